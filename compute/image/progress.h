@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+
+namespace voxlens {
+
+/// Where long work says how far it is. The listener stops the work by throwing Cancelled.
+class Progress {
+public:
+    using Listener = std::function<void(double fraction)>;
+
+    Progress() = default;
+    explicit Progress(Listener listener) : listener_(std::move(listener)) {}
+
+    void report(double fraction) const {
+        if (listener_) {
+            listener_(from_ + fraction * (to_ - from_));
+        }
+    }
+
+    /// The progress of a sub-task that takes this task from one fraction to another.
+    Progress part(double from, double to) const {
+        Progress inner = *this;
+        inner.from_ = from_ + from * (to_ - from_);
+        inner.to_ = from_ + to * (to_ - from_);
+        return inner;
+    }
+
+private:
+    Listener listener_;
+    double from_ = 0;
+    double to_ = 1;
+};
+
+}  // namespace voxlens

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace voxlens {
+
+/// A position or a size, in x, y, z order.
+using Index3 = std::array<std::int64_t, 3>;
+
+constexpr std::int64_t productOf(const Index3& size) {
+    return size[0] * size[1] * size[2];
+}
+
+/// A box of voxels.
+struct Region {
+    Index3 start{};
+    Index3 size{};
+
+    static constexpr Region whole(const Index3& size) { return {{}, size}; }
+
+    constexpr std::int64_t end(int axis) const { return start[axis] + size[axis]; }
+    constexpr std::int64_t voxelCount() const { return productOf(size); }
+    constexpr bool empty() const { return size[0] <= 0 || size[1] <= 0 || size[2] <= 0; }
+    constexpr bool contains(const Region& other) const { return intersected(other) == other; }
+    constexpr bool contains(const Index3& point) const { return contains(Region{point, {1, 1, 1}}); }
+
+    constexpr Region intersected(const Region& other) const {
+        Region shared;
+        for (int axis = 0; axis < 3; ++axis) {
+            shared.start[axis] = std::max(start[axis], other.start[axis]);
+            shared.size[axis] = std::max<std::int64_t>(0, std::min(end(axis), other.end(axis)) - shared.start[axis]);
+        }
+        return shared;
+    }
+
+    constexpr Region grown(const Index3& reach) const {
+        Region wider = *this;
+        for (int axis = 0; axis < 3; ++axis) {
+            wider.start[axis] -= reach[axis];
+            wider.size[axis] += 2 * reach[axis];
+        }
+        return wider;
+    }
+
+    /// The same box, cut to `length` voxels from `from` on one axis.
+    constexpr Region slab(int axis, std::int64_t from, std::int64_t length = 1) const {
+        Region cut = *this;
+        cut.start[axis] = from;
+        cut.size[axis] = length;
+        return cut;
+    }
+
+    /// The same box, counted from `origin`.
+    constexpr Region relativeTo(const Index3& origin) const {
+        return {{start[0] - origin[0], start[1] - origin[1], start[2] - origin[2]}, size};
+    }
+
+    bool operator==(const Region&) const = default;
+};
+
+}  // namespace voxlens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "compute/device/device_list.h"
+#include "compute/ops/statistics.h"
+#include "compute/pipeline/pipeline.h"
+
+namespace voxlens {
+
+class Evaluator;
+
+struct EngineOptions {
+    std::string device{};          ///< As chooseDevice takes it.
+    std::int64_t memoryBytes = 0;  ///< The budget for voxel data; 0 takes a share of the device's memory.
+};
+
+struct Timings {
+    double firstMs = 0;          ///< Compilation included.
+    double residentMs = 0;       ///< Median of warm, uncached runs with input and output on the device.
+    double withTransfersMs = 0;  ///< The same from host memory to host memory.
+};
+
+/// Computes pipelines on one device and keeps recent results there. For use by one thread.
+///
+/// Work reports progress every few tens of milliseconds. The listener may throw Cancelled, or use the engine itself
+/// for something more urgent. Failures are thrown as Error.
+class Engine {
+public:
+    explicit Engine(const EngineOptions& options = {});
+    ~Engine();
+
+    const DeviceInfo& device() const;
+
+    /// The voxels of a region of the result: the same as that part of the whole result, bit for bit.
+    Volume compute(const Pipeline& pipeline, Frame frame, const Region& region, const Progress& progress = {});
+
+    Statistics statistics(const Pipeline& pipeline, Frame frame, const Selection& selection = {},
+                          const Progress& progress = {});
+
+    /// The result as an image that computes what is read from it. It must not outlive the engine.
+    ImagePtr imageOf(const Pipeline& pipeline);
+
+    /// Times compute on the whole of a frame.
+    Timings measure(const Pipeline& pipeline, Frame frame);
+
+    /// The layer below, for tests and benchmarks of single kernels.
+    Evaluator& evaluator() { return *evaluator_; }
+
+private:
+    std::unique_ptr<Evaluator> evaluator_;
+};
+
+}  // namespace voxlens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "compute/ops/operation.h"
+
+namespace voxlens {
+
+/// An operation with a value for each of its parameters.
+class Step {
+public:
+    /// The operation with its defaults. Throws UsageError for an unknown name.
+    explicit Step(std::string_view operationName);
+
+    /// Reads `name` or `name:key=value,key=value`. Throws UsageError naming what is wrong.
+    static Step parse(std::string_view text, const ImageLoader& load = {});
+
+    const Operation& operation() const { return *operation_; }
+    const Value& value(std::string_view name) const;
+
+    /// Throws UsageError, and changes nothing, unless the parameter can take `value`.
+    void set(std::string_view name, Value value);
+
+    /// Whether the parameter has an effect, given the other values.
+    bool uses(const Parameter& parameter) const;
+
+    /// The text that parse reads back, without the defaults and the parameters that have no effect.
+    std::string text() const;
+
+    bool operator==(const Step&) const = default;
+
+    bool enabled = true;
+
+private:
+    const Operation* operation_;
+    std::map<std::string, Value, std::less<>> values_;
+};
+
+/// The element or stencil that `step` uses on such an input, if it has one. Throws Error when it is too large to list.
+std::optional<Grid> stencilOf(const Step& step, const ImageInfo& input);
+
+}  // namespace voxlens

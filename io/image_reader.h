@@ -1,0 +1,86 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/image/error.h"
+#include "compute/image/image.h"
+
+namespace voxlens {
+
+/// How to read a file that has no header.
+struct RawLayout {
+    Index3 size{1, 1, 1};
+    VoxelType type = VoxelType::UInt8;
+    bool bigEndian = false;
+    std::int64_t offset = 0;  ///< Bytes before the first voxel.
+};
+
+struct ReadOptions {
+    std::string part{};  ///< The id of a DICOM series or HDF5 dataset, where the input holds several.
+    std::optional<RawLayout> raw{};
+    std::optional<Vector3> spacing{};  ///< Corrections to what the file says.
+    std::optional<Unit> unit{};
+    std::string axes{};  ///< What the file's axes beyond y and x are, slowest first, from "tcz": "t", "zc", "tzc".
+};
+
+/// How an exported image was made.
+struct Provenance {
+    std::string version;  ///< Of Voxlens.
+    std::string recipe;   ///< Recipe JSON.
+    std::string inputHash;
+};
+
+struct OpenedImage {
+    ImagePtr image;
+    std::string name;  ///< For titles: the file or folder name, without the folders above.
+    std::vector<std::string> warnings;
+    std::optional<Provenance> provenance;
+};
+
+/// The input holds several images; read it again with ReadOptions::part set to one id.
+class PartNeeded : public Error {
+public:
+    struct Part {
+        std::string id;
+        std::string description;
+    };
+
+    PartNeeded(const std::string& message, std::vector<Part> parts) : Error(message), parts_(std::move(parts)) {}
+
+    const std::vector<Part>& parts() const { return parts_; }
+
+private:
+    std::vector<Part> parts_;
+};
+
+/// The input has no header; read it again with ReadOptions::raw set.
+class RawLayoutNeeded : public Error {
+public:
+    RawLayoutNeeded(const std::string& message, const RawLayout& guess) : Error(message), guess_(guess) {}
+
+    /// From the file's name and size.
+    const RawLayout& guess() const { return guess_; }
+
+private:
+    RawLayout guess_;
+};
+
+/// Reads a file, a folder, several files that form a stack, or a built-in sample. Throws Error naming the file.
+OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options = {},
+                      const Progress& progress = {});
+
+/// Reads a file that a step's parameter names: any image, or a kernel as text. Serves as an ImageLoader.
+ImagePtr readParameterImage(const std::string& path);
+
+/// A format, as file dialogs list it.
+struct FileFormat {
+    std::string name;
+    std::vector<std::string> extensions;  ///< With the dot, the usual one first.
+};
+
+std::vector<FileFormat> readableFormats();
+
+}  // namespace voxlens

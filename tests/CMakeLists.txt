@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(compute)
+add_subdirectory(bench)
+if(NOT VOXLENS_COMPUTE_ONLY)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+  if(VOXLENS_WINDOW)
+    add_subdirectory(gui)
+  endif()
+endif()
