@@ -10,6 +10,10 @@
 
 namespace voxlens {
 
+inline constexpr std::int64_t imageSideLimit = std::int64_t{1} << 24;
+inline constexpr std::int64_t imageVoxelLimit = std::int64_t{1} << 46;  ///< Over all channels and time points.
+inline constexpr std::int64_t imageFrameLimit = std::int64_t{1} << 18;  ///< Channels times time points.
+
 /// How to read a file that has no header.
 struct RawLayout {
     Index3 size{1, 1, 1};
@@ -23,7 +27,14 @@ struct ReadOptions {
     std::optional<RawLayout> raw{};
     std::optional<Vector3> spacing{};  ///< Corrections to what the file says.
     std::optional<Unit> unit{};
-    std::string axes{};  ///< What the file's axes beyond y and x are, slowest first, from "tcz": "t", "zc", "tzc".
+
+    /// What the file's axes beyond y and x are, slowest first, from "tcz": "t", "zc", "tzc". Lengths split one axis:
+    /// "zc2" is two channels a slice. For .npy and HDF5 it may name every axis instead, as in "yxc".
+    std::string axes{};
+
+    /// An image larger than this stays on disk and is read by region. 0 takes a quarter of the machine's memory.
+    std::int64_t residentBytes = 0;
+    bool describeOnly = false;  ///< The voxels will not be used, so even a compressed stream may stay on disk.
 };
 
 /// How an exported image was made.
@@ -31,6 +42,8 @@ struct Provenance {
     std::string version;  ///< Of Voxlens.
     std::string recipe;   ///< Recipe JSON.
     std::string inputHash;
+
+    bool operator==(const Provenance&) const = default;
 };
 
 struct OpenedImage {
@@ -38,6 +51,8 @@ struct OpenedImage {
     std::string name;  ///< For titles: the file or folder name, without the folders above.
     std::vector<std::string> warnings;
     std::optional<Provenance> provenance;
+    bool onDisk = false;  ///< `image` reads the file at each request, from any thread, and may throw Error then.
+    std::vector<ImagePtr> reducedLevels{};  ///< Smaller copies that the file holds, largest first; always on disk.
 };
 
 /// The input holds several images; read it again with ReadOptions::part set to one id.

@@ -1,14 +1,25 @@
 #pragma once
 
 #include "io/image_reader.h"
+#include "io/team.h"
 
 namespace voxlens {
 
 struct WriteOptions {
     bool overwrite = false;
-    bool scaleToFit =
-        false;  ///< Maps the value range onto a type that the format holds, where it cannot hold this one.
+
+    /// Maps the value range onto a type that the format holds, where it cannot hold this one.
+    bool scaleToFit = false;
     std::optional<Provenance> provenance{};
+    std::int64_t blockBytes = std::int64_t{256} << 20;  ///< How much of the image is asked for at a time.
+    bool resume = false;  ///< Continues an unfinished OME-Zarr output of the same provenance.
+    Team team{};          ///< The processes that write an OME-Zarr output together.
+};
+
+/// The output is there already; write again with WriteOptions::overwrite.
+class OutputExists : public Error {
+public:
+    using Error::Error;
 };
 
 /// The format cannot hold the image's values; write again with WriteOptions::scaleToFit, or in another format.
@@ -18,13 +29,17 @@ public:
 };
 
 /// Writes in the format that the extension names, under a temporary name until the file is complete.
+/// A run of two or more # in the name, as in `slices/s###.png`, asks for a numbered file for each slice.
 /// Returns a warning for each thing that the format could not keep. Throws Error naming the file.
 std::vector<std::string> writeImage(const ImageSource& image, const std::filesystem::path& path,
                                     const WriteOptions& options = {}, const Progress& progress = {});
 
+/// Throws what writeImage would for a wrong name, folder or shape, without reading a voxel.
+void checkWritable(const ImageInfo& info, const std::filesystem::path& path, const WriteOptions& options = {});
+
 std::vector<FileFormat> writableFormats();
 
 /// A hash of the voxels, for Provenance::inputHash.
-std::string hashOf(const ImageSource& image, const Progress& progress = {});
+std::string hashOf(const ImageSource& image, const Progress& progress = {}, const Team& team = {});
 
 }  // namespace voxlens

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/storage/byte_source.h"
+
+namespace voxlens {
+
+/// The runs of `text` between any of `separators`.
+std::vector<std::string_view> wordsOf(std::string_view text, std::string_view separators = " \t\r\n");
+
+/// These throw Error naming `field` when a word is not such a number.
+std::vector<double> numbersOf(std::string_view field, std::string_view text, std::string_view separators = " \t\r\n");
+std::vector<std::int64_t> integersOf(std::string_view field, std::string_view text,
+                                     std::string_view separators = " \t\r\n");
+std::int64_t integerOf(std::string_view field, std::string_view text);
+
+std::string formatNumbers(std::span<const double> values, std::string_view separator = " ");
+
+/// The lines of a text header that binary data may follow.
+class HeaderLines {
+public:
+    explicit HeaderLines(BytesPtr bytes, std::int64_t offset = 0) : bytes_(std::move(bytes)), offset_(offset) {}
+
+    /// The next line without its ending; nothing at the end of the file. Throws Error for an endless header.
+    std::optional<std::string> next();
+
+    /// Where the next line starts.
+    std::int64_t offset() const { return offset_; }
+
+private:
+    BytesPtr bytes_;
+    std::int64_t offset_;
+    int count_ = 0;
+};
+
+/// A header's values by their names.
+struct HeaderFields {
+    std::map<std::string, std::string, std::less<>> values;
+
+    /// The value of the first of `names` that the header has, else `otherwise`.
+    std::string get(std::initializer_list<std::string_view> names, std::string_view otherwise = {}) const;
+
+    /// Throws Error when the header lacks it.
+    const std::string& required(std::string_view name) const;
+};
+
+/// The file that a header names for its voxels, looked for beside the header. Throws Error when it is missing.
+BytesPtr companionOf(const std::filesystem::path& header, const std::string& name);
+
+}  // namespace voxlens

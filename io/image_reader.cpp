@@ -1,0 +1,151 @@
+#include "io/image_reader.h"
+
+#include <unistd.h>
+
+#include <cmath>
+
+#include "compute/image/text.h"
+#include "io/axis_roles.h"
+#include "io/formats/format_table.h"
+#include "io/kernel_text.h"
+#include "io/open_file.h"
+#include "io/samples.h"
+#include "io/storage/array_shape.h"
+#include "io/storage/conversion.h"
+#include "io/storage/file_error.h"
+#include "io/storage/placement.h"
+
+namespace voxlens {
+namespace {
+
+bool namesSample(const std::filesystem::path& input) {
+    return input.string().starts_with("sample:");
+}
+
+OpenFile openInputs(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
+                    const Progress& progress) {
+    const std::filesystem::path& first = inputs.front();
+    if (inputs.size() == 1 && namesSample(first)) {
+        const ImagePtr sample = generateSample(first.string());
+        return {storedInMemory(sample->info(), {sample->resident({})})};
+    }
+    return openFile(first, options, progress);
+}
+
+StoredImage withNarrowIntegers(StoredImage stored, const Progress& progress) {
+    const ValueRange range = valueRangeOf(stored, 4 << 20, progress);
+    for (const VoxelType type : {VoxelType::Int32, VoxelType::UInt32, VoxelType::Float64}) {
+        if (range.fits(type)) {
+            stored.reducedLevels.clear();
+            return converted(std::move(stored), type);
+        }
+    }
+    throw Error("its 64-bit integers reach " + formatNumber(std::max(-range.low, range.high)) +
+                ", which no supported type holds exactly; renumber them or convert them to float64");
+}
+
+void correctGeometry(Geometry& geometry, const ReadOptions& options) {
+    if (options.spacing) {
+        if (!std::ranges::all_of(*options.spacing, [](double value) { return std::isnormal(value) && value > 0; })) {
+            throw UsageError("the spacing must be greater than 0 on each axis");
+        }
+        // With a new spacing the unit is that of the new numbers, and the origin stays where it is.
+        geometry = geometry.inUnit(options.unit.value_or(geometry.unit));
+        geometry.spacing = *options.spacing;
+    }
+    geometry.unit = options.unit.value_or(geometry.unit);
+}
+
+bool staysOnDisk(const StoredImage& stored, const ReadOptions& options) {
+    const std::int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE);
+    const std::int64_t bytes = byteCountOf(stored.info);
+    if (stored.inMemory || bytes <= (options.residentBytes > 0 ? options.residentBytes : memory / 4)) {
+        return false;
+    }
+    if (!stored.sequential || options.describeOnly) {
+        return true;
+    }
+    if (bytes > memory / 4 * 3) {
+        throw Error("it holds " + std::to_string(bytes >> 20) +
+                    " MiB in one compressed stream, more than fits in memory; decompress it first");
+    }
+    return false;
+}
+
+ImagePtr loadedImage(const StoredImage& stored, const Progress& progress) {
+    const std::vector<Frame> frames = stored.info.frames();
+    std::vector<Volume> volumes(frames.size());
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const Progress share = shareOf(progress, i, frames.size());
+        share.report(0);
+        volumes[i] = stored.read(frames[i], stored.info.region(), share);
+    }
+    return makeImage(stored.info, std::move(volumes));
+}
+
+/// The last name in a path, even one that ends in a slash or a dot.
+std::string titleOf(const std::filesystem::path& path) {
+    return (std::filesystem::absolute(path) / "").lexically_normal().parent_path().filename().string();
+}
+
+}  // namespace
+
+OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
+                      const Progress& progress) {
+    if (inputs.empty() || inputs.front().empty()) {
+        throw UsageError("no input is named");
+    }
+    const std::filesystem::path& first = inputs.front();
+    OpenFile file = openInputs(inputs, options, progress.part(0, 0.2));
+    return namingFile(first, [&] {
+        StoredImage stored = std::move(file.stored);
+        if (stored.wideIntegers) {
+            stored = withNarrowIntegers(std::move(stored), progress.part(0.2, 0.3));
+        }
+        stored = withAxisRoles(std::move(stored), options.axes);
+        repairGeometry(stored.info.geometry, stored.warnings);
+        const Geometry stated = stored.info.geometry;
+        correctGeometry(stored.info.geometry, options);
+
+        OpenedImage opened{.image = nullptr,
+                           .name = titleOf(inputs.size() == 1 ? first : std::filesystem::absolute(first).parent_path()),
+                           .warnings = stored.warnings,
+                           .provenance = file.provenance,
+                           .onDisk = staysOnDisk(stored, options)};
+        opened.image = opened.onDisk ? imageOnDisk(stored, first) : loadedImage(stored, progress.part(0.3, 1));
+        for (StoredImage& level : stored.reducedLevels) {
+            Geometry geometry = stored.info.geometry;
+            Vector3 firstCentre{};
+            for (int axis = 0; axis < 3; ++axis) {
+                const double factor = level.info.geometry.inUnit(stated.unit).spacing[axis] / stated.spacing[axis];
+                geometry.spacing[axis] *= factor;
+                firstCentre[axis] = (factor - 1) / 2;
+            }
+            geometry.origin = stored.info.geometry.positionOf(firstCentre);
+            level.info.geometry = geometry;
+            level.info.colours = stored.info.colours;
+            level.info.content = stored.info.content;
+            opened.reducedLevels.push_back(imageOnDisk(level, first));
+        }
+        progress.report(1);
+        return opened;
+    });
+}
+
+ImagePtr readParameterImage(const std::string& path) {
+    if (namesSample(path) || std::filesystem::is_directory(path) || formatOf(path, *bytesOfFile(path)) != nullptr) {
+        return readImage({path}).image;
+    }
+    return namingFile(path,
+                      [&] { return makeImage(parseKernelText(bytesOfFile(path)->text(0, kernelTextLimit + 1))); });
+}
+
+std::vector<FileFormat> readableFormats() {
+    std::vector<FileFormat> list;
+    for (const Format& format : formats()) {
+        list.push_back({format.name, format.extensions});
+    }
+    return list;
+}
+
+}  // namespace voxlens

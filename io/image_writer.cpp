@@ -1,0 +1,208 @@
+#include "io/image_writer.h"
+
+#include <cmath>
+
+#include "compute/image/text.h"
+#include "io/formats/format_table.h"
+#include "io/storage/array_shape.h"
+#include "io/storage/conversion.h"
+#include "io/storage/file_error.h"
+#include "io/storage/note.h"
+#include "io/storage/staging_folder.h"
+
+namespace voxlens {
+namespace {
+
+/// A view that gives its reader's errors as they are, where imageOnDisk would name a file.
+class ExportView final : public ImageSource {
+public:
+    explicit ExportView(const StoredImage& image) : ImageSource(image.info), read_(image.read) {}
+
+    Volume read(Frame frame, const Region& region, const Progress& progress) const override {
+        return read_(frame, region, progress);
+    }
+
+private:
+    StoredImage::Reader read_;
+};
+
+std::filesystem::path withoutTrailingSlash(const std::filesystem::path& path) {
+    return path.has_filename() ? path : path.parent_path();
+}
+
+bool namesSequence(const std::filesystem::path& path) {
+    return path.filename().string().find("##") != std::string::npos;
+}
+
+std::filesystem::path sliceName(const std::filesystem::path& pattern, std::int64_t z) {
+    std::string name = pattern.filename().string();
+    const std::size_t from = name.find("##");
+    const std::size_t width = name.find_first_not_of('#', from) - from;
+    std::string number = std::to_string(z);
+    number.insert(0, width - std::min(width, number.size()), '0');
+    return pattern.parent_path() / name.replace(from, width, number);
+}
+
+const Format& formatToWrite(const std::filesystem::path& path) {
+    const Format* format = formatNamedBy(path);
+    if (format == nullptr || !format->writes(lowerCase(extensionOf(path)))) {
+        std::vector<std::string> extensions;
+        for (const FileFormat& writable : writableFormats()) {
+            extensions.push_back(writable.extensions.front());
+        }
+        throw UsageError("the name does not end in a format that can be written; use " + joined(extensions, ", "));
+    }
+    return *format;
+}
+
+void requireShapeFits(const Format& format, const ImageInfo& info, bool sequence) {
+    if (format.flat && !sequence && info.size[2] > 1) {
+        throw Error(format.name + " holds one slice and the image has " + std::to_string(info.size[2]) +
+                    "; use .tif, or a name such as slice###" + format.extensions.front() + " for a file a slice");
+    }
+    if (format.timeless && info.times > 1) {
+        throw Error(format.name + " holds one time point and the image has " + std::to_string(info.times) +
+                    "; choose one, or use .ome.tif");
+    }
+    if (!format.channelCounts.empty() && std::ranges::count(format.channelCounts, info.channels) == 0) {
+        throw Error(format.name + " cannot hold " + std::to_string(info.channels) +
+                    " channels; choose one, or use .ome.tif");
+    }
+}
+
+/// The image in a type of the format: exactly where one holds every value, else scaled if the options allow.
+StoredImage inTypeOf(const Format& format, const StoredImage& image, const WriteOptions& options,
+                     const Progress& progress, std::vector<std::string>& warnings) {
+    const ValueRange range = valueRangeOf(image, options.blockBytes, progress);
+    for (const VoxelType type : format.types) {
+        if (range.fits(type)) {
+            return converted(image, type);
+        }
+    }
+    const VoxelType widest = format.types.back();
+    if (isFloat(widest) && isFloat(image.info.type) && std::max(-range.low, range.high) <= highestOf(widest)) {
+        warnings.push_back(format.name + " has no float64, so the values are rounded to float32");
+        return converted(image, widest);
+    }
+    const std::string values =
+        std::string(nameOf(image.info.type)) + " values" +
+        (range.low > range.high ? "" : " from " + formatNumber(range.low) + " to " + formatNumber(range.high));
+    if (!options.scaleToFit) {
+        throw ValuesDoNotFit(format.name + " cannot hold these " + values);
+    }
+    const double top = isFloat(widest) ? 1 : highestOf(widest);
+    const double scale = range.high > range.low ? top / (range.high - range.low) : 0;
+    warnings.push_back("the " + values + " are scaled to 0 to " + formatNumber(top));
+    return converted(image, widest, scale, scale == 0 ? 0 : -range.low * scale);
+}
+
+void writeOneFile(const Format& format, const StoredImage& image, const std::filesystem::path& path,
+                  const WriteOptions& options, const Progress& progress, std::vector<std::string>& warnings) {
+    const ImageInfo& info = image.info;
+    const std::string note = formatNote({info.size, info.geometry, info.colours, info.content, options.provenance});
+    format.write({ExportView(image), path, note, options, progress, warnings});
+    if (!format.embedsNote && note != formatNote({info.size})) {
+        writeSidecar(path, note);
+    }
+}
+
+void writeSliceFiles(const Format& format, const StoredImage& image, const std::filesystem::path& pattern,
+                     const WriteOptions& options, const Progress& progress, std::vector<std::string>& warnings) {
+    const ImageInfo& info = image.info;
+    const std::vector<Frame> frames = info.frames();
+    const std::int64_t depth = std::max<std::int64_t>(options.blockBytes / (byteCountOf(info) / info.size[2]), 1);
+    const std::int64_t slabCount = (info.size[2] + depth - 1) / depth;
+    for (std::int64_t first = 0; first < info.size[2]; first += depth) {
+        const Progress share = shareOf(progress, first / depth, slabCount);
+        const Region slab = info.region().slab(2, first, std::min(depth, info.size[2] - first));
+        std::vector<Volume> volumes(frames.size());
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            volumes[i] = image.read(frames[i], slab, shareOf(share.part(0, 0.5), i, frames.size()));
+        }
+        for (std::int64_t z = 0; z < slab.size[2]; ++z) {
+            StoredImage slice{info, [&](Frame frame, const Region& region, const Progress&) {
+                                  return volumes[frame.time * info.channels + frame.channel].cropped(region.slab(2, z));
+                              }};
+            slice.info.size[2] = 1;
+            slice.info.geometry.origin = info.geometry.positionOf({0, 0, static_cast<double>(first + z)});
+            std::vector<std::string> repeated;
+            writeOneFile(format, slice, sliceName(pattern, first + z), options,
+                         shareOf(share.part(0.5, 1), z, slab.size[2]), first + z == 0 ? warnings : repeated);
+        }
+    }
+}
+
+}  // namespace
+
+void checkWritable(const ImageInfo& info, const std::filesystem::path& path, const WriteOptions& options) {
+    namingFile(path, [&] {
+        const std::filesystem::path output = withoutTrailingSlash(path);
+        const Format& format = formatToWrite(output);
+        const bool sequence = namesSequence(output);
+        requireShapeFits(format, info, sequence);
+        if (!format.folder && (options.resume || options.team.size > 1)) {
+            throw UsageError("only an OME-Zarr output can be resumed or shared among processes; name it .zarr");
+        }
+        if (format.folder && sequence) {
+            throw UsageError(format.name + " cannot be written as a file a slice");
+        }
+        if (!std::filesystem::is_directory(folderOf(sequence ? folderOf(output) : output))) {
+            throw Error("the folder " + folderOf(output).string() + " does not exist; create it first");
+        }
+        if (!format.folder && std::filesystem::exists(output) && !std::filesystem::is_regular_file(output)) {
+            throw Error("this is a folder or a device, not a file; choose another name");
+        }
+        if (!options.overwrite) {
+            requireAbsent(sequence ? sliceName(output, 0) : output);
+        }
+    });
+}
+
+std::vector<std::string> writeImage(const ImageSource& image, const std::filesystem::path& path,
+                                    const WriteOptions& options, const Progress& progress) {
+    checkWritable(image.info(), path, options);
+    return namingFile(path, [&] {
+        const std::filesystem::path output = withoutTrailingSlash(path);
+        const Format& format = formatToWrite(output);
+        std::vector<std::string> warnings;
+        StoredImage fitted{image.info(), [&](Frame frame, const Region& region, const Progress& reading) {
+                               return image.read(frame, region, reading);
+                           }};
+        Progress writing = progress;
+        if (std::ranges::count(format.types, image.info().type) == 0) {
+            fitted = inTypeOf(format, fitted, options, progress.part(0, 0.5), warnings);
+            writing = progress.part(0.5, 1);
+        }
+        if (format.folder) {
+            writeOneFile(format, fitted, output, options, writing, warnings);
+            return warnings;
+        }
+        const bool sequence = namesSequence(output);
+        if (sequence) {
+            std::filesystem::create_directory(folderOf(output));
+        }
+        const StagingFolder staging(output);
+        (sequence ? writeSliceFiles : writeOneFile)(format, fitted, staging.file(), options, writing, warnings);
+        progress.report(1);
+        staging.publish(options.overwrite);
+        if (sequence && std::filesystem::exists(sliceName(output, image.info().size[2]))) {
+            warnings.push_back(sliceName(output, image.info().size[2]).filename().string() +
+                               " and later slices are from an earlier export; remove them before opening the folder");
+        }
+        return warnings;
+    });
+}
+
+std::vector<FileFormat> writableFormats() {
+    std::vector<FileFormat> list;
+    for (const Format& format : formats()) {
+        std::vector<std::string> extensions = format.extensions;
+        std::erase_if(extensions, [&](const std::string& extension) { return !format.writes(extension); });
+        if (!extensions.empty()) {
+            list.push_back({format.name, extensions});
+        }
+    }
+    return list;
+}
+
+}  // namespace voxlens

@@ -1,0 +1,47 @@
+#include "io/storage/file_error.h"
+
+#include <cerrno>
+
+#include "io/image_writer.h"
+
+namespace voxlens {
+
+void rethrowNaming(const std::filesystem::path& path) {
+    try {
+        throw;
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const FileError&) {
+        throw;
+    } catch (const OutputExists&) {
+        throw;
+    } catch (const RawLayoutNeeded& error) {
+        throw RawLayoutNeeded(path.string() + ": " + error.what(), error.guess());
+    } catch (const PartNeeded& error) {
+        throw PartNeeded(path.string() + ": " + error.what(), error.parts());
+    } catch (const ValuesDoNotFit& error) {
+        throw ValuesDoNotFit(path.string() + ": " + error.what());
+    } catch (const UsageError& error) {
+        throw UsageError(path.string() + ": " + error.what());
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw FileError(path, error.code().message());
+    } catch (const std::bad_alloc&) {
+        throw FileError(path, "there is not enough memory; close other programs");
+    } catch (const std::exception& error) {
+        throw FileError(path, error.what());
+    }
+}
+
+Error systemFailure(const std::string& what) {
+    return Error(what + ": " + std::generic_category().message(errno));
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    std::string shown(text.substr(0, longest));
+    std::ranges::replace_if(
+        shown, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
+    return "'" + shown + (text.size() > longest ? "...'" : "'");
+}
+
+}  // namespace voxlens

@@ -1,0 +1,142 @@
+#include "io/storage/note.h"
+
+#include <xxhash.h>
+
+#include <cmath>
+
+#include "io/storage/byte_sink.h"
+#include "io/storage/byte_source.h"
+#include "io/storage/file_error.h"
+#include "io/storage/json_text.h"
+
+namespace voxlens {
+namespace {
+
+constexpr std::array<std::string_view, 4> colourModelNames{"channels", "grey-alpha", "rgb", "rgba"};
+constexpr std::array<std::string_view, 3> contentNames{"intensity", "mask", "labels"};
+
+template <class Enum>
+Enum enumNamed(std::span<const std::string_view> names, const std::string& name) {
+    const auto found = std::ranges::find(names, name);
+    return static_cast<Enum>(found == names.end() ? 0 : found - names.begin());
+}
+
+/// Whether everything that the file states agrees with the note, to the precision of the formats.
+bool agreesWithNote(const Geometry& stated, const Geometry& noted, const Index3& size) {
+    if (stated == Geometry{}) {
+        return true;
+    }
+    const Geometry expected = noted.inUnit(stated.unit);
+    const bool hasOrigin = stated.oriented || stated.origin != Vector3{};
+    const auto near = [](double a, double b, double scale) { return std::abs(a - b) <= 1e-5 * std::abs(scale); };
+    bool same = stated.unit != Unit::None || noted.unit == Unit::None;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double spacing = expected.spacing[axis];
+        const double origin = expected.origin[axis];
+        same = same && (size[axis] == 1 || near(stated.spacing[axis], spacing, spacing));
+        same = same && (!hasOrigin || near(stated.origin[axis], origin, std::abs(origin) + spacing));
+    }
+    for (int cell = 0; cell < 9 && stated.oriented; ++cell) {
+        same = same && near(stated.direction[cell], expected.direction[cell], 1);
+    }
+    return same;
+}
+
+/// Samples the file throughout, so that the cost does not grow with its size.
+std::string fingerprintOf(const std::filesystem::path& file) {
+    constexpr std::int64_t pieceBytes = 4096;
+    const BytesPtr bytes = bytesOfFile(file);
+    std::string sampled;
+    for (std::int64_t at = 0; at < bytes->size(); at += std::max(pieceBytes, bytes->size() / 256)) {
+        sampled += bytes->text(at, pieceBytes);
+    }
+    return std::to_string(bytes->size()) + "-" + std::to_string(XXH3_64bits(sampled.data(), sampled.size()));
+}
+
+}  // namespace
+
+std::string formatNote(const Note& note) {
+    const Geometry& geometry = note.geometry;
+    nlohmann::json fields{{"format", noteFormatVersion},
+                          {"size", note.size},
+                          {"spacing", geometry.spacing},
+                          {"unit", nameOf(geometry.unit)},
+                          {"origin", geometry.origin},
+                          {"direction", geometry.direction},
+                          {"oriented", geometry.oriented},
+                          {"colours", colourModelNames.at(static_cast<std::size_t>(note.colours))},
+                          {"content", contentNames.at(static_cast<std::size_t>(note.content))}};
+    if (const auto& provenance = note.provenance) {
+        fields["provenance"] = {
+            {"version", provenance->version},
+            {"input_hash", provenance->inputHash},
+            {"recipe", provenance->recipe.empty() ? nlohmann::json() : parseJson(provenance->recipe)}};
+    }
+    return formatJson({{"voxlens", fields}});
+}
+
+bool isNote(std::string_view text) {
+    return text.starts_with("{\"voxlens\":");
+}
+
+Note parseNote(std::string_view text) {
+    try {
+        const nlohmann::json fields = parseJson(text).at("voxlens");
+        if (fields.at("format") != noteFormatVersion) {
+            throw Error("it comes from a later version of Voxlens");
+        }
+        Note note;
+        fields.at("size").get_to(note.size);
+        fields.at("spacing").get_to(note.geometry.spacing);
+        fields.at("origin").get_to(note.geometry.origin);
+        fields.at("direction").get_to(note.geometry.direction);
+        fields.at("oriented").get_to(note.geometry.oriented);
+        note.geometry.unit = unitNamed(fields.at("unit").get<std::string>()).value_or(Unit::None);
+        note.colours = enumNamed<ColourModel>(colourModelNames, fields.at("colours"));
+        note.content = enumNamed<Content>(contentNames, fields.at("content"));
+        if (const auto found = fields.find("provenance"); found != fields.end()) {
+            const nlohmann::json& recipe = found->at("recipe");
+            note.provenance = {found->at("version"), recipe.is_null() ? "" : formatJson(recipe),
+                               found->at("input_hash")};
+        }
+        return note;
+    } catch (const nlohmann::json::exception&) {
+        throw Error("a field is missing or of the wrong kind");
+    }
+}
+
+void applyNote(const Note& note, ImageInfo& info) {
+    if (note.size != info.size) {
+        return;
+    }
+    if (agreesWithNote(info.geometry, note.geometry, info.size)) {
+        info.geometry = note.geometry;
+    }
+    info.content = note.content;
+    if (note.colours == ColourModel::Channels || info.channels == static_cast<int>(note.colours) + 1) {
+        info.colours = note.colours;
+    }
+}
+
+std::filesystem::path sidecarOf(const std::filesystem::path& file) {
+    return file.string() + ".voxlens.json";
+}
+
+void writeSidecar(const std::filesystem::path& file, const std::string& note) {
+    nlohmann::json sidecar = parseJson(note);
+    sidecar["voxlens"]["fingerprint"] = fingerprintOf(file);
+    writeWholeFile(sidecarOf(file), formatJson(sidecar) + "\n");
+}
+
+std::string readSidecar(const std::filesystem::path& file) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(sidecarOf(file), ignored)) {
+        return {};
+    }
+    std::string text = bytesOfFile(sidecarOf(file))->text(0, noteByteLimit);
+    if (text.find('"' + fingerprintOf(file) + '"') == std::string::npos) {
+        throw Error("the file has changed since " + sidecarOf(file).filename().string() + " was written");
+    }
+    return text;
+}
+
+}  // namespace voxlens

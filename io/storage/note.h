@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/image_reader.h"
+
+namespace voxlens {
+
+/// What Voxlens records with an export, beyond the format's own fields.
+struct Note {
+    Index3 size{1, 1, 1};
+    Geometry geometry{};
+    ColourModel colours = ColourModel::Channels;
+    Content content = Content::Intensity;
+    std::optional<Provenance> provenance{};
+};
+
+inline constexpr int noteFormatVersion = 1;
+inline constexpr std::int64_t noteByteLimit = std::int64_t{40} << 20;
+
+/// One line of ASCII JSON.
+std::string formatNote(const Note& note);
+
+/// Whether `text` starts as formatNote's does.
+bool isNote(std::string_view text);
+
+/// Throws Error for a damaged note, or one of a later format.
+Note parseNote(std::string_view text);
+
+/// Completes `info` from the note, unless another program has changed the file's size or geometry since.
+void applyNote(const Note& note, ImageInfo& info);
+
+/// Where the note of a file without room for it is kept.
+std::filesystem::path sidecarOf(const std::filesystem::path& file);
+
+/// Stores `note` beside `file`, with a fingerprint of the file.
+void writeSidecar(const std::filesystem::path& file, const std::string& note);
+
+/// The note beside `file`; empty when there is none. Throws Error when it belongs to an earlier file of that name.
+std::string readSidecar(const std::filesystem::path& file);
+
+}  // namespace voxlens

@@ -1,0 +1,72 @@
+#include "io/storage/staging_folder.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "io/image_writer.h"
+#include "io/storage/file_error.h"
+#include "io/storage/note.h"
+
+namespace voxlens {
+namespace {
+
+void flushToDisk(const std::filesystem::path& file) {
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool flushed = descriptor >= 0 && (fdatasync(descriptor) == 0 || errno == EINVAL);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    if (!flushed) {
+        throw systemFailure("cannot write the file");
+    }
+}
+
+}  // namespace
+
+StagingFolder::StagingFolder(const std::filesystem::path& output) : output_(output) {
+    std::string name = (folderOf(output) / ".voxlens-unfinished-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) {
+        throw systemFailure("cannot write in the folder " + folderOf(output).string());
+    }
+    folder_ = name;
+}
+
+StagingFolder::~StagingFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+}
+
+void StagingFolder::publish(bool overwrite) const {
+    std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder_), {});
+    std::ranges::sort(files, {}, [&](const auto& staged) { return std::pair(staged == file(), staged); });
+    for (const auto& staged : files) {
+        // A sidecar belongs to its file, so one that has lost its file is not worth keeping.
+        if (!overwrite && staged != sidecarOf(file())) {
+            requireAbsent(output_.parent_path() / staged.filename());
+        }
+        flushToDisk(staged);
+    }
+    for (const auto& staged : files) {
+        const std::filesystem::path target = output_.parent_path() / staged.filename();
+        if (std::filesystem::is_regular_file(target)) {  // A private file stays private.
+            std::error_code unsupported;
+            std::filesystem::permissions(staged, std::filesystem::status(target).permissions(), unsupported);
+        }
+        std::filesystem::rename(staged, target);
+    }
+    if (std::error_code ignored; std::ranges::count(files, sidecarOf(file())) == 0) {
+        std::filesystem::remove(sidecarOf(output_), ignored);
+    }
+}
+
+void requireAbsent(const std::filesystem::path& path) {
+    if (std::filesystem::exists(std::filesystem::symlink_status(path))) {
+        throw OutputExists(path.string() + ": this exists already");
+    }
+}
+
+std::filesystem::path folderOf(const std::filesystem::path& path) {
+    return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+}  // namespace voxlens

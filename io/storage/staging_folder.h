@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+namespace voxlens {
+
+/// A hidden folder beside an output, where its files are written until all are complete. Removed on destruction.
+class StagingFolder {
+public:
+    explicit StagingFolder(const std::filesystem::path& output);
+    ~StagingFolder();
+    StagingFolder(const StagingFolder&) = delete;
+    StagingFolder& operator=(const StagingFolder&) = delete;
+
+    /// Where to write the output itself.
+    std::filesystem::path file() const { return folder_ / output_.filename(); }
+
+    /// Flushes every staged file to disk and moves it beside the output, the output itself last.
+    /// Throws OutputExists, and moves nothing, if that would replace a file without `overwrite`.
+    void publish(bool overwrite) const;
+
+private:
+    std::filesystem::path output_;
+    std::filesystem::path folder_;
+};
+
+/// Throws OutputExists when there is something at `path`.
+void requireAbsent(const std::filesystem::path& path);
+
+/// The folder that holds `path`; "." for a bare name.
+std::filesystem::path folderOf(const std::filesystem::path& path);
+
+}  // namespace voxlens

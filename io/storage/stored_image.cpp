@@ -1,0 +1,57 @@
+#include "io/storage/stored_image.h"
+
+#include <mutex>
+
+#include "io/storage/file_error.h"
+
+namespace voxlens {
+namespace {
+
+class DiskImage final : public ImageSource {
+public:
+    DiskImage(const StoredImage& stored, std::filesystem::path path)
+        : ImageSource(stored.info), read_(stored.read), path_(std::move(path)) {}
+
+    Volume read(Frame frame, const Region& region, const Progress& progress) const override {
+        return namingFile(path_, [&] { return read_(frame, region, progress); });
+    }
+
+private:
+    StoredImage::Reader read_;
+    std::filesystem::path path_;
+};
+
+}  // namespace
+
+StoredImage storedInMemory(const ImageInfo& info, std::vector<Volume> frames) {
+    const auto read = [image = makeImage(info, std::move(frames))](Frame frame, const Region& region, const Progress&) {
+        return image->read(frame, region);
+    };
+    return {.info = info, .read = read, .inMemory = true};
+}
+
+StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, const Region&)> readPlane) {
+    return [type, readPlane = std::move(readPlane), mutex = std::make_shared<std::mutex>()](
+               Frame frame, const Region& region, const Progress& progress) {
+        // The lock is not held while progress is reported, as the listener may read this image itself.
+        const auto plane = [&](std::int64_t z) {
+            const std::scoped_lock lock(*mutex);
+            return readPlane(frame, region.slab(2, region.start[2] + z));
+        };
+        if (region.size[2] == 1) {
+            return plane(0);
+        }
+        Volume volume(type, region.size);
+        for (std::int64_t z = 0; z < region.size[2]; ++z) {
+            progress.report(static_cast<double>(z) / static_cast<double>(region.size[2]));
+            volume.paste(plane(z), {0, 0, z});
+        }
+        return volume;
+    };
+}
+
+ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path) {
+    return std::make_shared<DiskImage>(stored, path);
+}
+
+}  // namespace voxlens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/image_reader.h"
+#include "io/storage/byte_source.h"
+
+namespace voxlens {
+
+/// What a format's reader is given.
+struct ReadJob {
+    std::filesystem::path path;
+    BytesPtr bytes;  ///< The content of `path`; null for a folder.
+    ReadOptions options{};
+    Progress progress{};
+};
+
+/// What a format's reader finds in a file.
+struct StoredImage {
+    /// Gives the region of a frame. It may be called from any thread.
+    using Reader = std::function<Volume(Frame, const Region&, const Progress&)>;
+
+    ImageInfo info;
+    Reader read;
+    std::vector<std::string> warnings{};
+    std::string note{};         ///< As formatNote wrote it, if Voxlens made the file.
+    bool inMemory = false;      ///< The voxels are decoded already.
+    bool sequential = false;    ///< One compressed stream, which is too slow to read by region.
+    bool wideIntegers = false;  ///< 64-bit integers, given as float64 until their range is known.
+    std::vector<StoredImage> reducedLevels{};
+};
+
+/// An image whose frames, ordered as ImageInfo::frames, are decoded already.
+StoredImage storedInMemory(const ImageInfo& info, std::vector<Volume> frames);
+
+/// Assembles regions from pieces one slice deep, which it asks of `readPlane` on one thread at a time.
+StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, const Region&)> readPlane);
+
+/// An image that reads on demand and names `path` in its errors.
+ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path);
+
+}  // namespace voxlens

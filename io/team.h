@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace voxlens {
+
+/// The processes that share one job. The default is this process alone.
+struct Team {
+    int rank = 0;
+    int size = 1;
+
+    /// Waits for every process to call it, then gives each of them all the messages, ordered by rank.
+    std::function<std::vector<std::string>(const std::string&)> exchange = [](const std::string& message) {
+        return std::vector{message};
+    };
+
+    bool leads() const { return rank == 0; }
+    bool owns(std::int64_t task) const { return task % size == rank; }
+    void meet() const { exchange({}); }
+};
+
+}  // namespace voxlens
