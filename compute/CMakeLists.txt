@@ -2,3 +2,11 @@ add_library(voxlens_image STATIC
   image/geometry.cpp image/image.cpp image/text.cpp image/volume.cpp image/voxel_type.cpp)
 target_include_directories(voxlens_image PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(voxlens_image PUBLIC VOXLENS_VERSION="${PROJECT_VERSION}")
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp ops/*.cpp pipeline/*.cpp device/*.cpp)
+add_library(voxlens_compute STATIC ${sources})
+target_link_libraries(voxlens_compute
+  PUBLIC voxlens_image Threads::Threads
+  PRIVATE voxlens_kernels OpenCL::OpenCL nlohmann_json::nlohmann_json)

@@ -16,6 +16,7 @@ struct DeviceInfo {
     int computeUnits = 0;
     std::int64_t memoryBytes = 0;
     std::int64_t largestAllocation = 0;
+    bool sharesHostMemory = false;
 };
 
 /// The OpenCL devices of every platform; empty when there is none.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace voxlens {
 
@@ -11,6 +13,10 @@ using Index3 = std::array<std::int64_t, 3>;
 
 constexpr std::int64_t productOf(const Index3& size) {
     return size[0] * size[1] * size[2];
+}
+
+inline std::string formatSize(const Index3& size) {
+    return std::to_string(size[0]) + " x " + std::to_string(size[1]) + " x " + std::to_string(size[2]);
 }
 
 /// A box of voxels.
@@ -59,5 +65,18 @@ struct Region {
 
     bool operator==(const Region&) const = default;
 };
+
+/// `region` cut into boxes of at most `size`, with x fastest.
+inline std::vector<Region> tilesOf(const Region& region, const Index3& size) {
+    std::vector<Region> tiles;
+    for (std::int64_t z = region.start[2]; z < region.end(2); z += size[2]) {
+        for (std::int64_t y = region.start[1]; y < region.end(1); y += size[1]) {
+            for (std::int64_t x = region.start[0]; x < region.end(0); x += size[0]) {
+                tiles.push_back(region.intersected({{x, y, z}, size}));
+            }
+        }
+    }
+    return tiles;
+}
 
 }  // namespace voxlens

@@ -28,6 +28,10 @@ struct Grid {
     /// The voxels of a one-frame image. Throws Error past the limits below.
     static Grid of(const ImageSource& image);
 
+    /// Throws Error past the limits below.
+    static Grid zeros(const Index3& size);
+
+    double& at(std::int64_t x, std::int64_t y, std::int64_t z) { return cells[x + size[0] * (y + size[1] * z)]; }
     double at(std::int64_t x, std::int64_t y, std::int64_t z) const { return cells[x + size[0] * (y + size[1] * z)]; }
 
     bool operator==(const Grid&) const = default;

@@ -7,6 +7,7 @@
 namespace voxlens {
 
 class Evaluator;
+struct DeviceOverrides;
 
 struct EngineOptions {
     std::string device{};          ///< As chooseDevice takes it.
@@ -26,6 +27,7 @@ struct Timings {
 class Engine {
 public:
     explicit Engine(const EngineOptions& options = {});
+    Engine(const EngineOptions& options, const DeviceOverrides& overrides);
     ~Engine();
 
     const DeviceInfo& device() const;

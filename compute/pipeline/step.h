@@ -25,6 +25,8 @@ public:
     /// The text that parse reads back, without the defaults and the parameters that have no effect.
     std::string text() const;
 
+    const std::map<std::string, Value, std::less<>>& values() const { return values_; }
+
     bool operator==(const Step&) const = default;
 
     bool enabled = true;

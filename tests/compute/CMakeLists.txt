@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(compute-tests ${sources})
+target_link_libraries(compute-tests PRIVATE voxlens_compute GTest::gmock_main)
+target_compile_definitions(compute-tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+gtest_discover_tests(compute-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS compute)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compute/algorithms/sweep.h"
+
+namespace voxlens {
+
+/// The weights of a correlation: the result at p is Σ w(b) f(p + b).
+class LinearKernel {
+public:
+    /// Weights along one axis, centred on the middle one. Their number is odd.
+    using Line = std::vector<double>;
+
+    /// The product of a line along each of x, y and z.
+    using Term = std::array<Line, 3>;
+
+    /// The sum of separable terms.
+    explicit LinearKernel(std::vector<Term> terms) : terms_(std::move(terms)) {}
+
+    /// The cells of a box with odd sides, x fastest. If they are a product of lines, to within `tolerance` times Σ|w|
+    /// (exactly, for whole numbers), they will run as three short passes.
+    LinearKernel(const Index3& size, const std::vector<double>& cells, double tolerance);
+
+    bool separable() const { return terms_.size() == 1; }
+    Index3 reach() const;
+    WeightBound bound() const;
+    double at(const Index3& offset) const;
+
+    /// With `swapsYZ` the kernel must be flat in z. The sums are then the same, bit for bit.
+    Sweep sweep(bool swapsYZ) const;
+
+private:
+    std::vector<Term> terms_;
+};
+
+}  // namespace voxlens

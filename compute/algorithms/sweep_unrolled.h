@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compute/algorithms/sweep.h"
+
+namespace voxlens {
+
+/// Runs a sweep with a program made for it, if it fits a GPU's registers and that program is ready. Says whether it
+/// did.
+bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
+                      const DeviceVolume& out, const Progress& progress);
+
+}  // namespace voxlens

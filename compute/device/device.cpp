@@ -1,0 +1,268 @@
+#include "compute/device/device.h"
+
+#include <bit>
+
+#include "compute/device/buffer_pool.h"
+#include "compute/device/program_cache.h"
+#include "compute/device/staging.h"
+
+namespace voxlens {
+namespace {
+
+/// NVIDIA's Hopper and later compare two 16-bit keys in one instruction, which OpenCL C cannot ask for.
+bool hasPackedMinimum(const cl::Device& device) {
+    return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos &&
+           device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 9;
+}
+
+std::string flagDefinition(const std::string& name, bool value) {
+    return "#define " + name + (value ? " 1\n" : " 0\n");
+}
+
+}  // namespace
+
+struct Device::State {
+    State(DeviceInfo described, const DeviceOverrides& chosen)
+        : info(std::move(described)),
+          overrides(chosen),
+          gpuSchedule(chosen.gpuSchedule.value_or(info.gpu)),
+          fp64(info.fp64 && !chosen.withoutFp64),
+          device(openClDevices().at(info.index)),
+          localMemoryBytes(static_cast<std::int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())),
+          largestGroup(static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>())),
+          argumentBytes(static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>())),
+          context(device),
+          queue(context, device),
+          pool(std::make_shared<BufferPool>(context, !gpuSchedule)),
+          staging(context, queue),
+          // PoCL keeps binaries on disk itself, and asking for one makes it compile each kernel a second time.
+          programs(context, device,
+                   flagDefinition("CPU_SCHEDULE", !gpuSchedule) + flagDefinition("CPU_DEVICE", !info.gpu) +
+                       flagDefinition("HAS_FP64", fp64) +
+                       flagDefinition("PTX_MIN_U16X2", !chosen.portableOnly && hasPackedMinimum(device)),
+                   info.gpu ? programCacheFolder() : std::filesystem::path()) {}
+
+    DeviceInfo info;
+    DeviceOverrides overrides;
+    bool gpuSchedule;
+    bool fp64;
+    cl::Device device;
+    std::int64_t localMemoryBytes;
+    std::int64_t largestGroup;
+    std::int64_t argumentBytes;
+    cl::Context context;
+    cl::CommandQueue queue;
+    std::shared_ptr<BufferPool> pool;
+    Staging staging;
+    ProgramCache programs;
+    cl::Kernel* kernel = nullptr;
+    cl_uint nextArgument = 0;
+};
+
+Device::Device(const DeviceInfo& info, const DeviceOverrides& overrides)
+    : state_(withDeviceErrors([&] { return std::make_unique<State>(info, overrides); })) {
+    setMemoryBudget(info.memoryBytes / 2);
+}
+
+Device::~Device() = default;
+
+const DeviceInfo& Device::info() const {
+    return state_->info;
+}
+
+bool Device::gpuSchedule() const {
+    return state_->gpuSchedule;
+}
+
+bool Device::hasFp64() const {
+    return state_->fp64;
+}
+
+std::int64_t Device::localMemoryBytes() const {
+    return state_->localMemoryBytes;
+}
+
+std::int64_t Device::largestGroup() const {
+    return state_->largestGroup;
+}
+
+std::int64_t Device::argumentBytes() const {
+    return state_->argumentBytes;
+}
+
+void Device::setMemoryBudget(std::int64_t bytes) {
+    state_->pool->setLimit(bytes);
+}
+
+std::int64_t Device::takePeakBytes() {
+    return state_->pool->takePeak();
+}
+
+BufferPtr Device::allocate(std::int64_t bytes) {
+    return withDeviceErrors([&] { return state_->pool->take(bytes); });
+}
+
+DeviceVolume Device::allocate(VoxelType type, const Region& region) {
+    const std::int64_t lead = gpuSchedule() ? region.start[0] & (gpuRowAlignment - 1) : 0;
+    const std::int64_t rowPitch = gpuSchedule() ? roundUp(lead + region.size[0], gpuRowAlignment) : region.size[0];
+    const std::int64_t planePitch = rowPitch * region.size[1];
+    DeviceVolume volume{allocate(planePitch * region.size[2] * bytesOf(type)), type, region, 0, rowPitch, planePitch};
+    volume.origin = lead - volume.indexOf(region.start);
+    return volume;
+}
+
+std::int64_t Device::bytesHeldBy(const DeviceVolume& volume) {
+    return volume.buffer->bytes;
+}
+
+BufferPtr Device::tableOf(std::span<const std::byte> bytes) {
+    constexpr std::array<std::byte, 8> placeholder{};  // OpenCL has no empty buffers.
+    bytes = bytes.empty() ? placeholder : bytes;
+    return withDeviceErrors([&] {
+        return std::make_shared<Buffer>(Buffer{cl::Buffer(state_->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                                          bytes.size(), const_cast<std::byte*>(bytes.data())),
+                                               std::ssize(bytes)});
+    });
+}
+
+void Device::readInto(const BufferPtr& buffer, std::int64_t offset, std::span<std::byte> bytes) {
+    if (!bytes.empty()) {
+        withDeviceErrors(
+            [&] { state_->queue.enqueueReadBuffer(buffer->handle, CL_TRUE, offset, bytes.size(), bytes.data()); });
+    }
+}
+
+DeviceVolume Device::upload(const Volume& volume, const Index3& start, const Region& region) {
+    return withDeviceErrors([&] {
+        if (!usesHostMemory()) {
+            DeviceVolume uploaded = allocate(volume.type(), region);
+            state_->staging.upload(volume, region.relativeTo(start).start, uploaded);
+            return uploaded;
+        }
+        const bool fits = volume.byteCount() + voxelSlack <= info().largestAllocation;
+        const auto owner = std::make_shared<const Volume>(fits ? volume : volume.cropped(region.relativeTo(start)));
+        const Index3& size = owner->size();
+        DeviceVolume shared{std::make_shared<Buffer>(state_->pool->wrap({owner, owner->data()}, owner->byteCount())),
+                            volume.type(),
+                            region,
+                            0,
+                            size[0],
+                            size[0] * size[1]};
+        shared.origin = -shared.indexOf(fits ? start : region.start);
+        return shared;
+    });
+}
+
+Volume Device::download(const DeviceVolume& volume) {
+    const Index3& size = volume.region.size;
+    const std::int64_t padding = usesHostMemory() ? 0 : 2 * gpuRowAlignment;
+    const bool compact = volume.rowPitch <= size[0] + padding && volume.rowPitch >= size[0] &&
+                         (size[2] == 1 || volume.planePitch == volume.rowPitch * size[1]);
+    // A small result must not keep a large buffer alive.
+    const bool shareable = volume.indexOf(volume.region.start) == 0 &&
+                           volume.buffer->bytes <= 2 * productOf(size) * bytesOf(volume.type) + 1024;
+    if (!compact || (usesHostMemory() && !shareable)) {
+        const DeviceVolume gathered = allocate(volume.type, volume.region);
+        copy(volume, gathered);
+        return download(gathered);
+    }
+    return withDeviceErrors([&] {
+        if (!usesHostMemory()) {
+            Volume result(volume.type, size);
+            state_->staging.download(volume, result);
+            return result;
+        }
+        const Buffer& buffer = *volume.buffer;
+        void* mapped = state_->queue.enqueueMapBuffer(buffer.handle, CL_FALSE, CL_MAP_READ, 0, buffer.bytes);
+        state_->queue.enqueueUnmapMemObject(buffer.handle, mapped);
+        state_->queue.finish();
+        return Volume(volume.type, size, {std::const_pointer_cast<Buffer>(volume.buffer), buffer.host});
+    });
+}
+
+void Device::copy(const DeviceVolume& from, const DeviceVolume& to, const Index3& shift) {
+    const std::array<std::int32_t, 4> moved{static_cast<std::int32_t>(shift[0]), static_cast<std::int32_t>(shift[1]),
+                                            static_cast<std::int32_t>(shift[2])};
+    launch(ProgramSource("copy.cl").define("VOXEL", unsignedOfSize(bytesOf(to.type))), "copyBox", overRows(to.region),
+           from, to, moved);
+}
+
+LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGroups) const {
+    const std::int64_t rows = region.size[1] * region.size[2];
+    const std::int64_t units = info().computeUnits;
+    if (!gpuSchedule()) {
+        return {.groups = {1, std::min(rows, units * (fewGroups ? 8 : 32)), 1}};
+    }
+    const std::int64_t items = std::min<std::int64_t>(256, std::bit_floor(static_cast<std::uint64_t>(largestGroup())));
+    const std::int64_t columns = divideUp(region.size[0], lanes);
+    const std::int64_t across = std::min<std::int64_t>(columns <= 8 ? 4 : columns < 256 ? 32 : 128, items);
+    const std::int64_t groups = divideUp(rows, items / across);
+    return {{1, std::min(groups, units * (fewGroups ? 8 : 256)), 1}, {across, items / across, 1}};
+}
+
+void Device::inSlabs(const Region& region, double cost, const Progress& progress,
+                     const std::function<void(const Region&)>& work, std::array<int, 2> axes) {
+    const std::int64_t usual = info().computeUnits * std::int64_t{gpuSchedule() ? 800'000'000 : 1'200'000'000};
+    const auto allowed = static_cast<double>(state_->overrides.workPerLaunch.value_or(usual));
+    const auto [outer, inner] = axes;
+    // A narrow row costs as much as a whole vector. Kernels count the voxels of one launch in 32 bits.
+    const auto length = static_cast<double>(std::max<std::int64_t>(region.size[3 - outer - inner], 32));
+    const auto lines = static_cast<std::int64_t>(std::max(1.0, std::min(allowed / cost, 1e9) / length));
+    const auto evenShare = [](std::int64_t size, std::int64_t most) { return divideUp(size, divideUp(size, most)); };
+    const std::int64_t innerStep = evenShare(region.size[inner], lines);
+    const std::int64_t outerStep = evenShare(region.size[outer], std::max<std::int64_t>(1, lines / region.size[inner]));
+    std::int64_t done = 0;
+    for (std::int64_t a = region.start[outer]; a < region.end(outer); a += outerStep) {
+        for (std::int64_t b = region.start[inner]; b < region.end(inner); b += innerStep) {
+            const Region slab = region.slab(outer, a, outerStep).slab(inner, b, innerStep).intersected(region);
+            work(slab);
+            done += slab.voxelCount();
+            if (!gpuSchedule() || done < region.voxelCount()) {
+                finish();
+            }
+            progress.report(static_cast<double>(done) / static_cast<double>(region.voxelCount()));
+        }
+    }
+}
+
+bool Device::specialised(const ProgramSource& source, std::int64_t voxels) {
+    constexpr std::int64_t worthwhile = 4 << 20;
+    return state_->overrides.alwaysSpecialise ||
+           (voxels >= worthwhile && withDeviceErrors([&] { return state_->programs.ready(source); }));
+}
+
+bool Device::awaitPrograms() {
+    return state_->programs.awaitBackground();
+}
+
+void Device::finish() {
+    withDeviceErrors([&] { state_->queue.finish(); });
+}
+
+void Device::select(const ProgramSource& source, const char* kernel) {
+    if (source.usesDouble() && !hasFp64()) {
+        throw Error(info().name + " cannot compute with float64; choose the CPU as the device (--device cpu)");
+    }
+    state_->kernel = withDeviceErrors([&] { return &state_->programs.kernel(source, kernel); });
+    state_->nextArgument = 0;
+}
+
+void Device::addBytes(const void* value, std::size_t size) {
+    withDeviceErrors([&] { state_->kernel->setArg(state_->nextArgument++, size, value); });
+}
+
+void Device::add(const BufferPtr& buffer) {
+    withDeviceErrors([&] { state_->kernel->setArg(state_->nextArgument++, buffer->handle); });
+}
+
+void Device::enqueue(const LaunchGrid& grid) {
+    withDeviceErrors([&] {
+        state_->queue.enqueueNDRangeKernel(
+            *state_->kernel, cl::NullRange,
+            cl::NDRange(grid.groups[0] * grid.groupSize[0], grid.groups[1] * grid.groupSize[1],
+                        grid.groups[2] * grid.groupSize[2]),
+            cl::NDRange(grid.groupSize[0], grid.groupSize[1], grid.groupSize[2]));
+    });
+}
+
+}  // namespace voxlens

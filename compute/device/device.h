@@ -1,0 +1,135 @@
+#pragma once
+
+#include <span>
+#include <type_traits>
+
+#include "compute/device/device_list.h"
+#include "compute/device/device_volume.h"
+#include "compute/device/program_source.h"
+#include "compute/image/progress.h"
+#include "compute/image/volume.h"
+
+namespace voxlens {
+
+/// Departures from what suits the device. With them, tests run every path on whatever device there is.
+struct DeviceOverrides {
+    std::optional<bool> gpuSchedule{};
+    bool withoutFp64 = false;
+    bool portableOnly = false;      ///< No vendor's instructions.
+    bool alwaysSpecialise = false;  ///< Wait for specialised programs, however small the work.
+    std::optional<std::int64_t> workPerLaunch{};
+};
+
+/// How many work-groups run, and how large each is.
+struct LaunchGrid {
+    Index3 groups{1, 1, 1};
+    Index3 groupSize{1, 1, 1};
+};
+
+/// A kernel argument that reserves local memory.
+struct LocalBytes {
+    std::int64_t count;
+};
+
+/// A kernel argument whose layout is only known at run time.
+using ArgumentBytes = std::vector<std::byte>;
+
+/// One OpenCL device with its queue, memory and programs. For use by one thread.
+class Device {
+public:
+    explicit Device(const DeviceInfo& info, const DeviceOverrides& overrides = {});
+    ~Device();
+
+    const DeviceInfo& info() const;
+
+    /// Many small work-items, rather than a few that sweep whole rows.
+    bool gpuSchedule() const;
+    bool hasFp64() const;
+    std::int64_t localMemoryBytes() const;
+    std::int64_t largestGroup() const;
+    std::int64_t argumentBytes() const;
+
+    /// Freed memory is kept for reuse only while all buffers stay within `bytes`.
+    void setMemoryBudget(std::int64_t bytes);
+
+    /// The most bytes of buffers that were in use at once since the last call.
+    std::int64_t takePeakBytes();
+
+    BufferPtr allocate(std::int64_t bytes);
+    DeviceVolume allocate(VoxelType type, const Region& region);
+    static std::int64_t bytesHeldBy(const DeviceVolume& volume);
+
+    /// A small buffer that starts as a copy of `values`.
+    template <class T>
+    BufferPtr table(const std::vector<T>& values) {
+        return tableOf(std::as_bytes(std::span(values)));
+    }
+
+    template <class T>
+    std::vector<T> read(const BufferPtr& buffer, std::int64_t count, std::int64_t first = 0) {
+        std::vector<T> values(count);
+        readInto(buffer, first * sizeof(T), std::as_writable_bytes(std::span(values)));
+        return values;
+    }
+
+    /// Whether volumes are used where they lie in host memory, so that upload and download cost nothing.
+    bool usesHostMemory() const { return !gpuSchedule(); }
+
+    /// `region` of an image, from a volume whose first voxel is at `start` in that image.
+    DeviceVolume upload(const Volume& volume, const Index3& start, const Region& region);
+    Volume download(const DeviceVolume& volume);
+
+    /// Fills `to` from the voxels `shift` further on in `from`.
+    void copy(const DeviceVolume& from, const DeviceVolume& to, const Index3& shift = {});
+
+    /// Queues a kernel. A DeviceVolume becomes two arguments, its buffer and its Layout.
+    template <class... Arguments>
+    void launch(const ProgramSource& source, const char* kernel, const LaunchGrid& grid,
+                const Arguments&... arguments) {
+        select(source, kernel);
+        (add(arguments), ...);
+        enqueue(grid);
+    }
+
+    /// The grid for a kernel that walks `region` with FOR_ROWS, each item taking `lanes` voxels at a time.
+    /// With `fewGroups`, there are only enough to fill the device, as suits a reduction.
+    LaunchGrid overRows(const Region& region, std::int64_t lanes = 1, bool fewGroups = false) const;
+
+    /// Calls `work` on slabs of `region` that each take tens of milliseconds, and reports between them. `cost` is the
+    /// bytes that are loaded for each voxel. Slabs are cut across `axes[0]` first, then `axes[1]`.
+    void inSlabs(const Region& region, double cost, const Progress& progress,
+                 const std::function<void(const Region&)>& work, std::array<int, 2> axes = {2, 1});
+
+    /// Whether to use a program made for one case, on `voxels`. It is built in the background when that is worth it.
+    bool specialised(const ProgramSource& source, std::int64_t voxels);
+
+    /// Waits for a background build, and says whether there was one.
+    bool awaitPrograms();
+
+    void finish();
+
+private:
+    struct State;
+
+    BufferPtr tableOf(std::span<const std::byte> bytes);
+    void readInto(const BufferPtr& buffer, std::int64_t offset, std::span<std::byte> bytes);
+    void select(const ProgramSource& source, const char* kernel);
+    void enqueue(const LaunchGrid& grid);
+    void addBytes(const void* value, std::size_t size);
+    void add(const BufferPtr& buffer);
+    void add(LocalBytes local) { addBytes(nullptr, local.count); }
+    void add(const ArgumentBytes& bytes) { addBytes(bytes.data(), bytes.size()); }
+
+    void add(const DeviceVolume& volume) {
+        add(volume.buffer);
+        add(volume.layout());
+    }
+
+    template <class T>
+    requires std::is_trivially_copyable_v<T>
+    void add(const T& value) { addBytes(&value, sizeof value); }
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace voxlens

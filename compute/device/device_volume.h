@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/image/error.h"
+#include "compute/image/region.h"
+#include "compute/image/voxel_type.h"
+
+namespace voxlens {
+
+/// Memory on a device.
+struct Buffer;
+using BufferPtr = std::shared_ptr<const Buffer>;
+
+/// A call that the device refused or did not survive.
+class DeviceError : public Error {
+public:
+    DeviceError(const std::string& message, bool outOfMemory) : Error(message), outOfMemory_(outOfMemory) {}
+
+    bool outOfMemory() const { return outOfMemory_; }
+
+private:
+    bool outOfMemory_;
+};
+
+/// Twin of Layout in layout.cl.
+struct Layout {
+    std::int64_t origin;
+    std::int64_t rowPitch;
+    std::int64_t planePitch;
+    std::array<std::int32_t, 3> lo;
+    std::array<std::int32_t, 3> hi;
+};
+
+/// Under the GPU schedule, every voxel whose x is a multiple of this has an index that is one too, and rows are padded
+/// to whole multiples. Kernels can then use aligned vectors, whatever the region.
+inline constexpr std::int64_t gpuRowAlignment = 16;
+
+/// A box of an image's voxels on a device. Copies and views share the voxels.
+struct DeviceVolume {
+    BufferPtr buffer;
+    VoxelType type = VoxelType::UInt8;
+    Region region;            ///< In image coordinates.
+    std::int64_t origin = 0;  ///< The index that voxel (0, 0, 0) would have.
+    std::int64_t rowPitch = 0;
+    std::int64_t planePitch = 0;
+
+    std::int64_t indexOf(const Index3& at) const { return origin + at[0] + rowPitch * at[1] + planePitch * at[2]; }
+
+    DeviceVolume view(const Region& part) const { return {buffer, type, part, origin, rowPitch, planePitch}; }
+
+    /// The same voxels with y and z exchanged, so that one kernel serves both axes.
+    DeviceVolume swappedYZ() const {
+        const auto swapped = [](const Index3& v) { return Index3{v[0], v[2], v[1]}; };
+        return {buffer, type, {swapped(region.start), swapped(region.size)}, origin, planePitch, rowPitch};
+    }
+
+    Layout layout() const {
+        Layout box{origin, rowPitch, planePitch, {}, {}};
+        for (int axis = 0; axis < 3; ++axis) {
+            box.lo[axis] = static_cast<std::int32_t>(region.start[axis]);
+            box.hi[axis] = static_cast<std::int32_t>(region.end(axis));
+        }
+        return box;
+    }
+};
+
+constexpr std::int64_t divideUp(std::int64_t value, std::int64_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+constexpr std::int64_t roundUp(std::int64_t value, std::int64_t multiple) {
+    return divideUp(value, multiple) * multiple;
+}
+
+}  // namespace voxlens

@@ -1,0 +1,95 @@
+#include "compute/device/staging.h"
+
+#include <cstring>
+#include <future>
+#include <thread>
+
+namespace voxlens {
+namespace {
+
+constexpr std::int64_t pieceBytes = 4 << 20;
+
+/// Calls `copy(row, byteInRow, byteInPiece, bytes)` for each stretch of voxels in a piece, leaving out the padding.
+template <class Copy>
+void forEachStretch(const DeviceVolume& volume, std::int64_t from, std::int64_t bytes, Copy copy) {
+    const std::int64_t pitch = volume.rowPitch * bytesOf(volume.type);
+    const std::int64_t width = volume.region.size[0] * bytesOf(volume.type);
+    for (std::int64_t row = from / pitch; row * pitch < from + bytes; ++row) {
+        const std::int64_t first = std::max(from, row * pitch);
+        const std::int64_t end = std::min(from + bytes, row * pitch + width);
+        if (first < end) {
+            copy(row, first - row * pitch, first - from, end - first);
+        }
+    }
+}
+
+std::int64_t firstByteOf(const DeviceVolume& volume) {
+    return volume.indexOf(volume.region.start) * bytesOf(volume.type);
+}
+
+}  // namespace
+
+Staging::~Staging() {
+    for (const Slot& slot : slots_) {
+        clEnqueueUnmapMemObject(queue_(), slot.buffer(), slot.host, 0, nullptr, nullptr);
+    }
+    clFinish(queue_());
+}
+
+template <class Move>
+void Staging::inPieces(const DeviceVolume& volume, Move move) {
+    const Index3& size = volume.region.size;
+    const std::int64_t total = ((size[1] * size[2] - 1) * volume.rowPitch + size[0]) * bytesOf(volume.type);
+    const std::int64_t pieces = divideUp(total, pieceBytes);
+    const std::int64_t threads = std::min(pieces, std::clamp<std::int64_t>(std::thread::hardware_concurrency(), 2, 12));
+    while (std::ssize(slots_) < threads) {
+        cl::Buffer buffer(context_, CL_MEM_ALLOC_HOST_PTR, pieceBytes);
+        void* host = queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pieceBytes);
+        slots_.push_back({buffer, static_cast<std::byte*>(host)});
+    }
+    const auto serve = [&](std::int64_t thread) {
+        for (std::int64_t piece = thread; piece < pieces; piece += threads) {
+            Slot& slot = slots_[thread];
+            if (slot.busy() != nullptr) {
+                slot.busy.wait();
+            }
+            move(slot, Piece{piece * pieceBytes, std::min(pieceBytes, total - piece * pieceBytes)});
+        }
+    };
+    std::vector<std::future<void>> others;
+    for (std::int64_t thread = 1; thread < threads; ++thread) {
+        others.push_back(std::async(std::launch::async, serve, thread));
+    }
+    serve(0);
+    for (std::future<void>& other : others) {
+        other.get();
+    }
+}
+
+void Staging::upload(const Volume& from, const Index3& at, const DeviceVolume& to) {
+    const std::int64_t height = to.region.size[1];
+    const std::int64_t bytes = bytesOf(to.type);
+    inPieces(to, [&](Slot& slot, Piece piece) {
+        forEachStretch(to, piece.from, piece.bytes, [&](auto row, auto inRow, auto inPiece, auto length) {
+            const std::int64_t first = from.indexOf({at[0], at[1] + row % height, at[2] + row / height});
+            std::memcpy(slot.host + inPiece, from.data() + first * bytes + inRow, length);
+        });
+        queue_.enqueueWriteBuffer(to.buffer->handle, CL_FALSE, firstByteOf(to) + piece.from, piece.bytes, slot.host,
+                                  nullptr, &slot.busy);
+        queue_.flush();
+    });
+}
+
+void Staging::download(const DeviceVolume& from, Volume& to) {
+    const std::int64_t width = from.region.size[0] * bytesOf(from.type);
+    inPieces(from, [&](Slot& slot, Piece piece) {
+        queue_.enqueueReadBuffer(from.buffer->handle, CL_FALSE, firstByteOf(from) + piece.from, piece.bytes, slot.host,
+                                 nullptr, &slot.busy);
+        slot.busy.wait();
+        forEachStretch(from, piece.from, piece.bytes, [&](auto row, auto inRow, auto inPiece, auto length) {
+            std::memcpy(to.data() + row * width + inRow, slot.host + inPiece, length);
+        });
+    });
+}
+
+}  // namespace voxlens

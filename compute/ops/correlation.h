@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compute/algorithms/linear_kernel.h"
+#include "compute/ops/node.h"
+
+namespace voxlens {
+
+/// The node behind every linear filter.
+NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const Finish& finish, const Border& border);
+
+/// voxel · scale + delta as `type`, rounded and saturated.
+NodePtr conversionNode(const NodePtr& input, VoxelType type, double scale = 1, double delta = 0);
+
+/// A kernel's weights times `scale`, for showing.
+Grid gridOf(const LinearKernel& kernel, double scale = 1);
+
+}  // namespace voxlens

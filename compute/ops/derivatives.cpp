@@ -1,0 +1,169 @@
+#include <cmath>
+#include <numeric>
+
+#include "compute/ops/correlation.h"
+#include "compute/ops/families.h"
+
+namespace voxlens {
+namespace {
+
+using Weights = LinearKernel::Line;
+using Product = LinearKernel::Term;
+
+Weights scaled(Weights line, double factor) {
+    std::ranges::transform(line, line.begin(), [factor](double w) { return w * factor; });
+    return line;
+}
+
+/// `line` smoothed `times` by 1 1.
+Weights binomialOf(Weights line, int times) {
+    for (int round = 0; round < times; ++round) {
+        line.push_back(0);
+        std::adjacent_difference(line.begin(), line.end(), line.begin(), std::plus());
+    }
+    return line;
+}
+
+/// A sampled Gaussian that sums to 1, or its first or second derivative as a correlation, cut as SciPy cuts it.
+Weights gaussianLine(double sigma, int order = 0) {
+    const auto reach = static_cast<int>(std::floor(4 * sigma + 0.5));
+    if (reach == 0) {
+        return {order == 0 ? 1.0 : 0.0};
+    }
+    Weights line;
+    double sum = 0;
+    for (int x = -reach; x <= reach; ++x) {
+        const double slope = x / (sigma * sigma);
+        const double height = std::exp(-0.5 * x * slope);
+        sum += height;
+        line.push_back(height * (order == 0 ? 1 : order == 1 ? slope : slope * slope - 1 / (sigma * sigma)));
+    }
+    return scaled(line, 1 / sum);
+}
+
+Product gaussianProduct(const Vector3& sigmas) {
+    return {gaussianLine(sigmas[0]), gaussianLine(sigmas[1]), gaussianLine(sigmas[2])};
+}
+
+/// For each axis that the step works along, `smooth` with that axis's line replaced by a derivative of `order`.
+std::vector<Product> derivativeTerms(const ImageInfo& input, const Arguments& arguments, const Product& smooth,
+                                     int order, const std::function<Weights(int axis)>& derivative) {
+    std::vector<Product> terms;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (arguments.axes()[axis]) {
+            const double step = arguments.flag("physical") ? input.geometry.spacing[axis] : 1;
+            terms.push_back(smooth);
+            terms.back()[axis] = scaled(derivative(axis), std::pow(step, -order));
+        }
+    }
+    return terms.empty() ? std::vector<Product>{{Weights{0}, Weights{1}, Weights{1}}} : terms;
+}
+
+std::vector<Product> gaussianDerivatives(const ImageInfo& input, const Arguments& arguments, int order) {
+    const Vector3 sigmas = arguments.voxels("sigma");
+    return derivativeTerms(input, arguments, gaussianProduct(sigmas), order,
+                           [&](int axis) { return gaussianLine(sigmas[axis], order); });
+}
+
+LinearKernel laplacianKernel(const ImageInfo& input, const Arguments& arguments) {
+    const auto size = static_cast<int>(arguments.number("ksize"));
+    Product smooth;
+    for (int axis = 0; axis < 3; ++axis) {
+        smooth[axis] = binomialOf({1}, arguments.axes()[axis] ? size - 1 : 0);
+    }
+    return LinearKernel(derivativeTerms(input, arguments, smooth, 2, [&](int) {
+        return binomialOf({1, -2, 1}, size - 3);
+    }));
+}
+
+LinearKernel gaussianKernel(const ImageInfo& /*input*/, const Arguments& arguments) {
+    return LinearKernel({gaussianProduct(arguments.voxels("sigma"))});
+}
+
+Parameter sigmaParameter(const char* name, const char* help, double initial) {
+    return {.name = name,
+            .help = help,
+            .kind = Parameter::Kind::Length,
+            .initial = Length{{initial, initial, initial}},
+            .limits = {0, 128},
+            .slider = {0, 20},
+            .increment = 0.1};
+}
+
+Parameter physicalParameter() {
+    return flagParameter("physical", "Differentiates by physical length rather than by voxel.", false);
+}
+
+/// An operation that is one correlation, with scale and delta if it declares them.
+Operation filterOperation(const char* name, const char* title, const char* help, std::vector<Parameter> parameters,
+                          const std::function<LinearKernel(const ImageInfo&, const Arguments&)>& kernelOf) {
+    const bool scales = std::ranges::count(parameters, "scale", &Parameter::name) != 0;
+    parameters.push_back(typeParameter());
+    return {name,
+            title,
+            "Linear filters",
+            help,
+            withBorderParameters(std::move(parameters)),
+            [=](const NodePtr& input, const Arguments& arguments) {
+                const Finish finish{.type = arguments.resultType(),
+                                    .scale = scales ? arguments.number("scale") : 1,
+                                    .delta = scales ? arguments.number("delta") : 0};
+                return correlationNode(input, kernelOf(input->info, arguments), finish, arguments.border());
+            },
+            [=](const ImageInfo& input, const Arguments& arguments) { return gridOf(kernelOf(input, arguments)); }};
+}
+
+}  // namespace
+
+std::vector<Operation> derivativeOperations() {
+    const Parameter sigma = sigmaParameter("sigma", "The Gaussian's standard deviation.", 1);
+    const Parameter scale{.name = "scale",
+                          .help = "Multiplies the result.",
+                          .initial = 1.0,
+                          .limits = anyNumber,
+                          .slider = {-10, 10},
+                          .increment = 0.05};
+    const Parameter size{.name = "ksize",
+                         .help = "1 is the 5- or 7-point stencil. Larger sizes smooth more, as OpenCV's do.",
+                         .kind = Parameter::Kind::Integer,
+                         .initial = 1.0,
+                         .limits = {1, 31},
+                         .slider = {1, 31},
+                         .increment = 2};
+    const Parameter amount{.name = "amount",
+                           .help = "How much of the detail is added.",
+                           .initial = 1.0,
+                           .limits = anyNumber,
+                           .slider = {0, 5},
+                           .increment = 0.05};
+    return {
+        filterOperation("gaussian", "Gaussian blur",
+                        "Smooths with a sampled Gaussian, cut at four standard deviations.", {sigma}, gaussianKernel),
+        filterOperation("laplacian", "Laplacian", "The sum of the second derivatives, times scale, plus delta.",
+                        {size, scale, deltaParameter(), physicalParameter()}, laplacianKernel),
+        filterOperation("log", "Laplacian of Gaussian",
+                        "The Laplacian of the blurred image. Bright blobs turn negative.",
+                        {sigma, scale, deltaParameter(), physicalParameter()},
+                        [](const ImageInfo& input, const Arguments& arguments) {
+                            return LinearKernel(gaussianDerivatives(input, arguments, 2));
+                        }),
+        filterOperation("dog", "Difference of Gaussians",
+                        "A light blur minus a heavy one. Removes both noise and background.",
+                        {sigma, sigmaParameter("sigma2", "The standard deviation of the blur that is taken away.", 4)},
+                        [](const ImageInfo& /*input*/, const Arguments& arguments) {
+                            Product heavy = gaussianProduct(arguments.voxels("sigma2"));
+                            heavy[0] = scaled(heavy[0], -1);
+                            return LinearKernel({gaussianProduct(arguments.voxels("sigma")), heavy});
+                        }),
+        filterOperation("unsharp", "Unsharp mask", "Sharpens by adding the image minus its blur, times amount.",
+                        {sigma, amount},
+                        [](const ImageInfo& /*input*/, const Arguments& arguments) {
+                            const double weight = arguments.number("amount");
+                            Product blur = gaussianProduct(arguments.voxels("sigma"));
+                            blur[0] = scaled(blur[0], -weight);
+                            return LinearKernel({{Weights{1 + weight}, Weights{1}, Weights{1}}, blur});
+                        }),
+    };
+}
+
+}  // namespace voxlens

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compute/ops/arguments.h"
+
+namespace voxlens {
+
+// Each is defined in the file of that name, and listed in operation.cpp.
+std::vector<Operation> morphologyOperations();
+std::vector<Operation> derivativeOperations();
+std::vector<Operation> convolutionOperations();
+
+}  // namespace voxlens

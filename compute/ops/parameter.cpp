@@ -1,0 +1,301 @@
+#include "compute/ops/parameter.h"
+
+#include <cmath>
+
+#include "compute/image/error.h"
+#include "compute/image/text.h"
+
+namespace voxlens {
+namespace {
+
+using Kind = Parameter::Kind;
+
+[[noreturn]] void refuse(const Parameter& parameter, std::string_view given) {
+    throw UsageError(parameter.name + " is '" + std::string(given.substr(0, 60)) + "', but must be " +
+                     describeAccepted(parameter));
+}
+
+void requireGridSize(const Index3& size) {
+    if (std::ranges::max(size) > gridSideLimit || productOf(size) > gridCellLimit) {
+        throw Error("a kernel or element may have " + std::to_string(gridSideLimit) + " cells along an axis and " +
+                    std::to_string(gridCellLimit) + " in all, but this one is " + formatSize(size));
+    }
+}
+
+/// Choices match whatever their letter case, hyphens and underscores.
+std::string plainWord(std::string_view text) {
+    std::string word = lowerCase(text);
+    std::erase_if(word, [](char c) { return c == '-' || c == '_'; });
+    return word;
+}
+
+std::optional<Value> parseFlag(const std::string& word) {
+    for (const auto& [yes, no] : {std::pair{"true", "false"}, {"yes", "no"}, {"on", "off"}, {"1", "0"}}) {
+        if (word == yes || word == no) {
+            return word == yes;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Value> parseLength(std::string_view text) {
+    const std::size_t unitStart = text.find_last_of("0123456789.") + 1;
+    const std::string_view unitName = trimmed(text.substr(unitStart));
+    const std::optional<Unit> unit = unitNamed(unitName);
+    const std::string numbers = lowerCase(text.substr(0, unitStart));
+    const std::vector<std::string_view> parts = split(numbers, 'x');
+    if (!unit || parts.size() > 3) {
+        return std::nullopt;
+    }
+    Length length{.values = {}, .unit = *unit};
+    for (std::size_t axis = 0; axis < parts.size(); ++axis) {
+        std::string_view part = trimmed(parts[axis]);
+        part.remove_suffix(part.ends_with(lowerCase(unitName)) ? unitName.size() : 0);
+        const std::optional<double> number = parseNumber(trimmed(part));
+        if (!number) {
+            return std::nullopt;
+        }
+        length.values[axis] = *number;
+    }
+    if (parts.size() == 1) {
+        length.values.fill(length.values[0]);
+    }
+    return length;
+}
+
+std::optional<Value> parseInlineGrid(std::string_view text) {
+    Grid grid{.size = {}, .cells = {}};
+    const auto agree = [](std::int64_t& known, std::int64_t found) {
+        return (known = known == 0 ? found : known) == found;
+    };
+    const std::vector<std::string_view> planes = split(text.substr(1, text.size() - 2), '|');
+    for (const std::string_view plane : planes) {
+        const std::vector<std::string_view> rows = split(plane, ';');
+        for (const std::string_view row : rows) {
+            std::vector<std::string_view> words = split(row, ' ');
+            std::erase(words, std::string_view());
+            if (words.empty() || !agree(grid.size[0], std::ssize(words)) || !agree(grid.size[1], std::ssize(rows))) {
+                return std::nullopt;
+            }
+            for (const std::string_view word : words) {
+                grid.cells.push_back(parseNumber(word).value_or(NAN));
+            }
+        }
+    }
+    grid.size[2] = std::ssize(planes);
+    return grid;
+}
+
+ImagePtr loadFor(const Parameter& parameter, const std::string& path, const ImageLoader& load) {
+    if (!load) {
+        throw UsageError(parameter.name + " names the file '" + path + "', but files cannot be read here");
+    }
+    return load(path);
+}
+
+std::optional<int> parseCount(std::string_view text) {
+    const std::optional<double> number = parseNumber(text);
+    const bool fits = number && *number >= 0 && *number < 1e6 && *number == std::trunc(*number);
+    return fits ? std::optional(static_cast<int>(*number)) : std::nullopt;
+}
+
+Operand parseOperand(const Parameter& parameter, std::string_view text, const ImageLoader& load) {
+    Operand operand;
+    if (const std::size_t mark = text.rfind('@'); mark != std::string_view::npos) {
+        operand.channel = parseCount(text.substr(mark + 1));
+        text = operand.channel ? text.substr(0, mark) : text;
+    }
+    const std::string word = lowerCase(text);
+    const std::optional<int> step = word == "input"            ? 0
+                                    : word.starts_with("step") ? parseCount(word.substr(4))
+                                                               : std::nullopt;
+    if (step) {
+        operand.step = *step;
+    } else {
+        operand.path = text;
+        operand.image = loadFor(parameter, operand.path, load);
+    }
+    return operand;
+}
+
+std::optional<Value> parseByKind(const Parameter& parameter, std::string_view text, const ImageLoader& load) {
+    for (const std::string& choice : parameter.choices) {
+        if (plainWord(choice) == plainWord(text)) {
+            return choice;
+        }
+    }
+    switch (parameter.kind) {
+        case Kind::Flag:
+            return parseFlag(lowerCase(text));
+        case Kind::Integer:
+        case Kind::Number:
+            return parseNumber(text);
+        case Kind::Length:
+            return parseLength(text);
+        case Kind::Grid:
+            if (text.starts_with('[') && text.ends_with(']')) {
+                return parseInlineGrid(text);
+            }
+            return Grid::of(*loadFor(parameter, std::string(text), load));
+        case Kind::Operand:
+            return parseOperand(parameter, text, load);
+        case Kind::Choice:
+            break;
+    }
+    return std::nullopt;
+}
+
+struct Acceptance {
+    const Parameter& parameter;
+
+    bool within(double number) const { return number >= parameter.limits.low && number <= parameter.limits.high; }
+
+    bool operator()(std::monostate) const { return std::holds_alternative<std::monostate>(parameter.initial); }
+    bool operator()(bool) const { return parameter.kind == Kind::Flag; }
+    bool operator()(const std::string& word) const { return std::ranges::count(parameter.choices, word) != 0; }
+    bool operator()(const Operand& operand) const { return parameter.kind == Kind::Operand && operand.step >= 0; }
+
+    bool operator()(double number) const {
+        const bool onStep = std::fmod(number - parameter.limits.low, parameter.increment) == 0;
+        return within(number) && (parameter.kind == Kind::Number || (parameter.kind == Kind::Integer && onStep));
+    }
+
+    bool operator()(const Length& length) const {
+        return parameter.kind == Kind::Length && std::ranges::all_of(length.values, [&](double value) {
+                   return length.unit == Unit::None ? within(value) : value >= 0 && std::isfinite(value);
+               });
+    }
+
+    bool operator()(const Grid& grid) const {
+        requireGridSize(grid.size);
+        return parameter.kind == Kind::Grid && std::ranges::min(grid.size) > 0 &&
+               std::ssize(grid.cells) == productOf(grid.size) &&
+               std::ranges::all_of(grid.cells, [](double cell) { return std::isfinite(cell); });
+    }
+};
+
+struct Formatting {
+    std::string operator()(std::monostate) const { return {}; }
+    std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+    std::string operator()(double number) const { return formatNumber(number); }
+    std::string operator()(const std::string& word) const { return word; }
+
+    std::string operator()(const Length& length) const {
+        const auto [x, y, z] = length.values;
+        const std::string others = x == y && y == z ? "" : "x" + formatNumber(y) + "x" + formatNumber(z);
+        return formatNumber(x) + others + std::string(nameOf(length.unit));
+    }
+
+    std::string operator()(const Grid& grid) const {
+        std::string text;
+        for (std::int64_t cell = 0; cell < std::ssize(grid.cells); ++cell) {
+            const bool startsPlane = cell % (grid.size[0] * grid.size[1]) == 0;
+            text += cell == 0 ? '[' : startsPlane ? '|' : cell % grid.size[0] == 0 ? ';' : ' ';
+            text += formatNumber(grid.cells[cell]);
+        }
+        return text + ']';
+    }
+
+    std::string operator()(const Operand& operand) const {
+        const std::string name = operand.image       ? operand.path
+                                 : operand.step == 0 ? "input"
+                                                     : "step" + std::to_string(operand.step);
+        return operand.channel ? name + '@' + std::to_string(*operand.channel) : name;
+    }
+};
+
+}  // namespace
+
+Vector3 Length::inVoxels(const Geometry& geometry) const {
+    if (unit == Unit::None) {
+        return values;
+    }
+    if (geometry.unit == Unit::None) {
+        throw Error("the image has no unit, so a length in " + std::string(nameOf(unit)) +
+                    " means nothing; give it in voxels, or set the image's spacing and unit");
+    }
+    Vector3 voxels{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double ratio = values[axis] * unitRatio(unit, geometry.unit) / geometry.spacing[axis];
+        voxels[axis] = std::abs(ratio - std::round(ratio)) <= 1e-6 ? std::round(ratio) : ratio;
+    }
+    return voxels;
+}
+
+Grid Grid::zeros(const Index3& size) {
+    requireGridSize(size);
+    return {size, std::vector<double>(productOf(size))};
+}
+
+Grid Grid::of(const ImageSource& image) {
+    const ImageInfo& info = image.info();
+    Grid grid = zeros(info.size);
+    const Volume volume = image.read({}, info.region());
+    // Painting programs save grey drawings as colour.
+    for (const Frame frame : info.frames()) {
+        const Volume other = image.read(frame, info.region());
+        if (!info.isAlpha(frame.channel) &&
+            !std::equal(volume.data(), volume.data() + volume.byteCount(), other.data())) {
+            throw Error("a kernel or element must be grey, but this image's channels or time points differ");
+        }
+    }
+    for (std::int64_t index = 0; index < volume.voxelCount(); ++index) {
+        grid.cells[index] = volume.at(index);
+    }
+    return grid;
+}
+
+Value parseValue(const Parameter& parameter, std::string_view text, const ImageLoader& load) {
+    text = trimmed(text);
+    std::optional<Value> value;
+    try {
+        value = text.empty() ? Value() : parseByKind(parameter, text, load);
+        if (value && std::visit(Acceptance{parameter}, *value)) {
+            return *value;
+        }
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error(parameter.name + ": " + error.what());
+    }
+    refuse(parameter, text);
+}
+
+void validateValue(const Parameter& parameter, const Value& value) {
+    if (!std::visit(Acceptance{parameter}, value)) {
+        refuse(parameter, formatValue(value));
+    }
+}
+
+std::string formatValue(const Value& value) {
+    return std::visit(Formatting{}, value);
+}
+
+std::string describeAccepted(const Parameter& parameter) {
+    const bool bounded = parameter.limits.high < 1e300;
+    const std::string low = formatNumber(parameter.limits.low);
+    const std::string span = bounded ? " from " + low + " to " + formatNumber(parameter.limits.high)
+                             : parameter.limits.low > -1e300 ? " from " + low
+                                                             : "";
+    const std::string words = parameter.choices.empty() ? "" : ", or " + joined(parameter.choices, ", ");
+    switch (parameter.kind) {
+        case Kind::Flag:
+            return "true or false";
+        case Kind::Integer:
+            return "a whole number" + span +
+                   (parameter.increment == 1 ? "" : ", in steps of " + formatNumber(parameter.increment)) + words;
+        case Kind::Number:
+            return "a number" + span + words;
+        case Kind::Length:
+            return "a length" + span + " voxels, such as 5, 5x5x2 or 1.5mm";
+        case Kind::Grid:
+            return "an image or text file, or rows of numbers of equal length such as [0 1 0;1 1 1;0 1 0]";
+        case Kind::Operand:
+            return "input, an earlier step such as step2, or a file; add @N for its channel N";
+        case Kind::Choice:
+            break;
+    }
+    return "one of " + joined(parameter.choices, ", ");
+}
+
+}  // namespace voxlens

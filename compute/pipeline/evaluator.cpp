@@ -1,0 +1,106 @@
+#include "compute/pipeline/evaluator.h"
+
+#include "compute/pipeline/tiling.h"
+
+namespace voxlens {
+
+Evaluator::Evaluator(const DeviceInfo& info, const DeviceOverrides& overrides, std::int64_t budget)
+    : device_(info, overrides), budget_(budget > 0 ? budget : info.memoryBytes / 8 * (info.sharesHostMemory ? 4 : 6)) {
+    device_.setMemoryBudget(budget_);
+    cache_.setLimit(budget_ / 2);
+}
+
+DeviceVolume Evaluator::pull(const Node& node, Frame frame, const Region& region, const Progress& progress) {
+    if (!node.info.region().contains(region)) {
+        return pullRepeated(node, frame, region, progress);
+    }
+    if (node.source && device_.usesHostMemory()) {
+        if (const Volume whole = node.source->resident(frame); !whole.empty()) {
+            return device_.upload(whole, {}, region);
+        }
+    }
+    if (const std::optional<DeviceVolume> known = cache_.find(node.key, frame, region)) {
+        return *known;
+    }
+    DeviceVolume result;
+    if (node.source) {
+        result = load(*node.source, frame, region, progress);
+    } else {
+        const auto nodes = static_cast<double>(consumersFirst(node).size());
+        const double split = (nodes - 2) / (nodes - 1);  // The source at the end takes no time.
+        result = node.run({*this, device_, node, frame, node.wholeFrames ? node.info.region() : region,
+                           progress.part(0, split), progress.part(split, 1)});
+    }
+    if (!node.key.empty()) {
+        cache_.insert(node.key, frame, result, node.wholeFrames);
+    }
+    return result.view(region);
+}
+
+DeviceVolume Evaluator::pullRepeated(const Node& node, Frame frame, const Region& region, const Progress& progress) {
+    const Index3& period = node.info.size;
+    DeviceVolume whole = device_.allocate(node.info.type, region);
+    for (const Region& copy : tilesOf(node.info.region().grown(period), period)) {
+        const Region piece = copy.intersected(region);
+        if (!piece.empty()) {
+            device_.copy(pull(node, frame, piece.relativeTo(copy.start), progress), whole.view(piece),
+                         {-copy.start[0], -copy.start[1], -copy.start[2]});
+        }
+    }
+    return whole;
+}
+
+DeviceVolume Evaluator::load(const ImageSource& image, Frame frame, const Region& region, const Progress& progress) {
+    const Volume whole = image.resident(frame);
+    if (whole.empty()) {
+        return device_.upload(image.read(frame, region, progress), region.start, region);
+    }
+    // Whoever asks for a slice asks for others next, and then for everything.
+    const bool small = whole.byteCount() <= std::min(budget_ / 8, device_.info().largestAllocation / 2);
+    return device_.upload(whole, {}, small ? image.info().region() : region);
+}
+
+void Evaluator::forEachTile(const Node& node, Frame frame, const Region& region, const Progress& progress,
+                            const TileVisitor& visit) {
+    const Tiling tiling =
+        chooseTiling(node, region, {budget_, device_.info().largestAllocation, device_.usesHostMemory()});
+    const std::vector<Region> tiles = tilesOf(region, tiling.tileSize);
+    const auto count = static_cast<double>(tiles.size());
+    for (std::size_t index = 0; index < tiles.size(); ++index) {
+        const Progress part = progress.part(static_cast<double>(index) / count, static_cast<double>(index + 1) / count);
+        cache_.setLimit(budget_ - tiling.workingBytes);
+        visit(pull(node, frame, tiles[index], part.part(0, 0.8)), part.part(0.8, 1));
+    }
+}
+
+std::any Evaluator::remember(const Node& node, Frame frame, const std::string& fact,
+                             const std::function<std::any()>& find) {
+    if (node.key.empty()) {
+        return find();
+    }
+    const std::string name =
+        node.key + ' ' + std::to_string(frame.channel) + ' ' + std::to_string(frame.time) + ' ' + fact;
+    if (const auto known = facts_.find(name); known != facts_.end()) {
+        return known->second;
+    }
+    std::any found = find();
+    if (facts_.size() >= 256) {
+        facts_.clear();
+    }
+    return facts_[name] = std::move(found);
+}
+
+void Evaluator::keepOnly(const std::string& key) {
+    cache_.keepOnly(key);
+    facts_.clear();
+}
+
+bool Evaluator::shrink() {
+    keepOnly();
+    device_.setMemoryBudget(0);
+    budget_ /= 2;
+    device_.setMemoryBudget(budget_);
+    return budget_ >= 16 << 20;
+}
+
+}  // namespace voxlens

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <list>
+#include <optional>
+
+#include "compute/ops/node.h"
+
+namespace voxlens {
+
+/// Recent results of steps, on the device. Those used longest ago go first.
+class ResultCache {
+public:
+    /// A view of any result that contains `region`.
+    std::optional<DeviceVolume> find(const std::string& key, Frame frame, const Region& region);
+
+    /// A `precious` result is one that every tile needs, and that only a pass over the whole frame can bring back.
+    void insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool precious);
+
+    /// The latest result, and the latest few precious ones, are kept whatever the limit.
+    void setLimit(std::int64_t bytes);
+
+    /// Forgets everything but the results of `key`.
+    void keepOnly(const std::string& key);
+
+private:
+    struct Entry {
+        std::string key;
+        Frame frame;
+        DeviceVolume volume;
+        bool precious;
+    };
+
+    void trim();
+
+    std::list<Entry> entries_;  ///< Latest first.
+    std::int64_t limit_ = 0;
+};
+
+}  // namespace voxlens

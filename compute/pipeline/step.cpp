@@ -1,0 +1,109 @@
+#include "compute/pipeline/step.h"
+
+#include <set>
+
+#include "compute/image/text.h"
+#include "compute/ops/arguments.h"
+
+namespace voxlens {
+namespace {
+
+using Setting = std::pair<const Parameter*, std::string>;
+
+/// A comma starts a new setting, unless it is part of a file's name.
+std::vector<Setting> splitSettings(const Operation& operation, std::string_view text) {
+    std::vector<Setting> settings;
+    for (const std::string_view piece : split(text, ',')) {
+        const std::size_t equals = piece.find('=');
+        const bool inPath = !settings.empty() && (settings.back().first->kind == Parameter::Kind::Grid ||
+                                                  settings.back().first->kind == Parameter::Kind::Operand);
+        if (equals != std::string_view::npos) {
+            settings.emplace_back(&operation.parameter(trimmed(piece.substr(0, equals))), piece.substr(equals + 1));
+        } else if (trimmed(piece).empty()) {
+            continue;
+        } else if (inPath) {
+            settings.back().second.append(",").append(piece);
+        } else {
+            throw UsageError("'" + std::string(piece) + "' is not key=value" +
+                             (settings.empty() ? "" : "; write " + settings.back().first->name + " without commas"));
+        }
+    }
+    return settings;
+}
+
+/// Refuses a setting that an optional one, such as an element of the user's own, would silently override.
+void requireEffect(const Step& step, const Parameter& parameter) {
+    for (const Parameter::Condition& condition : parameter.usedWhen) {
+        if (condition.values == std::vector<std::string>{""} && !formatValue(step.value(condition.name)).empty()) {
+            throw UsageError(parameter.name + " and " + condition.name + " exclude each other; give one");
+        }
+    }
+}
+
+}  // namespace
+
+Step::Step(std::string_view operationName) : operation_(&operationNamed(operationName)) {
+    for (const Parameter& parameter : operation_->parameters) {
+        values_[parameter.name] = parameter.initial;
+    }
+}
+
+Step Step::parse(std::string_view text, const ImageLoader& load) {
+    const std::size_t colon = std::min(text.find(':'), text.size());
+    Step step(trimmed(text.substr(0, colon)));
+    const std::string context = step.operation().name + ": ";
+    try {
+        std::set<const Parameter*> given;
+        for (const auto& [parameter, value] :
+             splitSettings(step.operation(), text.substr(std::min(colon + 1, text.size())))) {
+            if (!given.insert(parameter).second) {
+                throw UsageError(parameter->name + " is given twice");
+            }
+            step.values_[parameter->name] = parseValue(*parameter, value, load);
+        }
+        for (const Parameter* parameter : given) {
+            requireEffect(step, *parameter);
+        }
+    } catch (const UsageError& error) {
+        throw UsageError(context + error.what());
+    } catch (const Error& error) {
+        throw Error(context + error.what());
+    }
+    return step;
+}
+
+const Value& Step::value(std::string_view name) const {
+    return values_.at(operation_->parameter(name).name);
+}
+
+void Step::set(std::string_view name, Value value) {
+    const Parameter& parameter = operation_->parameter(name);
+    validateValue(parameter, value);
+    values_[parameter.name] = std::move(value);
+}
+
+bool Step::uses(const Parameter& parameter) const {
+    return std::ranges::all_of(parameter.usedWhen, [this](const Parameter::Condition& condition) {
+        return std::ranges::count(condition.values, formatValue(value(condition.name))) != 0;
+    });
+}
+
+std::string Step::text() const {
+    std::vector<std::string> settings;
+    for (const Parameter& parameter : operation_->parameters) {
+        if (value(parameter.name) != parameter.initial && uses(parameter)) {
+            settings.push_back(parameter.name + "=" + formatValue(value(parameter.name)));
+        }
+    }
+    return operation_->name + (settings.empty() ? "" : ":" + joined(settings, ","));
+}
+
+std::optional<Grid> stencilOf(const Step& step, const ImageInfo& input) {
+    const Operation& operation = step.operation();
+    if (!operation.stencil) {
+        return std::nullopt;
+    }
+    return operation.stencil(input, Arguments(operation, step.values(), input));
+}
+
+}  // namespace voxlens

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compute/ops/node.h"
+
+namespace voxlens {
+
+/// `result` and every node that it depends on, each before its inputs.
+std::vector<const Node*> consumersFirst(const Node& result);
+
+struct MemoryLimits {
+    std::int64_t budget;
+    std::int64_t largestAllocation;
+    bool usesHostMemory;  ///< An image that is in memory already then costs nothing.
+};
+
+struct Tiling {
+    Index3 tileSize;
+    std::int64_t workingBytes;  ///< What computing one tile holds at its peak.
+};
+
+/// The largest tiles in which `region` of a node's result can be computed within the limits.
+/// Throws Error, with the memory that is needed, when there are none.
+Tiling chooseTiling(const Node& result, const Region& region, const MemoryLimits& limits);
+
+}  // namespace voxlens

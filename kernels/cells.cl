@@ -1,0 +1,92 @@
+// A Cell is what one register holds: PACK neighbouring voxels, decoded. On a GPU, PACK is 2 for the morphology of 8-
+// and 16-bit voxels, as two 16-bit keys, and otherwise 1. On a CPU it is LANES. Expects the algebra's defines, PACK,
+// and PTX_MIN_U16X2 (0 or 1).
+
+#include "algebra.cl"
+
+#if PACK == LANES
+
+typedef Lanes Cell;
+#define NEUTRAL_CELL ((Cell)NEUTRAL)
+#define foldCells fold
+
+INLINE Cell splat(ACC value) {
+    return (Cell)value;
+}
+
+INLINE Cell loadCell(global const IN* from, Coding coding) {
+    return decode(LOAD(InLanes, global, from), coding);
+}
+
+INLINE void storeCell(global OUT* to, Cell cell, int count, Coding coding) {
+    storeSome(to, encode(cell, coding), count);
+}
+
+#else
+
+typedef uint Cell;
+#define NEUTRAL_CELL 0xffffffffu
+
+INLINE Cell splat(ACC value) {
+    return value * 0x10001u;
+}
+
+INLINE Cell foldCells(Cell a, Cell b, ACC weight) {
+#if PTX_MIN_U16X2
+    Cell least;
+    __asm__("min.u16x2 %0, %1, %2;" : "=r"(least) : "r"(a), "r"(b));
+    return least;
+#else
+    return as_uint(min(as_ushort2(a), as_ushort2(b)));
+#endif
+}
+
+// The pair that starts with the second voxel of `left`.
+INLINE Cell straddle(Cell left, Cell right) {
+    return left >> 16 | right << 16;
+}
+
+// `stored` is two voxels as memory holds them.
+INLINE Cell decodePair(uint stored, Coding coding) {
+    return (sizeof(IN) == 1 ? (stored & 0xffu) | (stored & 0xff00u) << 8 : stored) ^ splat(coding.flip);
+}
+
+INLINE uint encodePair(Cell cell, Coding coding) {
+    cell ^= splat(coding.flip);
+    return sizeof(OUT) == 1 ? (cell & 0xffu) | (cell >> 8 & 0xff00u) : cell;
+}
+
+// Rows on a GPU are padded and aligned, so a pair that starts at an even x can always be read and written whole.
+INLINE Cell loadCell(global const IN* from, Coding coding) {
+    return decodePair(sizeof(IN) == 1 ? *(global const ushort*)from : *(global const uint*)from, coding);
+}
+
+INLINE void storeCell(global OUT* to, Cell cell, int count, Coding coding) {
+    if (sizeof(OUT) == 1) {
+        *(global ushort*)to = encodePair(cell, coding);
+    } else {
+        *(global uint*)to = encodePair(cell, coding);
+    }
+}
+
+#endif
+
+// Gathers a cell from PACK `columns` of a row, any of which may be OUTSIDE.
+INLINE Cell gatherCell(global const IN* row, const int* columns, Coding coding) {
+#if LANES > 1
+    IN voxels[LANES];
+    ACC known[LANES];
+    for (int lane = 0; lane < LANES; ++lane) {
+        known[lane] = columns[lane] != OUTSIDE;
+        voxels[lane] = known[lane] ? row[columns[lane]] : 0;
+    }
+    return LOAD(Lanes, private, known) != (ACC)0 ? decode(LOAD(InLanes, private, voxels), coding)
+                                                 : splat(coding.outside);
+#elif PACK == 1
+    return columns[0] == OUTSIDE ? coding.outside : decode(row[columns[0]], coding);
+#else
+    const Cell first = columns[0] == OUTSIDE ? coding.outside : decode(row[columns[0]], coding);
+    const Cell second = columns[1] == OUTSIDE ? coding.outside : decode(row[columns[1]], coding);
+    return first | second << 16;
+#endif
+}

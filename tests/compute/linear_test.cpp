@@ -1,0 +1,193 @@
+#include <cmath>
+#include <numeric>
+
+#include "compute/algorithms/linear_kernel.h"
+#include "tests/compute/kernel_test.h"
+
+namespace voxlens {
+namespace {
+
+double sumOfMagnitudes(const Grid& grid) {
+    return std::accumulate(grid.cells.begin(), grid.cells.end(), 0.0,
+                           [](double sum, double w) { return sum + std::abs(w); });
+}
+
+std::vector<double> sampledGaussian(double sigma) {
+    std::vector<double> line;
+    const auto reach = static_cast<int>(std::floor(4 * sigma + 0.5));
+    for (int x = -reach; x <= reach; ++x) {
+        line.push_back(x == 0 ? 1 : std::exp(-x * x / (2 * sigma * sigma)));
+    }
+    const double sum = std::accumulate(line.begin(), line.end(), 0.0);
+    std::ranges::transform(line, line.begin(), [sum](double w) { return w / sum; });
+    return line;
+}
+
+class Linear : public KernelTest {
+protected:
+    Grid anyWeights(const Index3& size, std::int64_t most, double unit = 1) {
+        Grid grid = Grid::zeros(size);
+        std::ranges::generate(grid.cells, [&] { return static_cast<double>(between(-most, most)) * unit; });
+        return grid;
+    }
+
+    /// Within the documented bound of 1e-5 · Σ|w| · max|f|.
+    void checkNear(const Volume& input, const std::string& step, const Grid& weights, int sign,
+                   const Geometry& geometry = {}) {
+        const reference::Edge edge = anyEdge();
+        const Volume exact = reference::weightedSum(input, weights, sign, edge);
+        const VoxelType type = input.type() == VoxelType::Float64 ? input.type() : VoxelType::Float32;
+        const double largest = isFloat(input.type()) ? 400 : highestOf(input.type());
+        EXPECT_TRUE(sameVoxels(run(input, step + "," + settingsOf(edge), geometry),
+                               Volume::of(type, exact.size(), exact.values<double>()),
+                               (type == VoxelType::Float64 ? 1e-13 : 1e-5) * sumOfMagnitudes(weights) * largest))
+            << step << " " << edge.mode;
+    }
+};
+
+ON_EVERY_PATH(Linear);
+
+TEST_P(Linear, DenseKernels_MatchBruteForce_ForEveryTypeAndBorder) {
+    for (const VoxelType type : allVoxelTypes) {
+        for (int round = 0; round < rounds(6); ++round) {
+            const Grid weights = anyWeights({between(1, 6), between(1, 5), between(1, 4)}, 9, 0.37);
+            const bool flipped = between(0, 1) == 1;
+            checkNear(withNaNs(anyVolume(type, anySize()), round % 2),
+                      (flipped ? "convolve:kernel=" : "correlate:kernel=") + formatValue(weights), weights,
+                      flipped ? -1 : 1);
+        }
+    }
+}
+
+TEST_P(Linear, IntegerSums_AreExact_WithEveryDivisorAndRounding) {
+    using enum VoxelType;
+    // Sums that fit a float, that need a double, and that need all 64 bits.
+    for (const auto& [from, to, most] :
+         {std::tuple{UInt8, UInt8, 9}, {UInt8, Int16, 20000}, {Int16, Int32, 3}, {Int32, Int32, 9000000}}) {
+        for (int round = 0; round < rounds(8); ++round) {
+            const Volume input = anyVolume(from, anySize());
+            const Grid weights = anyWeights({between(3, 5), between(3, 5), 1}, most);
+            const std::int64_t divisor = round == 1 ? 1 : 2 * between(1, 4) * most * (round == 2 ? -1 : 1);
+            const std::int64_t delta = between(-9, 100);
+            const bool truncates = between(0, 1) == 1;
+            const reference::Edge edge = anyEdge();
+            const Volume expected = reference::tabulate(to, input.size(), [&](const Index3& at) {
+                std::int64_t sum = delta * divisor;
+                reference::forEachNeighbour(input, at, weights, 1, edge, [&](double weight, double voxel) {
+                    sum += static_cast<std::int64_t>(weight) * static_cast<std::int64_t>(voxel);
+                });
+                const std::int64_t whole = sum / divisor;
+                const std::int64_t excess = 2 * std::abs(sum % divisor) - std::abs(divisor);
+                const bool away = !truncates && (excess > 0 || (excess == 0 && whole % 2 != 0));
+                return static_cast<double>(whole + (!away ? 0 : (sum < 0) == (divisor < 0) ? 1 : -1));
+            });
+            const std::string step = "correlate:kernel=" + formatValue(weights) +
+                                     ",divisor=" + std::to_string(divisor) + ",delta=" + std::to_string(delta) +
+                                     ",type=" + std::string(nameOf(to)) + (truncates ? ",round=trunc," : ",") +
+                                     settingsOf(edge);
+            EXPECT_TRUE(sameVoxels(run(input, step), expected)) << step;
+        }
+    }
+}
+
+TEST_P(Linear, Gaussian_MatchesTheSampledKernel) {
+    for (int round = 0; round < rounds(6); ++round) {
+        const Vector3 sigmas{oneOf(std::array{0.6, 1.0, 2.5}), oneOf(std::array{0.0, 1.2}), 0.5};
+        checkNear(anyVolume(VoxelType::UInt16, anySize()), "gaussian:sigma=" + formatValue(Length{sigmas}),
+                  reference::outerProduct(
+                      {sampledGaussian(sigmas[0]), sampledGaussian(sigmas[1]), sampledGaussian(sigmas[2])}),
+                  1);
+    }
+}
+
+TEST_P(Linear, Laplacian_IsTheSumOfSobelsSecondDerivatives) {
+    using Lines = std::pair<std::vector<double>, std::vector<double>>;
+    const Geometry geometry{.spacing = {0.5, 1, 2}};
+    for (const auto& [size, lines] :
+         {std::pair{1, Lines{{1, -2, 1}, {0, 1, 0}}}, {5, Lines{{1, 0, -2, 0, 1}, {1, 4, 6, 4, 1}}}}) {
+        for (int round = 0; round < rounds(4); ++round) {
+            const Volume input = anyVolume(VoxelType::Float32, anySize());
+            const bool flat = input.size()[2] == 1;
+            Grid sum;
+            for (int axis = 0; axis < (flat ? 2 : 3); ++axis) {
+                std::array factors{lines.second, lines.second, flat ? std::vector<double>{1} : lines.second};
+                factors.at(axis) = lines.first;
+                const Grid term = reference::outerProduct(factors);
+                sum = axis == 0 ? Grid::zeros(term.size) : sum;
+                std::ranges::transform(sum.cells, term.cells, sum.cells.begin(), [&](double total, double w) {
+                    return total - 3 * w / (geometry.spacing.at(axis) * geometry.spacing.at(axis));
+                });
+            }
+            checkNear(input, "laplacian:physical=true,scale=-3,ksize=" + std::to_string(size), sum, 1, geometry);
+        }
+    }
+}
+
+class LinearDetails : public Linear {};
+
+ON_BOTH_SCHEDULES(LinearDetails);
+
+TEST_P(LinearDetails, Laplacian31_OfAParabola_IsConstant) {
+    const Volume input =
+        reference::tabulate(VoxelType::Float64, {41, 33, 1}, [](const Index3& at) { return at[0] * at[0]; });
+    EXPECT_EQ(run(input, "laplacian:ksize=31").at({20, 16, 0}), 2 * std::ldexp(1.0, 28 + 30));
+}
+
+TEST_P(LinearDetails, Conversion_RoundsHalfToEven_AndSaturates) {
+    const Volume input =
+        Volume::of(VoxelType::Float32, {7, 1, 1}, std::vector<double>{0.5, 1.5, 2.5, -7, 300, NAN, INFINITY});
+    EXPECT_TRUE(sameVoxels(run(input, "correlate:kernel=[1],type=uint8"),
+                           Volume::of(VoxelType::UInt8, {7, 1, 1}, std::vector<double>{0, 2, 2, 0, 255, 0, 255})));
+}
+
+TEST_P(LinearDetails, Presets_HaveTheirTextbookWeights_InTwoDimensions) {
+    const Volume input = anyVolume(VoxelType::Float32, {23, 9, 1});
+    for (const auto& [preset, written] : {std::pair{"mean", "[1 1 1;1 1 1;1 1 1],divisor=auto"},
+                                          {"sharpen", "[0 -1 0;-1 5 -1;0 -1 0]"},
+                                          {"sobelx", "[-1 0 1;-2 0 2;-1 0 1]"},
+                                          {"Sobel_Y", "[-1 -2 -1;0 0 0;1 2 1]"},
+                                          {"emboss", "[-2 -1 0;-1 1 1;0 1 2]"}}) {
+        EXPECT_TRUE(sameVoxels(run(input, std::string("correlate:preset=") + preset),
+                               run(input, std::string("correlate:kernel=") + written)));
+    }
+    EXPECT_THAT([&] { run(input, "correlate:preset=sobel-z"); }, failsSaying("extent along that axis"));
+}
+
+TEST_P(LinearDetails, WithoutFp64_IntegerSumsStayExact_AndFloat64IsRefused) {
+    DeviceOverrides overrides = overridesFor(GetParam());
+    overrides.withoutFp64 = true;
+    Engine limited(testOptions(), overrides);
+    const Volume input = anyVolume(VoxelType::Int32, anySize());
+    const std::string step = "convolve:divisor=77,type=int32,kernel=" + formatValue(anyWeights({3, 3, 1}, 20));
+    EXPECT_TRUE(sameVoxels(computeAll(limited, makeImage(input), {step}), run(input, step)));
+    EXPECT_THAT([&] { computeAll(limited, makeImage(input), {"gaussian:type=float64"}); }, failsSaying("--device cpu"));
+}
+
+TEST(Kernels, AProductTypedAsAMatrix_RunsSeparably) {
+    const Grid whole = reference::outerProduct({{{2, 0, -6}, {3, 5, 7}, {4, -2, 6}}});
+    EXPECT_EQ(LinearKernel(whole.size, whole.cells, 0).sweep(false).tapCount(), 8);
+    Grid rounded = reference::outerProduct({sampledGaussian(1), sampledGaussian(2), {1}});
+    std::ranges::transform(rounded.cells, rounded.cells.begin(), [](double w) { return static_cast<float>(w); });
+    EXPECT_TRUE(LinearKernel(rounded.size, rounded.cells, 2e-7).separable());
+    rounded.cells[40] *= 1.01;
+    EXPECT_FALSE(LinearKernel(rounded.size, rounded.cells, 2e-7).separable());
+}
+
+class Specialisation : public testing::Test, protected RandomCases {};
+
+TEST_F(Specialisation, GivesTheSameBits_AsTheGeneralProgram_AndAsPortableCode) {
+    Engine general(testOptions(), overridesFor(Path::Gpu));
+    DeviceOverrides overrides = overridesFor(Path::GpuSpecialised);
+    Engine specialised(testOptions(), overrides);
+    overrides.portableOnly = true;
+    Engine portable(testOptions(), overrides);
+    const ImagePtr input = makeImage(anyVolume(VoxelType::UInt16, {70, 21, 9}));
+    for (const char* step : {"gaussian:sigma=1", "log:sigma=0.6", "erode:radius=3"}) {
+        const Volume expected = computeAll(general, input, {step});
+        EXPECT_TRUE(sameVoxels(computeAll(specialised, input, {step}), expected)) << step;
+        EXPECT_TRUE(sameVoxels(computeAll(portable, input, {step}), expected)) << step;
+    }
+}
+
+}  // namespace
+}  // namespace voxlens
