@@ -71,22 +71,26 @@ INLINE void storeCell(global OUT* to, Cell cell, int count, Coding coding) {
 
 #endif
 
-// Gathers a cell from PACK `columns` of a row, any of which may be OUTSIDE.
-INLINE Cell gatherCell(global const IN* row, const int* columns, Coding coding) {
+// Gathers a cell from PACK `columns` of a row. Any of them may be OUTSIDE; `firstColumn` is read in its place.
+INLINE Cell gatherCell(global const IN* row, const int* columns, int firstColumn, Coding coding) {
 #if LANES > 1
     IN voxels[LANES];
     ACC known[LANES];
     for (int lane = 0; lane < LANES; ++lane) {
         known[lane] = columns[lane] != OUTSIDE;
-        voxels[lane] = known[lane] ? row[columns[lane]] : 0;
+        voxels[lane] = row[max(columns[lane], firstColumn)];
     }
-    return LOAD(Lanes, private, known) != (ACC)0 ? decode(LOAD(InLanes, private, voxels), coding)
-                                                 : splat(coding.outside);
-#elif PACK == 1
-    return columns[0] == OUTSIDE ? coding.outside : decode(row[columns[0]], coding);
+    const Lanes decoded = decode(LOAD(InLanes, private, voxels), coding);
+    return LOAD(Lanes, private, known) != (ACC)0 ? decoded : splat(coding.outside);
 #else
-    const Cell first = columns[0] == OUTSIDE ? coding.outside : decode(row[columns[0]], coding);
-    const Cell second = columns[1] == OUTSIDE ? coding.outside : decode(row[columns[1]], coding);
-    return first | second << 16;
+    Cell lanes[PACK];
+    UNROLLED for (int lane = 0; lane < PACK; ++lane) {
+        const ACC decoded = decode(row[max(columns[lane], firstColumn)], coding);
+        lanes[lane] = columns[lane] == OUTSIDE ? coding.outside : decoded;
+    }
+#if PACK == 2
+    lanes[0] |= lanes[1] << 16;
+#endif
+    return lanes[0];
 #endif
 }

@@ -31,7 +31,7 @@ kernel void minimumAlongY(global const IN* restrict in, Layout from, global OUT*
             const int y = start + done;
             Cell cells[BATCH];
             if (y >= from.lo[1] && y + BATCH <= from.hi[1]) {
-                EACH(i) cells[i] = done + i < count ? loadCell(source + (y + i) * from.rowPitch, coding) : NEUTRAL_CELL;
+                EACH(i) cells[i] = loadCell(source + (y + min(i, count - done - 1)) * from.rowPitch, coding);
             } else {
                 EACH(i) {
                     const int row = throughBorder(y + i, from.lo[1], from.hi[1], border);
@@ -106,7 +106,8 @@ kernel void minimumAlongX(global const IN* restrict in, Layout from, global OUT*
             for (int lane = 0; lane < PACK; ++lane) {
                 columns[lane] = throughBorder(x + lane, from.lo[0], from.hi[0], border);
             }
-            EACH(i) cells[i] = gatherCell(in + ROW(from, min(firstY + i, to.hi[1] - 1), z), columns, coding);
+            EACH(i)
+            cells[i] = gatherCell(in + ROW(from, min(firstY + i, to.hi[1] - 1), z), columns, from.lo[0], coding);
         }
         EACH(i) rows[i * pitch + cell] = cells[i];
     }

@@ -94,6 +94,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
     const bool idle =
         item >= outputItems + 2 * HALO || x >= to.hi[0] + REACH_X || (beyond && border == BORDER_CONSTANT);
     const bool gathers = !idle && (x < from.lo[0] || x + WIDTH > from.hi[0]);
+    const bool meetsConstantPlanes =
+        REACH_Z > 0 && border == BORDER_CONSTANT && (z - REACH_Z < from.lo[2] || z + DEPTH + REACH_Z > from.hi[2]);
     const int planePitch = from.planePitch;
 
     int columns[WIDTH];
@@ -101,7 +103,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
         EACH(i, WIDTH) columns[i] = throughBorder(x + i, from.lo[0], from.hi[0], border);
     }
     for (int i = item; i < PLANES; i += GROUP) {
-        planes[i] = throughBorder(z - REACH_Z + i, from.lo[2], from.hi[2], border);
+        planes[i] = throughBorder(z - REACH_Z + i, from.lo[2], from.hi[2], max(border, (int)BORDER_REPLICATE));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -113,20 +115,21 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
         const int row = throughBorder(y + REACH_Y, from.lo[1], from.hi[1], border);
         global const IN* source = in + ROW(from, row == OUTSIDE ? from.lo[1] : row, 0);
         Cell voxels[PLANES][CELLS];
-        EACH(i, PLANES) EACH(c, CELLS) voxels[i][c] = splat(coding.outside);
-        if (!idle && !gathers && row != OUTSIDE) {
-            EACH(i, PLANES) {
-                if (planes[i] != OUTSIDE) {
-                    loadChunk(voxels[i], source + x + (long)planes[i] * planePitch, coding);
-                }
+        // No load waits on a branch of its own, so that all of a row's loads are in flight together.
+        if (idle || row == OUTSIDE) {
+            EACH(i, PLANES) EACH(c, CELLS) voxels[i][c] = splat(coding.outside);
+        } else if (!gathers) {
+            EACH(i, PLANES) loadChunk(voxels[i], source + x + (long)planes[i] * planePitch, coding);
+        } else {
+            EACH(i, PLANES) EACH(c, CELLS) {
+                voxels[i][c] =
+                    gatherCell(source + (long)planes[i] * planePitch, columns + c * PACK, from.lo[0], coding);
             }
         }
-        if (gathers && row != OUTSIDE) {
+        if (meetsConstantPlanes) {
             EACH(i, PLANES) {
-                if (planes[i] != OUTSIDE) {
-                    global const IN* plane = source + (long)planes[i] * planePitch;
-                    EACH(c, CELLS) voxels[i][c] = gatherCell(plane, columns + c * PACK, coding);
-                }
+                const bool blank = z - REACH_Z + i < from.lo[2] || z - REACH_Z + i >= from.hi[2];
+                EACH(c, CELLS) voxels[i][c] = blank ? splat(coding.outside) : voxels[i][c];
             }
         }
 

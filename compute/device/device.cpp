@@ -181,6 +181,16 @@ Volume Device::download(const DeviceVolume& volume) {
 }
 
 void Device::copy(const DeviceVolume& from, const DeviceVolume& to, const Index3& shift) {
+    const Index3& size = to.region.size;
+    const bool contiguous = to.rowPitch == size[0] && to.planePitch == to.rowPitch * size[1];
+    if (gpuSchedule() && contiguous && from.region == to.region && from.rowPitch == to.rowPitch &&
+        from.planePitch == to.planePitch && to.indexOf(to.region.start) == 0 && shift == Index3{}) {
+        const std::int64_t bytes = bytesOf(to.type);
+        return withDeviceErrors([&] {
+            state_->queue.enqueueCopyBuffer(from.buffer->handle, to.buffer->handle,
+                                            from.indexOf(to.region.start) * bytes, 0, to.planePitch * size[2] * bytes);
+        });
+    }
     const std::array<std::int32_t, 4> moved{static_cast<std::int32_t>(shift[0]), static_cast<std::int32_t>(shift[1]),
                                             static_cast<std::int32_t>(shift[2])};
     launch(ProgramSource("copy.cl").define("VOXEL", unsignedOfSize(bytesOf(to.type))), "copyBox", overRows(to.region),

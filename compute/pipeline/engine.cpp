@@ -1,9 +1,8 @@
 #include "compute/pipeline/engine.h"
 
-#include <chrono>
-
 #include "compute/ops/frame_survey.h"
 #include "compute/pipeline/evaluator.h"
+#include "compute/pipeline/stopwatch.h"
 
 namespace voxlens {
 namespace {
@@ -43,23 +42,6 @@ void requireFrame(const ImageInfo& info, Frame frame) {
         throw Error("the result has no channel " + std::to_string(frame.channel) + " at time " +
                     std::to_string(frame.time));
     }
-}
-
-double millisecondsOf(const std::function<void()>& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// At least three runs, and more while they are quick.
-double medianMilliseconds(const std::function<void()>& prepare, const std::function<void()>& work) {
-    std::vector<double> times;
-    for (double total = 0; times.size() < 3 || (times.size() < 31 && total < 500); total += times.back()) {
-        prepare();
-        times.push_back(millisecondsOf(work));
-    }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
 }
 
 }  // namespace
@@ -127,8 +109,8 @@ Timings Engine::measure(const Pipeline& pipeline, Frame frame) {
         forgetResults();
         onDevice();
     }
-    timings.residentMs = medianMilliseconds(forgetResults, onDevice);
-    timings.withTransfersMs = medianMilliseconds([&] { evaluator_->keepOnly(); }, hostToHost);
+    timings.residentMs = medianMilliseconds(onDevice, forgetResults);
+    timings.withTransfersMs = medianMilliseconds(hostToHost, [&] { evaluator_->keepOnly(); });
     return timings;
 }
 

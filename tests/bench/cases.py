@@ -1,0 +1,123 @@
+"""The cases that compare.py times, with their peers and targets."""
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Callable
+
+import numpy as np
+
+from peers import Peer, Peers
+
+Shape = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    step: str
+    dtype: str
+    shape: Shape
+    peers: list[Peer] = field(default_factory=list)
+    target: float | None = None  # How many times as fast as the first peer.
+    tolerance: float = 0
+    like: str | None = None  # The case whose speed per voxel, or per byte moved, this one should keep.
+    data: Callable[[Any], Any] | None = None  # Turns random voxels into the input.
+
+
+def ball(radius: int, ndim: int = 3) -> Any:
+    return (np.mgrid[(slice(-radius, radius + 1),) * ndim] ** 2).sum(0) <= radius * radius
+
+
+def inline(kernel: Any) -> str:
+    planes = kernel.reshape(-1, *kernel.shape[-2:])
+    return "[" + "|".join(";".join(" ".join(f"{w:g}" for w in row) for row in plane) for plane in planes) + "]"
+
+
+def weights(*shape: int) -> Any:
+    return np.random.default_rng(1).integers(-4, 12, shape)
+
+
+def lumps(voxels: Any) -> Any:
+    """A mask of touching lumps, eight voxels across."""
+    coarse = voxels[::8, ::8, ::8] > 180
+    return np.kron(coarse, np.ones((8, 8, 8), "u1"))
+
+
+def volume_cases(peers: Peers, gpu: bool) -> list[Case]:
+    cube = (512 if gpu else 256,) * 3
+    ndi = peers.ndimage
+    dense = weights(5, 5, 5).astype("f4")
+
+    def erosion(radius: int, target: float | None) -> Case:
+        peer = ndi(lambda m, xp, a: m.grey_erosion(a, footprint=xp.asarray(ball(radius)), mode="constant", cval=65535))
+        return Case(f"erode ball r={radius}", f"erode:radius={radius}", "uint16", cube, [peer] if target else [], target)
+
+    return [
+        erosion(1, 12 if gpu else None), erosion(5, 100 if gpu else 500), erosion(10, 400 if gpu else None),
+        erosion(20, None),
+        Case("erode box 21", "erode:shape=box,radius=10", "uint16", cube,
+             [ndi(lambda m, xp, a: m.minimum_filter(a, 21))], 12 if gpu else 40),
+        Case("erode box 101", "erode:shape=box,radius=50", "uint16", cube, like="erode box 21"),
+        Case("Laplacian ksize 1", "laplacian", "float32", cube, [ndi(lambda m, xp, a: m.laplace(a, mode="mirror"))],
+             12 if gpu else 40, 1e-4),
+        Case("Gaussian 2", "gaussian:sigma=2", "float32", cube,
+             [ndi(lambda m, xp, a: m.gaussian_filter(a, 2, mode="mirror"))], 12 if gpu else 15, 1e-5),
+        Case("dense 5", f"correlate:kernel={inline(dense)}", "float32", cube,
+             [ndi(lambda m, xp, a: m.correlate(a, xp.asarray(dense), mode="mirror"))], 8 if gpu else 25, 5e-3),
+        Case("min and max", "range", "uint16", cube, [ndi(lambda m, xp, a: (a.min(), a.max()))], 1.3 if gpu else None),
+        *([Case("upload and download", "transfers", "uint16", cube)] if gpu else []),
+    ]
+
+
+def image_cases(peers: Peers, gpu: bool) -> list[Case]:
+    square = (8192 if gpu else 4096,) * 2
+    cv, npp = peers.opencv, peers.npp
+    disc, dense = ball(10, 2).astype("u1"), weights(9, 9)
+    divisor = int(dense.sum())
+    return [
+        Case("2D erode 3x3", "erode:shape=box", "uint8", square,
+             [cv(lambda m, a, out: m.erode(a, np.ones((3, 3), "u1"), out)), *npp("erode3x3")], 8 if gpu else 1),
+        Case("2D erode disc r=10", "erode:radius=10", "uint8", square,
+             [cv(lambda m, a, out: m.erode(a, disc, out)), *npp("erode", disc)], 100 if gpu else 4),
+        Case("2D Laplacian ksize 5", "laplacian:ksize=5,type=int16", "uint8", square,
+             [cv(lambda m, a, out: m.Laplacian(a, m.CV_16S, out, ksize=5)), *npp("laplacian5")], 5 if gpu else 4),
+        Case("2D dense 9x9", f"correlate:kernel={inline(dense)},divisor={divisor},type=uint8", "uint8", square,
+             [cv(lambda m, a, out: m.filter2D(a, -1, (dense / divisor).astype("f4"), out)),
+              *npp("correlate", dense, divisor)], 3 if gpu else 4, 1),
+        Case("2D min and max", "range", "uint8", square, [cv(lambda m, a, out: m.minMaxLoc(a)[:2]), *npp("min_max")],
+             4 if gpu else 1),
+    ]
+
+
+def variant_cases(bases: list[Case], gpu: bool) -> list[Case]:
+    named = {case.name: case for case in bases}
+    odd = (211, 387, 509)
+
+    def variant(base: str, label: str, settings: str = "", **changes: Any) -> Case:
+        step = changes.pop("step", named[base].step)
+        step += ("," if ":" in step else ":") + settings if settings else ""
+        return replace(named[base], name=f"{base}, {label}", step=step, peers=[], target=None, like=base, **changes)
+
+    side = named["erode ball r=5"].shape[0]
+    return [
+        *(variant(base, "509x387x211", shape=odd)
+          for base in ("erode ball r=5", "erode box 21", "Laplacian ksize 1", "Gaussian 2", "dense 5", "min and max")),
+        variant("erode ball r=5", "uint8", dtype="uint8"),
+        variant("erode ball r=5", "float32", dtype="float32"),
+        variant("erode ball r=5", "reflect", "border=reflect"),
+        variant("erode ball r=5", "wrap", "border=wrap"),
+        variant("erode ball r=5", "radii 7x5x3", step="erode:radius=7x5x3"),
+        variant("erode ball r=5", "ten times the voxels", shape=(10 * side, side, side)),
+        variant("erode box 21", "int32", dtype="int32"),
+        variant("Gaussian 2", "uint16", dtype="uint16"),
+        variant("Gaussian 2", "float64", dtype="float64"),
+        variant("Gaussian 2", "constant", "border=constant"),
+        variant("2D erode disc r=10", "odd size", shape=(7919, 8111) if gpu else (3989, 4057)),
+        variant("2D dense 9x9", "odd size", shape=(7919, 8111) if gpu else (3989, 4057)),
+    ]
+
+
+def all_cases(gpu: bool) -> list[Case]:
+    peers = Peers(gpu)
+    bases = volume_cases(peers, gpu) + image_cases(peers, gpu)
+    return bases + variant_cases(bases, gpu)

@@ -1,0 +1,96 @@
+// Our side of compare.py: times one case on raw voxels and prints the figures as JSON.
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+#include <iostream>
+
+#include "compute/algorithms/reduction.h"
+#include "compute/pipeline/engine.h"
+#include "compute/pipeline/evaluator.h"
+#include "compute/pipeline/stopwatch.h"
+
+namespace voxlens {
+namespace {
+
+struct BenchCase {
+    std::string input;
+    std::string output;
+    Index3 size{};
+    std::string type;
+    std::string step;
+    std::string device;
+};
+
+Volume readRaw(const BenchCase& bench) {
+    Volume volume(voxelTypeNamed(bench.type).value(), bench.size);
+    std::ifstream file(bench.input, std::ios::binary);
+    if (!file.read(reinterpret_cast<char*>(volume.data()), volume.byteCount())) {
+        throw Error(bench.input + " is shorter than its size says");
+    }
+    return volume;
+}
+
+void timeStep(Engine& engine, const Volume& volume, const BenchCase& bench, nlohmann::json& figures) {
+    const Pipeline pipeline(makeImage(volume), {Step::parse(bench.step)});
+    figures["ms"] = engine.measure(pipeline, {}).residentMs;
+    Device& device = engine.evaluator().device();
+    engine.evaluator().keepOnly(pipeline.upTo(0).key());
+    device.takePeakBytes();
+    const std::int64_t before = device.takePeakBytes();
+    const Volume result = engine.compute(pipeline, {}, pipeline.info().region());
+    figures["scratch_bytes"] = device.takePeakBytes() - before - result.byteCount();
+    figures["type"] = nameOf(result.type());
+    if (!bench.output.empty()) {
+        std::ofstream(bench.output, std::ios::binary)
+            .write(reinterpret_cast<const char*>(result.data()), result.byteCount());
+    }
+}
+
+nlohmann::json timeCase(const BenchCase& bench) {
+    const Volume volume = readRaw(bench);
+    const Region region = Region::whole(volume.size());
+    Engine engine({.device = bench.device});
+    Device& device = engine.evaluator().device();
+    nlohmann::json figures{{"device", engine.device().name}, {"gpu", engine.device().gpu}};
+    {
+        const DeviceVolume resident = device.upload(volume, {}, region);
+        const DeviceVolume twin = device.allocate(volume.type(), region);
+        figures["copy_ms"] = medianMilliseconds([&] {
+            device.copy(resident, twin);
+            device.finish();
+        });
+        if (bench.step == "range") {
+            ValueRange range;
+            figures["ms"] = medianMilliseconds([&] { range = findRange(device, resident); });
+            figures["range"] = {range.low, range.high};
+            return figures;
+        }
+    }
+    if (bench.step == "transfers") {
+        figures["ms"] = medianMilliseconds([&] { device.download(device.upload(volume, {}, region)); });
+    } else {
+        timeStep(engine, volume, bench, figures);
+    }
+    return figures;
+}
+
+}  // namespace
+}  // namespace voxlens
+
+int main(int argc, char** argv) try {
+    voxlens::BenchCase bench;
+    CLI::App app("Times one step, 'range' (min and max) or 'transfers' on raw voxels.");
+    app.add_option("input", bench.input)->required();
+    app.add_option("--size", bench.size, "x y z")->required();
+    app.add_option("--type", bench.type)->required();
+    app.add_option("--step", bench.step)->required();
+    app.add_option("--output", bench.output, "Where the raw result goes");
+    app.add_option("--device", bench.device);
+    CLI11_PARSE(app, argc, argv);
+    std::cout << voxlens::timeCase(bench) << '\n';
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}
