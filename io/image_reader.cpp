@@ -6,13 +6,16 @@
 
 #include "compute/image/text.h"
 #include "io/axis_roles.h"
+#include "io/file_stack.h"
 #include "io/formats/format_table.h"
+#include "io/formats/zarr/ome_zarr.h"
 #include "io/kernel_text.h"
 #include "io/open_file.h"
 #include "io/samples.h"
 #include "io/storage/array_shape.h"
 #include "io/storage/conversion.h"
 #include "io/storage/file_error.h"
+#include "io/storage/note.h"
 #include "io/storage/placement.h"
 
 namespace voxlens {
@@ -22,12 +25,27 @@ bool namesSample(const std::filesystem::path& input) {
     return input.string().starts_with("sample:");
 }
 
+/// Whether the path is a folder or an image with a header, and so not text.
+bool describesItself(const std::filesystem::path& path) {
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+        return true;
+    }
+    const Format* format = formatOf(path, *bytesOfFile(path));
+    return format != nullptr && format != formatNamedBy(".raw");
+}
+
 OpenFile openInputs(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
                     const Progress& progress) {
     const std::filesystem::path& first = inputs.front();
     if (inputs.size() == 1 && namesSample(first)) {
         const ImagePtr sample = generateSample(first.string());
         return {storedInMemory(sample->info(), {sample->resident({})})};
+    }
+    if (inputs.size() > 1) {
+        return openFileStack(inputs, options, progress);
+    }
+    if (std::error_code ignored; std::filesystem::is_directory(first, ignored) && !isZarrFolder(first)) {
+        return openFolder(first, options, progress);
     }
     return openFile(first, options, progress);
 }
@@ -105,6 +123,11 @@ OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const Re
         stored = withAxisRoles(std::move(stored), options.axes);
         repairGeometry(stored.info.geometry, stored.warnings);
         const Geometry stated = stored.info.geometry;
+        if (stored.depthUnknown && stored.info.size[2] > 1 && stated.unit != Unit::None && !options.spacing) {
+            stored.warnings.push_back("the file gives no spacing between slices; " + formatNumber(stated.spacing[2]) +
+                                      " " + std::string(nameOf(stated.unit)) +
+                                      " is assumed, so correct it before measuring");
+        }
         correctGeometry(stored.info.geometry, options);
 
         OpenedImage opened{.image = nullptr,
@@ -133,11 +156,30 @@ OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const Re
 }
 
 ImagePtr readParameterImage(const std::string& path) {
-    if (namesSample(path) || std::filesystem::is_directory(path) || formatOf(path, *bytesOfFile(path)) != nullptr) {
-        return readImage({path}).image;
+    return readParameterImageWithin(path, 0);
+}
+
+ImagePtr readParameterImageWithin(const std::string& path, std::int64_t residentBytes) {
+    if (namesSample(path) || describesItself(path)) {
+        return readImage({path}, {.residentBytes = residentBytes}).image;
     }
     return namingFile(path,
                       [&] { return makeImage(parseKernelText(bytesOfFile(path)->text(0, kernelTextLimit + 1))); });
+}
+
+std::string readRecipeText(const std::filesystem::path& path) {
+    if (!describesItself(path)) {
+        return namingFile(path, [&] {
+            const std::string note = formatNamedBy(path) == nullptr ? "" : readSidecar(path);
+            const std::string text = note.empty() ? bytesOfFile(path)->text(0, noteByteLimit) : note;
+            return isNote(text) ? parseNote(text).provenance.value_or(Provenance{}).recipe : text;
+        });
+    }
+    const OpenFile file = openInputs({path}, {}, {});
+    if (!file.provenance) {
+        throw FileError(path, "this image records no recipe; it was not exported by Voxlens, or was saved again since");
+    }
+    return file.provenance->recipe;
 }
 
 std::vector<FileFormat> readableFormats() {

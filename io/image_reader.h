@@ -23,7 +23,7 @@ struct RawLayout {
 };
 
 struct ReadOptions {
-    std::string part{};  ///< The id of a DICOM series or HDF5 dataset, where the input holds several.
+    std::string part{};  ///< The id of a series or dataset, where the input holds several.
     std::optional<RawLayout> raw{};
     std::optional<Vector3> spacing{};  ///< Corrections to what the file says.
     std::optional<Unit> unit{};
@@ -89,6 +89,12 @@ OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const Re
 
 /// Reads a file that a step's parameter names: any image, or a kernel as text. Serves as an ImageLoader.
 ImagePtr readParameterImage(const std::string& path);
+
+/// The same, with a ReadOptions::residentBytes of its own.
+ImagePtr readParameterImageWithin(const std::string& path, std::int64_t residentBytes);
+
+/// The content of a recipe file, or the recipe that an exported image records. Throws Error naming the file.
+std::string readRecipeText(const std::filesystem::path& path);
 
 /// A format, as file dialogs list it.
 struct FileFormat {

@@ -8,6 +8,7 @@
 #include "io/storage/conversion.h"
 #include "io/storage/file_error.h"
 #include "io/storage/note.h"
+#include "io/storage/placement.h"
 #include "io/storage/staging_folder.h"
 
 namespace voxlens {
@@ -96,6 +97,23 @@ StoredImage inTypeOf(const Format& format, const StoredImage& image, const Write
     return converted(image, widest, scale, scale == 0 ? 0 : -range.low * scale);
 }
 
+void warnOfLostGeometry(const Format& format, const Geometry& geometry, std::vector<std::string>& warnings) {
+    std::vector<std::string> lost;
+    if (format.keeps < Keeps::Spacing && geometry.unit != Unit::None) {
+        lost.emplace_back("spacing");
+    }
+    if (format.keeps < Keeps::Position && geometry.origin != Vector3{}) {
+        lost.emplace_back("origin");
+    }
+    if (format.keeps < Keeps::Direction && isRotated(geometry)) {
+        lost.emplace_back("direction");
+    }
+    if (!lost.empty()) {
+        warnings.push_back(format.name + " has no field for the " + joined(lost, " or ") +
+                           "; Voxlens keeps a record, which other programs do not read");
+    }
+}
+
 void writeOneFile(const Format& format, const StoredImage& image, const std::filesystem::path& path,
                   const WriteOptions& options, const Progress& progress, std::vector<std::string>& warnings) {
     const ImageInfo& info = image.info;
@@ -168,6 +186,7 @@ std::vector<std::string> writeImage(const ImageSource& image, const std::filesys
         StoredImage fitted{image.info(), [&](Frame frame, const Region& region, const Progress& reading) {
                                return image.read(frame, region, reading);
                            }};
+        warnOfLostGeometry(format, image.info().geometry, warnings);
         Progress writing = progress;
         if (std::ranges::count(format.types, image.info().type) == 0) {
             fitted = inTypeOf(format, fitted, options, progress.part(0, 0.5), warnings);

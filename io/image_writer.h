@@ -12,8 +12,10 @@ struct WriteOptions {
     bool scaleToFit = false;
     std::optional<Provenance> provenance{};
     std::int64_t blockBytes = std::int64_t{256} << 20;  ///< How much of the image is asked for at a time.
-    bool resume = false;  ///< Continues an unfinished OME-Zarr output of the same provenance.
-    Team team{};          ///< The processes that write an OME-Zarr output together.
+    bool resume = false;          ///< Continues an unfinished OME-Zarr output of the same provenance.
+    bool keepUnfinished = false;  ///< Leaves a failed OME-Zarr output for `resume`.
+    std::string otherInputs{};    ///< Hashes of the images that steps name, which `resume` compares as well.
+    Team team{};                  ///< The processes that write an OME-Zarr output together.
 };
 
 /// The output is there already; write again with WriteOptions::overwrite.
@@ -39,7 +41,7 @@ void checkWritable(const ImageInfo& info, const std::filesystem::path& path, con
 
 std::vector<FileFormat> writableFormats();
 
-/// A hash of the voxels, for Provenance::inputHash.
-std::string hashOf(const ImageSource& image, const Progress& progress = {}, const Team& team = {});
+/// A hash of the voxels, for Provenance::inputHash. The options set how the reading is divided, not the result.
+std::string hashOf(const ImageSource& image, const Progress& progress = {}, const WriteOptions& options = {});
 
 }  // namespace voxlens

@@ -23,13 +23,21 @@ void refuseVendorFormat(const std::filesystem::path& path) {
 }
 
 const Format& formatToRead(const ReadJob& job) {
-    refuseVendorFormat(job.path);
+    if (!job.bytes) {
+        return *formatNamedBy(".zarr");
+    }
     if (job.bytes->size() == 0) {
         throw Error("the file is empty; copy it again");
     }
-    const Format* format = formatOf(job.path, *job.bytes);
-    if (format == nullptr) {
-        throw Error("unknown format");
+    const std::string extension = lowerCase(job.path.extension().string());
+    const bool headerless = extension == ".img" && !exists(std::filesystem::path(job.path).replace_extension(".hdr")) &&
+                            !exists(std::filesystem::path(job.path).replace_extension(".HDR"));
+    const Format* format = job.options.raw ? nullptr : formatOf(job.path, *job.bytes);
+    if (job.options.raw || (headerless && format == formatNamedBy(job.path))) {
+        return *formatNamedBy(".raw");
+    }
+    if (format == nullptr || format->folder) {
+        throw Error("neither its name nor its content is of a known format; if it has no header, open it as raw");
     }
     return *format;
 }
@@ -38,7 +46,8 @@ const Format& formatToRead(const ReadJob& job) {
 
 OpenFile openFile(const std::filesystem::path& path, const ReadOptions& options, const Progress& progress) {
     return namingFile(path, [&] {
-        const ReadJob job{path, bytesOfFile(path), options, progress};
+        refuseVendorFormat(path);
+        const ReadJob job{path, std::filesystem::is_directory(path) ? nullptr : bytesOfFile(path), options, progress};
         const Format& format = formatToRead(job);
         if (!format.namesAxes && options.axes.find('x') != std::string::npos) {
             throw UsageError(format.name + " files fix their own x and y; give axes from t, c and z only");

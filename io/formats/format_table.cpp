@@ -21,7 +21,10 @@ std::pair<const Format*, std::size_t> longestExtensionMatch(const std::filesyste
 }  // namespace
 
 const std::vector<Format>& formats() {
-    static const std::vector<Format> table{niftiFormat(), npyFormat(), pngFormat()};
+    static const std::vector<Format> table{dicomFormat(), tiffFormat(),      omeTiffFormat(), niftiFormat(),
+                                           nrrdFormat(),  metaImageFormat(), mrcFormat(),     npyFormat(),
+                                           hdf5Format(),  omeZarrFormat(),   pngFormat(),     jpegFormat(),
+                                           bmpFormat(),   vtkLegacyFormat(), vtkXmlFormat(),  rawFormat()};
     return table;
 }
 

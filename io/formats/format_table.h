@@ -5,6 +5,9 @@
 
 namespace voxlens {
 
+/// How much of the geometry a format's own fields hold, each level including those before it.
+enum class Keeps { Nothing, Spacing, Position, Direction };
+
 /// The one declaration of a file format.
 struct Format {
     std::string name;
@@ -15,7 +18,8 @@ struct Format {
     /// Whether the first bytes of a file are this format's.
     bool (*recognises)(std::string_view head) = nullptr;
 
-    std::vector<VoxelType> types{allVoxelTypes.begin(), allVoxelTypes.end()};  ///< That it writes, narrowest first.
+    Keeps keeps = Keeps::Direction;
+    std::vector<VoxelType> types{allVoxelTypes.begin(), allVoxelTypes.end()};  ///< That it writes, the widest last.
     std::vector<int> channelCounts{};                                          ///< That it writes; any when empty.
     bool flat = false;                                                         ///< Writes one slice only.
     bool timeless = false;                                                     ///< Writes one time point only.
@@ -40,9 +44,22 @@ std::string extensionOf(const std::filesystem::path& path);
 /// The format that the content shows, else the one that the name does; null when neither does.
 const Format* formatOf(const std::filesystem::path& path, const ByteSource& bytes);
 
-// Each is defined in the file of its name.
+// Each is defined beside its reader.
+Format bmpFormat();
+Format dicomFormat();
+Format hdf5Format();
+Format jpegFormat();
+Format metaImageFormat();
+Format mrcFormat();
 Format niftiFormat();
 Format npyFormat();
+Format nrrdFormat();
+Format omeTiffFormat();
+Format omeZarrFormat();
 Format pngFormat();
+Format rawFormat();
+Format tiffFormat();
+Format vtkLegacyFormat();
+Format vtkXmlFormat();
 
 }  // namespace voxlens

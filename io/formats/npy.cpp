@@ -55,6 +55,7 @@ Format npyFormat() {
             .read = readNpy,
             .write = writeNpy,
             .recognises = [](std::string_view head) { return head.starts_with(npyMagic); },
+            .keeps = Keeps::Nothing,
             .embedsNote = false,
             .namesAxes = true};
 }

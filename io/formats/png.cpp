@@ -154,6 +154,7 @@ Format pngFormat() {
             .read = readPng,
             .write = writePng,
             .recognises = [](std::string_view head) { return head.starts_with(pngMagic); },
+            .keeps = Keeps::Nothing,
             .types = {VoxelType::UInt8, VoxelType::UInt16},
             .channelCounts = {1, 2, 3, 4},
             .flat = true,

@@ -2,16 +2,12 @@
 
 namespace voxlens {
 
-std::vector<Region> tilesOf(const Region& region, const Index3& size) {
-    std::vector<Region> tiles;
-    for (std::int64_t z = region.start[2]; z < region.end(2); z += size[2]) {
-        for (std::int64_t y = region.start[1]; y < region.end(1); y += size[1]) {
-            for (std::int64_t x = region.start[0]; x < region.end(0); x += size[0]) {
-                tiles.push_back(Region{{x, y, z}, size}.intersected(region));
-            }
-        }
+Region alignedTo(Region region, const Index3& grain) {
+    for (int axis = 0; axis < 3; ++axis) {
+        region.size[axis] += region.start[axis] % grain[axis];
+        region.start[axis] -= region.start[axis] % grain[axis];
     }
-    return tiles;
+    return region;
 }
 
 std::vector<Region> slabsOf(const Region& region, std::int64_t voxels) {

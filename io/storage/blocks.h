@@ -6,8 +6,8 @@
 
 namespace voxlens {
 
-/// Cuts `region` into boxes of `size`, x fastest; those at its far faces may be smaller.
-std::vector<Region> tilesOf(const Region& region, const Index3& size);
+/// `region` with its start moved back to a multiple of `grain`.
+Region alignedTo(Region region, const Index3& grain);
 
 /// Boxes of at most `voxels` each, or of one row, that follow one another in a file stored x fastest.
 std::vector<Region> slabsOf(const Region& region, std::int64_t voxels);

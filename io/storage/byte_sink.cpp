@@ -13,8 +13,8 @@ namespace {
 
 class FileSink final : public ByteSink {
 public:
-    explicit FileSink(const std::filesystem::path& path)
-        : descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+    explicit FileSink(const std::filesystem::path& path, int mode = O_CREAT | O_TRUNC)
+        : descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC | mode, 0666)) {
         if (descriptor_ < 0) {
             throw systemFailure("cannot create the file");
         }
@@ -84,6 +84,10 @@ private:
 
 std::unique_ptr<ByteSink> createFile(const std::filesystem::path& path) {
     return std::make_unique<FileSink>(path);
+}
+
+std::unique_ptr<ByteSink> reopenFile(const std::filesystem::path& path) {
+    return std::make_unique<FileSink>(path, 0);
 }
 
 std::unique_ptr<ByteSink> createGzipFile(const std::filesystem::path& path) {

@@ -24,6 +24,7 @@ public:
 };
 
 std::unique_ptr<ByteSink> createFile(const std::filesystem::path& path);
+std::unique_ptr<ByteSink> reopenFile(const std::filesystem::path& path);
 std::unique_ptr<ByteSink> createGzipFile(const std::filesystem::path& path);
 
 void writeWholeFile(const std::filesystem::path& path, std::string_view bytes);

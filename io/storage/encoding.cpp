@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 
+#include "compute/image/text.h"
 #include "io/storage/file_error.h"
 
 namespace voxlens {
@@ -78,6 +79,16 @@ void decodeRun(const std::byte* from, std::int64_t stride, const Encoding& encod
 std::optional<Scalar> scalarOfKind(char kind, std::int64_t bytes) {
     const auto* found = std::ranges::find(numpyCodes, (kind == 'b' ? 'u' : kind) + std::to_string(bytes));
     return found == numpyCodes.end() ? std::nullopt : std::optional(static_cast<Scalar>(found - numpyCodes.begin()));
+}
+
+Scalar scalarNamed(std::string_view name) {
+    constexpr std::array<std::string_view, 11> names{"uint8",   "int8",    "uint16",  "int16",  "uint32", "int32",
+                                                     "float32", "float64", "float16", "uint64", "int64"};
+    const auto* found = std::ranges::find(names, lowerCase(name));
+    if (found == names.end()) {
+        throw Error("the voxel type " + excerpt(name) + " cannot be read");
+    }
+    return static_cast<Scalar>(found - names.begin());
 }
 
 std::int64_t Encoding::bytes() const {

@@ -18,6 +18,9 @@ constexpr Scalar scalarOf(VoxelType type) {
 /// From NumPy's kind letter (b, u, i or f) and a width in bytes.
 std::optional<Scalar> scalarOfKind(char kind, std::int64_t bytes);
 
+/// From a name such as "uint16" or "Float32". Throws Error for any other.
+Scalar scalarNamed(std::string_view name);
+
 /// How a file stores one voxel: value = stored · slope + intercept.
 struct Encoding {
     Scalar scalar = Scalar::UInt8;

@@ -61,6 +61,11 @@ bool isRotated(const Geometry& geometry) {
     return geometry.direction != Geometry{}.direction;
 }
 
+bool liesInOwnPlane(const ImageInfo& info) {
+    const Geometry& geometry = info.geometry;
+    return info.size[2] == 1 && !geometry.oriented && !isRotated(geometry) && geometry.origin[2] == 0;
+}
+
 void repairGeometry(Geometry& geometry, std::vector<std::string>& warnings) {
     for (int axis = 0; axis < 3; ++axis) {
         double& spacing = geometry.spacing[axis];

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/image/geometry.h"
+#include "compute/image/image.h"
 
 namespace voxlens {
 
@@ -27,6 +27,9 @@ double shearOf(const Geometry& geometry);
 
 /// Whether the voxel axes differ from the world's.
 bool isRotated(const Geometry& geometry);
+
+/// Whether two axes describe the image's place in full.
+bool liesInOwnPlane(const ImageInfo& info);
 
 /// Replaces what cannot be used, such as a spacing of zero, and says what it replaced and what looks wrong.
 void repairGeometry(Geometry& geometry, std::vector<std::string>& warnings);

@@ -25,6 +25,8 @@ struct StoredImage {
     bool inMemory = false;      ///< The voxels are decoded already.
     bool sequential = false;    ///< One compressed stream, which is too slow to read by region.
     bool wideIntegers = false;  ///< 64-bit integers, given as float64 until their range is known.
+    bool depthUnknown = false;  ///< The spacing along z is made up, even though x and y may have a unit.
+    bool spansFiles = false;    ///< The file has drawn in the others of its set.
     std::vector<StoredImage> reducedLevels{};
 };
 

@@ -1,0 +1,237 @@
+#include "io/file_stack.h"
+
+#include <map>
+
+#include "compute/image/text.h"
+#include "io/formats/dicom/dicom_series.h"
+#include "io/formats/format_table.h"
+#include "io/storage/array_shape.h"
+#include "io/storage/file_error.h"
+#include "io/storage/staging_folder.h"
+
+namespace voxlens {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+constexpr std::string_view nameDigits = "0123456789";
+
+/// The runs of digits in a name, without their leading zeros, and the name with a # for each.
+struct NumberedName {
+    explicit NumberedName(std::string_view name) {
+        for (std::size_t at = 0; at < name.size();) {
+            const std::size_t end = std::min(name.find_first_not_of(nameDigits, at), name.size());
+            if (end == at) {
+                pattern += lowerCase(name.substr(at, 1));
+                key += pattern.back();
+                ++at;
+                continue;
+            }
+            at = std::min(name.find_first_not_of('0', at), end - 1);
+            numbers.emplace_back(name.substr(at, end - at));
+            pattern += '#';
+            key += std::string{'0', static_cast<char>(end - at)} + numbers.back();
+            at = end;
+        }
+    }
+
+    std::string pattern;
+    std::string key;  ///< Sorts naturally, as each number follows its length.
+    std::vector<std::string> numbers;
+};
+
+void sortNaturally(Paths& paths) {
+    std::map<std::pair<std::string, std::string>, std::filesystem::path> ordered;
+    for (const auto& path : paths) {
+        ordered[{NumberedName(path.string()).key, path.string()}] = path;
+    }
+    paths.clear();
+    for (const auto& entry : ordered) {
+        paths.push_back(entry.second);
+    }
+}
+
+/// The format of a file that may be a slice; null for the files that systems and scanners leave beside slices.
+const Format* sliceFormatOf(const std::filesystem::path& path) {
+    const std::string name = lowerCase(path.filename().string());
+    if (name.starts_with('.') || name == "dicomdir") {
+        return nullptr;
+    }
+    const Format* named = formatNamedBy(path);
+    return named != nullptr ? named : formatOf(path, *bytesOfFile(path));
+}
+
+bool isDicomFormat(const Format* format) {
+    return format != nullptr && format->name == "DICOM";
+}
+
+Paths dicomFilesBelow(const std::filesystem::path& folder, const Progress& progress) {
+    constexpr int depthLimit = 6;
+    constexpr int strangerLimit = 2000;  // Past so many other files with no DICOM among them, this is no study.
+    Paths found;
+    int strangers = 0;
+    std::filesystem::recursive_directory_iterator entry(folder,
+                                                        std::filesystem::directory_options::skip_permission_denied);
+    for (; entry != end(entry) && (strangers < strangerLimit || !found.empty()); ++entry) {
+        progress.report(0);
+        if (entry.depth() >= depthLimit || entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        }
+        if (entry->is_regular_file() && isDicomFormat(sliceFormatOf(entry->path()))) {
+            found.push_back(entry->path());
+        } else {
+            ++strangers;
+        }
+    }
+    sortNaturally(found);
+    return found;
+}
+
+void warnOfNumbering(const Paths& slices, std::vector<std::string>& warnings) {
+    std::vector<NumberedName> names;
+    for (const auto& slice : slices) {
+        names.emplace_back(slice.filename().string());
+    }
+    const auto alike = [&](const NumberedName& name) { return name.pattern == names.front().pattern; };
+    if (!std::ranges::all_of(names, alike)) {
+        return;
+    }
+    std::vector<std::size_t> varying;
+    for (std::size_t i = 0; i < names.front().numbers.size(); ++i) {
+        if (std::ranges::any_of(
+                names, [&](const NumberedName& name) { return name.numbers[i] != names.front().numbers[i]; })) {
+            varying.push_back(i);
+        }
+    }
+    if (varying.size() > 1) {
+        warnings.emplace_back(
+            "several numbers vary in the file names; if one counts channels or time points, set the axes");
+    }
+    if (varying.size() != 1 || names.back().numbers[varying[0]].size() > 18) {
+        return;
+    }
+    std::vector<std::int64_t> steps;
+    for (std::size_t i = 1; i < names.size(); ++i) {
+        steps.push_back(std::stoll(names[i].numbers[varying[0]]) - std::stoll(names[i - 1].numbers[varying[0]]));
+    }
+    const auto gap =
+        std::ranges::find_if(steps, [least = std::ranges::min(steps)](std::int64_t step) { return step > least; });
+    if (gap != steps.end()) {
+        const auto index = static_cast<std::size_t>(gap - steps.begin());
+        warnings.push_back("the numbering has a gap between " + slices[index].filename().string() + " and " +
+                           slices[index + 1].filename().string() + "; slices may be missing");
+    }
+}
+
+OpenFile stackOfSlices(const Paths& slices, const ReadOptions& options) {
+    OpenFile stack = openFile(slices.front(), options);
+    const ImageInfo first = stack.stored.info;
+    if (slices.size() == 1 || stack.stored.spansFiles) {
+        return stack;
+    }
+    if (first.size[2] > 1) {
+        throw FileError(slices.front(), "this is a volume, and only 2D files form a stack; open one file at a time");
+    }
+    const auto last = std::make_shared<std::pair<std::int64_t, StoredImage>>(0, stack.stored);
+    const auto readPlane = [slices, options, first, last](Frame frame, const Region& region) {
+        const std::filesystem::path& path = slices[region.start[2]];
+        if (last->first != region.start[2]) {
+            StoredImage slice = openFile(path, options).stored;
+            if (describeShape(slice.info) != describeShape(first)) {
+                throw FileError(path, "this slice is " + describeShape(slice.info) + " and " +
+                                          slices.front().filename().string() + " is " + describeShape(first) +
+                                          "; move the odd one away");
+            }
+            *last = {region.start[2], std::move(slice)};
+        }
+        return namingFile(path, [&] { return last->second.read(frame, region.slab(2, 0), {}); });
+    };
+    stack.stored.info.size[2] = std::ssize(slices);
+    stack.stored.read = readByPlanes(first.type, readPlane);
+    stack.stored.inMemory = false;
+    stack.stored.sequential = false;
+    warnOfNumbering(slices, stack.stored.warnings);
+    return stack;
+}
+
+/// Keeps the largest set of files that are named alike, if it is most of them. Scanners add previews and the like.
+void dropStrangers(Paths& slices, std::vector<std::string>& warnings) {
+    const auto patternOf = [](const std::filesystem::path& path) {
+        return NumberedName(path.filename().string()).pattern;
+    };
+    std::map<std::string, std::size_t> counts;
+    for (const auto& slice : slices) {
+        ++counts[patternOf(slice)];
+    }
+    const auto most = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+    if (counts.size() == 1) {
+        return;
+    }
+    if (2 * most->second <= slices.size()) {
+        warnings.emplace_back(
+            "the files are not named as one series; all of them are stacked, in the order of their names");
+        return;
+    }
+    const auto stranger = [&](const std::filesystem::path& path) { return patternOf(path) != most->first; };
+    const std::string example = std::ranges::find_if(slices, stranger)->filename().string();
+    const std::size_t dropped = std::erase_if(slices, stranger);
+    warnings.push_back(example + (dropped > 1 ? " and " + std::to_string(dropped - 1) + " more are" : " is") +
+                       " named unlike the slices and left out");
+}
+
+}  // namespace
+
+OpenFile openFolder(const std::filesystem::path& folder, const ReadOptions& options, const Progress& progress) {
+    return namingFile(folder, [&]() -> OpenFile {
+        Paths slices;
+        bool dicom = false;
+        for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+            progress.report(0);
+            const Format* format = entry.is_regular_file() ? sliceFormatOf(entry.path()) : nullptr;
+            dicom = dicom || isDicomFormat(format);
+            if (format != nullptr && (format->name == "Raw") == options.raw.has_value()) {
+                slices.push_back(entry.path());
+            }
+        }
+        if (dicom || slices.empty() || std::filesystem::exists(folder / "DICOMDIR")) {
+            const Paths files = dicomFilesBelow(folder, progress);
+            if (files.empty()) {
+                throw Error("the folder holds no image files");
+            }
+            return {readDicomSeries(files, options, progress)};
+        }
+        sortNaturally(slices);
+        std::vector<std::string> warnings;
+        dropStrangers(slices, warnings);
+        OpenFile stack = stackOfSlices(slices, options);
+        stack.stored.warnings.insert(stack.stored.warnings.end(), warnings.begin(), warnings.end());
+        return stack;
+    });
+}
+
+OpenFile openFileStack(const Paths& paths, const ReadOptions& options, const Progress& progress) {
+    return namingFile(folderOf(paths.front()), [&]() -> OpenFile {
+        Paths slices;
+        Paths dicom;
+        for (const auto& path : paths) {
+            progress.report(0);
+            if (std::filesystem::is_directory(path)) {
+                throw FileError(path, "a folder cannot be one of several inputs; open it alone");
+            }
+            if (const Format* format = sliceFormatOf(path); format != nullptr || options.raw) {
+                (isDicomFormat(format) && !options.raw ? dicom : slices).push_back(path);
+            }
+        }
+        if (!dicom.empty()) {
+            sortNaturally(dicom);
+            return {readDicomSeries(dicom, options, progress)};
+        }
+        if (slices.empty()) {
+            throw Error("none of the chosen files is an image");
+        }
+        sortNaturally(slices);
+        return stackOfSlices(slices, options);
+    });
+}
+
+}  // namespace voxlens

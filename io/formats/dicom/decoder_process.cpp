@@ -1,0 +1,94 @@
+#include "io/formats/dicom/decoder_process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <span>
+
+#include "io/storage/file_error.h"
+
+namespace voxlens {
+
+void DicomDecoder::start() {
+    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    std::string program = folder / "voxlens-dicom";
+    if (!std::filesystem::exists(program)) {
+        program = folder / VOXLENS_DECODER_FOLDER / "voxlens-dicom";
+    }
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw systemFailure("cannot start the DICOM decoder");
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    const std::array<char*, 2> arguments{program.data(), nullptr};
+    const int failure = posix_spawn(&process_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (failure != 0) {
+        close(ends[0]);
+        throw Error("cannot start voxlens-dicom, which belongs beside this program; install Voxlens again");
+    }
+    socket_ = ends[0];
+    const timeval patience{300, 0};
+    setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+}
+
+void DicomDecoder::stop() {
+    if (socket_ >= 0) {
+        close(socket_);
+        socket_ = -1;
+        kill(process_, SIGKILL);
+        waitpid(process_, nullptr, 0);
+    }
+}
+
+void DicomDecoder::receive(const std::filesystem::path& path, void* into, std::int64_t count) {
+    if (!receiveDicomBytes(socket_, into, count)) {
+        stop();
+        throw FileError(path, "the file is cut short or corrupt; copy it again");
+    }
+}
+
+DicomHeader DicomDecoder::ask(const std::filesystem::path& path, int frame) {
+    if (socket_ < 0) {
+        start();
+    }
+    const std::string name = std::filesystem::absolute(path);
+    const DicomRequest request{static_cast<std::int32_t>(name.size()), frame};
+    sendDicomBytes(socket_, &request, sizeof request);  // A failure shows in the answer.
+    sendDicomBytes(socket_, name.data(), request.pathLength);
+    DicomHeader header;
+    receive(path, &header, sizeof header);
+    if (header.problem.front() != 0) {
+        throw FileError(path, header.problem.data());
+    }
+    return header;
+}
+
+DicomFile DicomDecoder::describe(const std::filesystem::path& path) {
+    DicomFile file{path, ask(path, -1), {}};
+    file.frames.resize(file.header.frameCount);
+    receive(path, file.frames.data(), static_cast<std::int64_t>(std::span(file.frames).size_bytes()));
+    return file;
+}
+
+std::vector<std::byte> DicomDecoder::pixels(const DicomFile& file, int frame) {
+    const auto frameBytes = [](const DicomHeader& header) {
+        return std::int64_t{header.columns} * header.rows * header.samples * (header.bitsAllocated / 8);
+    };
+    std::vector<std::byte> bytes(frameBytes(ask(file.path, frame)));
+    receive(file.path, bytes.data(), std::ssize(bytes));
+    if (std::ssize(bytes) != frameBytes(file.header)) {
+        throw FileError(file.path, "the file has changed since it was opened");
+    }
+    return bytes;
+}
+
+}  // namespace voxlens

@@ -1,0 +1,172 @@
+#include "io/formats/dicom/dicom_series.h"
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "io/formats/dicom/slice_order.h"
+#include "io/formats/format_table.h"
+#include "io/storage/array_shape.h"
+#include "io/storage/conversion.h"
+#include "io/storage/encoding.h"
+#include "io/storage/file_error.h"
+
+namespace voxlens {
+namespace {
+
+using DicomSeries = std::vector<DicomSlice>;
+
+/// A series can hold localisers, other echoes and summary pictures, which do not stack with the rest.
+bool stackTogether(const DicomSlice& a, const DicomSlice& b) {
+    const auto key = [](const DicomHeader& h) {
+        return std::tie(h.seriesId, h.echoNumber, h.columns, h.rows, h.samples, h.bitsAllocated);
+    };
+    const auto near = [](double x, double y) { return std::abs(x - y) < 1e-3; };
+    return key(a.file->header) == key(b.file->header) &&
+           std::ranges::equal(a.frame().orientation, b.frame().orientation, near) &&
+           std::ranges::equal(a.frame().pixelSpacing, b.frame().pixelSpacing, near);
+}
+
+std::vector<DicomSeries> groupDicomFiles(DicomDecoder& decoder, const std::vector<std::filesystem::path>& paths,
+                                         const Progress& progress) {
+    std::vector<DicomSeries> groups;
+    std::set<std::tuple<DicomText, DicomText, int, Vector3>> seen;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        shareOf(progress, i, paths.size()).report(0);
+        const auto file = std::make_shared<const DicomFile>(decoder.describe(paths[i]));
+        const DicomHeader& header = file->header;
+        // Some anonymisers give every file one id, so a copy must agree in more than that.
+        const bool copy =
+            header.instanceId.front() != 0 &&
+            !seen.emplace(header.seriesId, header.instanceId, header.instanceNumber, file->frames[0].position).second;
+        for (int frame = 0; frame < header.frameCount && header.image && !copy; ++frame) {
+            const DicomSlice slice{file, frame};
+            const auto group =
+                std::ranges::find_if(groups, [&](const DicomSeries& g) { return stackTogether(g[0], slice); });
+            (group == groups.end() ? groups.emplace_back() : *group).push_back(slice);
+        }
+    }
+    std::ranges::stable_sort(
+        groups, {}, [](const DicomSeries& g) { return std::pair(g[0].file->header.seriesNumber, -std::ssize(g)); });
+    return groups;
+}
+
+const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, const std::string& wanted) {
+    if (groups.empty()) {
+        throw Error("this DICOM data holds no image");
+    }
+    std::vector<PartNeeded::Part> parts;
+    std::map<int, int> uses;
+    for (const DicomSeries& group : groups) {
+        const DicomHeader& header = group.front().file->header;
+        const int use = ++uses[header.seriesNumber];
+        const std::string id = std::to_string(header.seriesNumber) + (use > 1 ? "." + std::to_string(use) : "");
+        if (wanted.empty() ? groups.size() == 1 : wanted == id || wanted == header.seriesId.data()) {
+            return group;
+        }
+        parts.push_back({id, excerpt(std::string(header.modality.data()) + " " + header.description.data()) + ", " +
+                                 std::to_string(header.columns) + "x" + std::to_string(header.rows) + "x" +
+                                 std::to_string(group.size())});
+    }
+    throw PartNeeded(
+        wanted.empty() ? "it holds " + std::to_string(parts.size()) + " series" : "it has no series " + excerpt(wanted),
+        parts);
+}
+
+/// The lowest and the highest value that the stored bits can hold.
+std::pair<double, double> storedRangeOf(const DicomHeader& header) {
+    const bool usable = header.bitsStored > 0 && header.bitsStored <= header.bitsAllocated && header.samples == 1;
+    const double count = std::ldexp(1, usable ? header.bitsStored : header.bitsAllocated);
+    return header.isSigned ? std::pair(-count / 2, count / 2 - 1) : std::pair(0.0, count - 1);
+}
+
+Encoding encodingOfSlice(const DicomSlice& slice) {
+    const DicomHeader& header = slice.file->header;
+    const auto scalar = scalarOfKind(header.isSigned ? 'i' : 'u', header.bitsAllocated / 8);
+    if (!scalar || header.bitsAllocated % 8 != 0 || header.bitsAllocated > 32 ||
+        (header.samples != 1 && header.samples != 3)) {
+        throw FileError(slice.file->path, "pixels of " + std::to_string(header.samples) + " samples of " +
+                                              std::to_string(header.bitsAllocated) + " bits cannot be read");
+    }
+    Encoding encoding{*scalar, false, slice.frame().slope == 0 ? 1 : slice.frame().slope, slice.frame().intercept};
+    if (header.zeroIsWhite) {
+        const auto [low, high] = storedRangeOf(header);
+        encoding.intercept += encoding.slope * (low + high);
+        encoding.slope = -encoding.slope;
+    }
+    return encoding;
+}
+
+/// The stored type if it holds every value that the slices can have, else the next that does.
+VoxelType typeOfSlices(const DicomSeries& slices) {
+    ValueRange range;
+    for (const DicomSlice& slice : slices) {
+        const Encoding encoding = encodingOfSlice(slice);
+        const auto [low, high] = storedRangeOf(slice.file->header);
+        for (const double end : {low, high}) {
+            range.low = std::min(range.low, end * encoding.slope + encoding.intercept);
+            range.high = std::max(range.high, end * encoding.slope + encoding.intercept);
+        }
+        range.whole = range.whole && encoding.slope == std::trunc(encoding.slope) &&
+                      encoding.intercept == std::trunc(encoding.intercept);
+    }
+    const Encoding stored{encodingOfSlice(slices.front()).scalar};
+    for (const VoxelType type : {stored.voxelType(), VoxelType::Int16, VoxelType::UInt16, VoxelType::Int32}) {
+        if (range.fits(type)) {
+            return type;
+        }
+    }
+    return stored.bytes() <= 2 ? VoxelType::Float32 : VoxelType::Float64;
+}
+
+bool startsAsDicom(std::string_view head) {
+    using namespace std::string_view_literals;
+    // Old files lack the preamble and start with one of the first tags of group 8.
+    const bool bare = head.size() > 132 && head.starts_with("\x08\x00"sv) && head[2] >= 0 && head[2] <= 0x18 &&
+                      head[3] == 0 && head[7] == 0;
+    return bare || (head.size() >= 132 && head.substr(128, 4) == "DICM");
+}
+
+}  // namespace
+
+StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
+                            const Progress& progress) {
+    const auto decoder = std::make_shared<DicomDecoder>();
+    const DicomStack stack =
+        stackDicomSlices(chosenDicomSeries(groupDicomFiles(*decoder, paths, progress), options.part));
+    const DicomHeader header = stack.slices.front().file->header;
+    const ArrayShape shape{
+        "tzyxc", {stack.times, std::ssize(stack.slices) / stack.times, header.rows, header.columns, header.samples}};
+    ImageInfo info = shape.info(typeOfSlices(stack.slices));
+    info.geometry = stack.geometry;
+    info.colours = pictureColours(header.samples);
+
+    const auto readPlane = [decoder, stack, shape, type = info.type](Frame frame, const Region& region) {
+        const DicomSlice& slice = stack.slices[region.start[2] * stack.times + frame.time];
+        const Encoding encoding = encodingOfSlice(slice);
+        const Strides strides = shape.strides(encoding.bytes());
+        const std::vector<std::byte> pixels = decoder->pixels(*slice.file, slice.frameIndex);
+        Volume plane(type, region.size);
+        decodeBox(pixels.data() + strides.offsetOf({frame.channel, 0}, region.slab(2, 0).start), strides.space,
+                  encoding, plane, Region::whole(region.size));
+        return plane;
+    };
+    StoredImage stored{info, readByPlanes(info.type, readPlane), stack.warnings};
+    stored.depthUnknown = stack.depthUnknown;
+    if (header.zeroIsWhite) {
+        stored.warnings.emplace_back("the file is MONOCHROME1; its values are inverted, so that higher is brighter");
+    }
+    if (header.mosaic) {
+        stored.warnings.emplace_back("each image is a Siemens mosaic of slices; dcm2niix turns those into a volume");
+    }
+    return stored;
+}
+
+Format dicomFormat() {
+    return {.name = "DICOM",
+            .extensions = {".dcm", ".dicom", ".ima"},
+            .read = [](const ReadJob& job) { return readDicomSeries({job.path}, job.options, job.progress); },
+            .recognises = startsAsDicom};
+}
+
+}  // namespace voxlens

@@ -1,0 +1,256 @@
+#include <pugixml.hpp>
+
+#include <set>
+#include <sstream>
+
+#include "compute/image/text.h"
+#include "io/formats/header_text.h"
+#include "io/formats/tiff/tiff_dialects.h"
+#include "io/storage/file_error.h"
+#include "io/storage/note.h"
+#include "io/storage/placement.h"
+
+namespace voxlens {
+namespace {
+
+/// By local name, as some writers put a namespace prefix on every element.
+std::vector<pugi::xml_node> omeChildren(const pugi::xml_node& parent, std::string_view name) {
+    std::vector<pugi::xml_node> found;
+    for (const pugi::xml_node& child : parent.children()) {
+        if (const std::string_view full = child.name(); full.substr(full.find(':') + 1) == name) {
+            found.push_back(child);
+        }
+    }
+    return found;
+}
+
+pugi::xml_node omeChild(const pugi::xml_node& parent, std::string_view name) {
+    const auto found = omeChildren(parent, name);
+    return found.empty() ? pugi::xml_node() : found.front();
+}
+
+std::int64_t omeInteger(const pugi::xml_node& node, const std::string& name, const char* otherwise) {
+    return integerOf(name, node.attribute(name.c_str()).as_string(otherwise));
+}
+
+pugi::xml_node chosenOmePixels(const pugi::xml_node& root, const std::string& wanted) {
+    const auto images = omeChildren(root, "Image");
+    if (images.empty()) {
+        throw Error("its OME metadata is in another file; convert the .companion.ome file with bfconvert");
+    }
+    std::vector<PartNeeded::Part> parts;
+    for (const pugi::xml_node& image : images) {
+        const pugi::xml_node pixels = omeChild(image, "Pixels");
+        const std::string id = std::to_string(parts.size());
+        if (images.size() == 1 || id == wanted) {
+            return pixels;
+        }
+        parts.push_back({id, excerpt(image.attribute("Name").value()) + ", " + pixels.attribute("SizeX").value() + "x" +
+                                 pixels.attribute("SizeY").value() + "x" + pixels.attribute("SizeZ").value()});
+    }
+    throw PartNeeded("it holds " + std::to_string(parts.size()) + " series", parts);
+}
+
+Geometry omeGeometry(const pugi::xml_node& pixels, std::vector<std::string>& warnings) {
+    const auto planes = omeChildren(pixels, "Plane");
+    const auto first =
+        std::ranges::find_if(planes, [](const auto& plane) { return plane.attribute("TheZ").as_int() == 0; });
+    Geometry geometry;
+    const auto length = [&](const pugi::xml_node& node, const std::string& name,
+                            const char* usualUnit) -> std::optional<double> {
+        const auto value = parseNumber(node.attribute(name.c_str()).value());
+        const std::string unit = node.attribute((name + "Unit").c_str()).as_string(usualUnit);
+        if (!value || unit == "reference frame") {
+            return std::nullopt;
+        }
+        Geometry along{.spacing = {*value, 1, 1}};
+        setUnit(along, unit, warnings);
+        geometry.unit = name == "PhysicalSizeX" ? along.unit : geometry.unit;
+        return along.inUnit(geometry.unit).spacing[0];
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+        geometry.spacing[axis] = length(pixels, std::string("PhysicalSize") + "XYZ"[axis], "µm").value_or(1);
+        if (first != planes.end()) {
+            geometry.origin[axis] =
+                length(*first, std::string("Position") + "XYZ"[axis], "reference frame").value_or(0);
+        }
+    }
+    return geometry;
+}
+
+struct OmePlane {
+    std::string file{};  ///< Empty for the file that was opened.
+    std::int64_t page = -1;
+};
+
+std::vector<OmePlane> locateOmePlanes(const pugi::xml_node& pixels, const ArrayShape& planes, std::int64_t ownPages) {
+    const auto entries = omeChildren(pixels, "TiffData");
+    const std::int64_t count = byteCountOf(planes.info(VoxelType::UInt8));
+    if (count > std::max<std::int64_t>(std::ssize(entries), 1) * ownPages || count > imageSideLimit) {
+        throw Error("the file holds " + std::to_string(ownPages) + " of its " + std::to_string(count) +
+                    " planes; copy it again");
+    }
+    std::vector<OmePlane> located(count);
+    for (std::int64_t i = 0; i < count && entries.empty(); ++i) {
+        located[i].page = i;
+    }
+    std::set<std::string_view> names;
+    for (const pugi::xml_node& entry : entries) {
+        names.insert(omeChild(entry, "UUID").attribute("FileName").value());
+    }
+    const std::string_view ownId = pixels.parent().parent().attribute("UUID").value();
+    for (const pugi::xml_node& entry : entries) {
+        // The UUID, unlike the name, still tells the file itself after a rename.
+        const pugi::xml_node id = omeChild(entry, "UUID");
+        const bool own = ownId.empty() ? names.size() == 1 : ownId == id.child_value();
+        std::int64_t first = 0;
+        for (const char axis : planes.axes) {
+            const std::int64_t index =
+                omeInteger(entry, std::string("First") + static_cast<char>(axis - 'a' + 'A'), "0");
+            first = first * planes.length(axis) + std::clamp<std::int64_t>(index, 0, planes.length(axis));
+        }
+        const std::int64_t page = omeInteger(entry, "IFD", "0");
+        const std::int64_t run = omeInteger(entry, "PlaneCount", entry.attribute("IFD").empty() ? "1e9" : "1");
+        for (std::int64_t i = 0; i < std::min(run, count - first); ++i) {
+            located[first + i] = {own ? "" : id.attribute("FileName").value(), page + i};
+        }
+    }
+    const auto missing = std::ranges::count_if(located, [&](const OmePlane& plane) {
+        return plane.page < 0 || (plane.file.empty() && plane.page >= ownPages);
+    });
+    if (missing > 0) {
+        throw Error(std::to_string(missing) + " of its " + std::to_string(count) +
+                    " planes are missing; copy it again");
+    }
+    return located;
+}
+
+/// Keeps the last other file of a set open.
+class OmeFileSet {
+public:
+    OmeFileSet(std::filesystem::path path, std::shared_ptr<TiffFile> own)
+        : path_(std::move(path)), own_(std::move(own)) {}
+
+    TiffFile& fileOf(const OmePlane& plane) {
+        if (!plane.file.empty() && plane.file != otherName_) {
+            const BytesPtr bytes = companionOf(path_, plane.file);
+            other_ = namingFile(path_.parent_path() / plane.file, [&] { return std::make_shared<TiffFile>(bytes); });
+            otherName_ = plane.file;
+        }
+        return plane.file.empty() ? *own_ : *other_;
+    }
+
+    const TiffPage& pageOf(const OmePlane& plane) {
+        if (plane.page >= std::ssize(fileOf(plane).pages())) {
+            throw Error(excerpt(plane.file) + " of its set has too few pages; copy it again");
+        }
+        return fileOf(plane).pages()[plane.page];
+    }
+
+private:
+    std::filesystem::path path_;
+    std::shared_ptr<TiffFile> own_;
+    std::shared_ptr<TiffFile> other_;
+    std::string otherName_;
+};
+
+}  // namespace
+
+StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const std::string& xml) {
+    pugi::xml_document document;
+    if (const auto result = document.load_string(xml.c_str()); !result) {
+        throw Error(std::string("its OME metadata is damaged (") + result.description() + "); copy it again");
+    }
+    const pugi::xml_node pixels = chosenOmePixels(document.document_element(), job.options.part);
+    const std::string order = lowerCase(pixels.attribute("DimensionOrder").as_string("XYZCT"));
+    if (!order.starts_with("xy") || !std::ranges::is_permutation(order, std::string_view("xyzct"))) {
+        throw Error("its DimensionOrder " + excerpt(order) + " is not one of OME's");
+    }
+    const std::int64_t samples =
+        std::max<std::int64_t>(omeInteger(omeChild(pixels, "Channel"), "SamplesPerPixel",
+                                          std::to_string(file->pages().front().samples).c_str()),
+                               1);
+    ArrayShape planes{{order.rbegin(), order.rend() - 2}, {}};
+    for (const char axis : planes.axes) {
+        const std::int64_t length = omeInteger(pixels, std::string("Size") + static_cast<char>(axis - 'a' + 'A'), "1");
+        planes.lengths.push_back(axis == 'c' ? std::max<std::int64_t>(length / samples, 1) : length);
+    }
+    const std::vector<OmePlane> located = locateOmePlanes(pixels, planes, std::ssize(file->pages()));
+    const auto files = std::make_shared<OmeFileSet>(job.path, file);
+    const TiffPage first = files->pageOf(located.front());
+    const auto readPlane = [files, located, first, strides = planes.strides(1)](Frame frame, const Region& region) {
+        const std::int64_t index =
+            strides.offsetOf({frame.channel / first.samples, frame.time}, {0, 0, region.start[2]});
+        if (!files->pageOf(located[index]).matches(first)) {
+            throw Error("plane " + std::to_string(index) + " has another size or type than the first");
+        }
+        return files->fileOf(located[index]).read(files->pageOf(located[index]), frame.channel % first.samples, region);
+    };
+    StoredImage stored{infoOfTiffPages(first, planes), readByPlanes(first.encoding.voxelType(), readPlane)};
+    stored.info.geometry = omeGeometry(pixels, stored.warnings);
+    stored.wideIntegers = first.encoding.wideInteger();
+    stored.depthUnknown = pixels.attribute("PhysicalSizeZ").empty();
+    stored.spansFiles = std::ranges::any_of(located, [](const OmePlane& plane) { return !plane.file.empty(); });
+    for (const auto& comment :
+         omeChildren(omeChild(document.document_element(), "StructuredAnnotations"), "CommentAnnotation")) {
+        if (const std::string text = omeChild(comment, "Value").child_value(); isNote(text)) {
+            stored.note = text;
+        }
+    }
+    return stored;
+}
+
+std::string omeDescription(const ImageInfo& info, int samples, const std::string& note) {
+    using Attributes = std::initializer_list<std::pair<std::string, std::string>>;
+    const auto set = [](pugi::xml_node node, Attributes attributes) {
+        for (const auto& [name, value] : attributes) {
+            node.append_attribute(name.c_str()) = value.c_str();
+        }
+        return node;
+    };
+    constexpr std::array typeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "float", "double"};
+    constexpr std::array unitNames{"pixel", "m", "mm", "µm", "nm", "Å"};
+    pugi::xml_document document;
+    set(document.append_child(pugi::node_declaration), {{"version", "1.0"}, {"encoding", "UTF-8"}});
+    pugi::xml_node root =
+        set(document.append_child("OME"),
+            {{"xmlns", "http://www.openmicroscopy.org/Schemas/OME/2016-06"}, {"Creator", "Voxlens " VOXLENS_VERSION}});
+    pugi::xml_node image = set(root.append_child("Image"), {{"ID", "Image:0"}});
+    pugi::xml_node pixels =
+        set(image.append_child("Pixels"), {{"ID", "Pixels:0"},
+                                           {"DimensionOrder", "XYCZT"},
+                                           {"Type", typeNames.at(static_cast<std::size_t>(info.type))},
+                                           {"BigEndian", "false"},
+                                           {"Interleaved", samples > 1 ? "true" : "false"},
+                                           {"SizeX", std::to_string(info.size[0])},
+                                           {"SizeY", std::to_string(info.size[1])},
+                                           {"SizeZ", std::to_string(info.size[2])},
+                                           {"SizeC", std::to_string(info.channels)},
+                                           {"SizeT", std::to_string(info.times)}});
+    for (int channel = 0; channel < info.channels / samples; ++channel) {
+        set(pixels.append_child("Channel"),
+            {{"ID", "Channel:0:" + std::to_string(channel)}, {"SamplesPerPixel", std::to_string(samples)}});
+    }
+    set(pixels.append_child("TiffData"),
+        {{"IFD", "0"}, {"PlaneCount", std::to_string(info.size[2] * info.times * info.channels / samples)}});
+    const Geometry& geometry = info.geometry;
+    const std::string unit = unitNames.at(static_cast<std::size_t>(geometry.unit));
+    const bool placed = geometry.origin != Vector3{};
+    const auto plane =
+        set(placed ? pixels.append_child("Plane") : pugi::xml_node(), {{"TheZ", "0"}, {"TheC", "0"}, {"TheT", "0"}});
+    for (int axis = 0; axis < 3 && geometry != Geometry{}; ++axis) {
+        const std::string size = std::string("PhysicalSize") + "XYZ"[axis];
+        const std::string position = std::string("Position") + "XYZ"[axis];
+        set(pixels, {{size, formatNumber(geometry.spacing[axis])}, {size + "Unit", unit}});
+        set(plane, {{position, formatNumber(geometry.origin[axis])}, {position + "Unit", unit}});
+    }
+    set(image.append_child("AnnotationRef"), {{"ID", "Annotation:0"}});
+    set(root.append_child("StructuredAnnotations").append_child("CommentAnnotation"), {{"ID", "Annotation:0"}})
+        .append_child("Value")
+        .text() = note.c_str();
+    std::ostringstream text;
+    document.save(text, "", pugi::format_raw);
+    return text.str();
+}
+
+}  // namespace voxlens

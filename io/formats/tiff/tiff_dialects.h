@@ -1,0 +1,33 @@
+#pragma once
+
+#include "io/formats/tiff/tiff_file.h"
+#include "io/storage/array_shape.h"
+#include "io/storage/array_writer.h"
+#include "io/storage/stored_image.h"
+
+namespace voxlens {
+
+/// `pages` as the planes of an array with the axes `planes`, which are from "tcz". Each page's samples count as
+/// channels too.
+StoredImage stackOfTiffPages(const std::shared_ptr<TiffFile>& file, std::vector<TiffPage> pages,
+                             const ArrayShape& planes);
+
+/// The image that such pages form, without its geometry.
+ImageInfo infoOfTiffPages(const TiffPage& page, const ArrayShape& planes);
+
+/// The spacing that a resolution tag stands for, without the noise of its single precision; 1 when unset.
+double spacingOfResolution(double resolution);
+
+StoredImage readImageJTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const TiffTags& tags);
+StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const std::string& xml);
+
+/// The first page's description, for planes ordered t, z, c with `samples` channels in each.
+std::string imageJDescription(const ImageInfo& info, int samples, const std::string& note);
+std::string omeDescription(const ImageInfo& info, int samples, const std::string& note);
+
+void writeTiff(const WriteJob& job);
+
+/// The header and every directory of a file whose planes follow them without gaps. BigTIFF past 4 GiB.
+std::string tiffDirectories(const ImageInfo& info, int samples, const std::string& description);
+
+}  // namespace voxlens

@@ -1,0 +1,257 @@
+#include <cmath>
+
+#include "compute/image/text.h"
+#include "io/formats/format_table.h"
+#include "io/formats/zarr/ome_zarr.h"
+#include "io/formats/zarr/zarr_array.h"
+#include "io/storage/file_error.h"
+#include "io/storage/json_text.h"
+#include "io/storage/note.h"
+#include "io/storage/placement.h"
+
+namespace voxlens {
+namespace {
+
+using nlohmann::json;
+
+/// An empty object when there is no such file.
+json zarrDocument(const std::filesystem::path& path) {
+    if (!std::filesystem::exists(path)) {
+        return json::object();
+    }
+    return namingFile(path, [&] { return parseJson(bytesOfFile(path)->text(0, noteByteLimit)); });
+}
+
+json zarrAttributes(const std::filesystem::path& folder) {
+    return zarrDocument(folder / "zarr.json").value("attributes", zarrDocument(folder / ".zattrs"));
+}
+
+bool isZarrArray(const std::filesystem::path& folder) {
+    return std::filesystem::exists(folder / ".zarray") ||
+           zarrDocument(folder / "zarr.json").value("node_type", "") == "array";
+}
+
+double zarrFill(const json& value) {
+    if (value.is_string()) {
+        return parseNumber(value.get<std::string>()).value_or(NAN);  // "Infinity", or NaN by name or by its bits.
+    }
+    return value.is_number() ? value.get<double>() : static_cast<double>(value == true);
+}
+
+void describeZarr2(const json& document, ZarrArray& array) {
+    document.at("chunks").get_to(array.chunk);
+    array.encoding = encodingOfNumpy(document.at("dtype").get<std::string>());
+    array.separator = document.value("dimension_separator", json()) == "/" ? '/' : '.';
+    if (document.value("order", "C") == "F") {
+        std::ranges::reverse(array.chunkAxes);
+    }
+    for (const json& filter : document.value("filters", json())) {
+        array.codecs.push_back(zarrCodecNamed(filter.at("id")));
+    }
+    if (const json& compressor = document.at("compressor"); !compressor.is_null()) {
+        array.codecs.push_back(zarrCodecNamed(compressor.at("id")));
+    }
+}
+
+void describeZarr3Codecs(const json& codecs, ZarrArray& array) {
+    for (const json& codec : codecs) {
+        const std::string name = codec.is_string() ? codec : codec.at("name");
+        const json settings = codec.is_string() ? json::object() : codec.value("configuration", json::object());
+        if (name == "bytes") {
+            array.encoding.bigEndian = settings.value("endian", json()) == "big";
+        } else if (name == "transpose") {
+            const std::string before = std::exchange(array.chunkAxes, {});
+            for (const json& index : settings.at("order")) {
+                array.chunkAxes += index < before.size() && index >= 0 ? before[index.get<std::size_t>()] : '?';
+            }
+            if (!std::ranges::is_permutation(array.chunkAxes, before)) {
+                throw Error("its transpose codec does not name each axis once");
+            }
+        } else if (name == "sharding_indexed" && codecs.size() == 1 && !array.sharding) {
+            array.sharding = {array.chunk, {}, settings.value("index_location", "end") == "start"};
+            for (const json& indexCodec : settings.at("index_codecs")) {
+                if (indexCodec.at("name") != "bytes") {
+                    array.sharding->indexCodecs.push_back(zarrCodecNamed(indexCodec.at("name")));
+                }
+            }
+            settings.at("chunk_shape").get_to(array.chunk);
+            describeZarr3Codecs(settings.at("codecs"), array);
+        } else {
+            array.codecs.push_back(zarrCodecNamed(name));
+        }
+    }
+}
+
+void describeZarr3(const json& document, ZarrArray& array) {
+    document.at("chunk_grid").at("configuration").at("chunk_shape").get_to(array.chunk);
+    const std::string type = document.at("data_type");
+    array.encoding = {type == "bool" ? Scalar::UInt8 : scalarNamed(type)};
+    const json& keys = document.at("chunk_key_encoding");
+    const bool prefixed = keys.at("name") == "default";
+    array.keyPrefix = prefixed ? "c" : "";
+    array.separator =
+        keys.value("configuration", json::object()).value("separator", prefixed ? "/" : ".") == "/" ? '/' : '.';
+    describeZarr3Codecs(document.at("codecs"), array);
+}
+
+ZarrArray zarrArrayAt(const std::filesystem::path& folder, const std::string& axes) {
+    if (!isZarrArray(folder)) {
+        throw FileError(folder, "there is no Zarr array here; copy the store again");
+    }
+    const bool version2 = std::filesystem::exists(folder / ".zarray");
+    const json document = zarrDocument(folder / (version2 ? ".zarray" : "zarr.json"));
+    ZarrArray array{folder, ArrayShape::unnamed(document.at("shape"), axes), {}, {}};
+    array.chunkAxes = array.shape.axes;
+    array.fill = zarrFill(document.value("fill_value", json()));
+    (version2 ? describeZarr2 : describeZarr3)(document, array);
+    return array;
+}
+
+/// Version 0.3 lists names, and later ones objects with a name and a type.
+std::string omeZarrAxes(const json& multiscale) {
+    std::string axes;
+    for (const json& axis : multiscale.value("axes", json::array())) {
+        const std::string name = lowerCase((axis.is_string() ? axis : axis.at("name")).get<std::string>());
+        const json type = axis.is_string() ? json() : axis.value("type", json());
+        const bool known = name.size() == 1 && std::string_view("tczyx").find(name) != std::string_view::npos;
+        axes += known ? name[0] : type == "time" ? 't' : type == "space" ? '?' : 'c';
+    }
+    for (const char letter : {'x', 'y', 'z'}) {
+        if (const std::size_t unnamed = axes.rfind('?');
+            unnamed != std::string::npos && axes.find(letter) == std::string::npos) {
+            axes[unnamed] = letter;
+        }
+    }
+    return axes;
+}
+
+Geometry omeZarrGeometry(const json& multiscale, const json& dataset, const std::string& axes,
+                         std::vector<std::string>& warnings) {
+    Geometry geometry;
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::size_t index = axes.find("xyz"[axis]);
+        if (index == std::string::npos) {
+            continue;
+        }
+        Geometry along;
+        for (const json* holder : {&dataset, &multiscale}) {
+            for (const json& transform : holder->value("coordinateTransformations", json::array())) {
+                const double scale = transform.contains("scale") ? transform["scale"].at(index).get<double>() : 1;
+                const double shift =
+                    transform.contains("translation") ? transform["translation"].at(index).get<double>() : 0;
+                along.spacing[0] *= scale;
+                along.origin[0] = along.origin[0] * scale + shift;
+            }
+        }
+        const json described = multiscale.value("axes", json::array())[index];
+        std::vector<std::string> repeated;
+        setUnit(along,
+                described.is_object() && described.value("unit", json()).is_string() ? described.value("unit", "") : "",
+                axis == 0 ? warnings : repeated);
+        geometry.unit = axis == 0 ? along.unit : geometry.unit;
+        geometry.spacing[axis] = along.inUnit(geometry.unit).spacing[0];
+        geometry.origin[axis] = along.inUnit(geometry.unit).origin[0];
+    }
+    return geometry;
+}
+
+json multiscalesOf(const json& attributes) {
+    return attributes.value("ome", attributes).value("multiscales", json::array());
+}
+
+/// The images and plain arrays below a group, such as the series of bioformats2raw or the fields of a plate.
+void listZarrImages(const std::filesystem::path& root, const std::filesystem::path& below, int depth,
+                    std::vector<PartNeeded::Part>& parts) {
+    if (isZarrArray(root / below) || !multiscalesOf(zarrAttributes(root / below)).empty()) {
+        parts.push_back({below.string(), isZarrArray(root / below) ? "array" : "multiscale image"});
+        return;
+    }
+    for (const auto& entry : std::filesystem::directory_iterator(root / below)) {
+        if (depth > 0 && entry.is_directory() && isZarrFolder(entry.path())) {
+            listZarrImages(root, below / entry.path().filename(), depth - 1, parts);
+        }
+    }
+}
+
+std::filesystem::path chosenZarrImage(const std::filesystem::path& root, const std::string& wanted) {
+    if (std::filesystem::exists(root / zarrPlanName)) {
+        throw Error("this output is unfinished; run the command that wrote it again with --resume");
+    }
+    if (!wanted.empty() && isZarrFolder(root / wanted)) {
+        return root / wanted;
+    }
+    std::vector<PartNeeded::Part> parts;
+    listZarrImages(root, "", 4, parts);
+    if (parts.empty()) {
+        throw Error("the folder holds no Zarr image; copy it again with its hidden files");
+    }
+    if (parts.size() > 1 || !wanted.empty()) {
+        std::ranges::sort(parts, {}, &PartNeeded::Part::id);
+        throw PartNeeded(wanted.empty() ? "it holds " + std::to_string(parts.size()) + " datasets"
+                                        : "it has no dataset " + excerpt(wanted),
+                         parts);
+    }
+    return root / parts.front().id;
+}
+
+StoredImage readZarrImage(const std::filesystem::path& folder, const ReadOptions& options) {
+    if (isZarrArray(folder)) {
+        return zarrArrayAt(folder, options.axes).stored();
+    }
+    const json attributes = zarrAttributes(folder);
+    const json multiscale = multiscalesOf(attributes).at(0);
+    const std::string axes = options.axes.find('x') == std::string::npos ? omeZarrAxes(multiscale) : options.axes;
+    std::vector<StoredImage> levels;
+    for (const json& dataset : multiscale.at("datasets")) {
+        ZarrArray array = zarrArrayAt(folder / dataset.at("path").get<std::string>(), axes);
+        if (attributes.contains("voxlens") && array.keyPrefix.empty()) {
+            array.fill.reset();  // Voxlens writes every chunk, so a missing one was lost.
+        }
+        StoredImage& level = levels.emplace_back(array.stored());
+        level.info.geometry = omeZarrGeometry(multiscale, dataset, array.shape.axes, level.warnings);
+        for (int axis = 0; axis < 3 && !dataset.contains("coordinateTransformations"); ++axis) {
+            level.info.geometry.spacing[axis] *=
+                static_cast<double>(levels[0].info.size[axis]) / static_cast<double>(level.info.size[axis]);
+        }
+    }
+    if (levels.empty()) {
+        throw Error("its multiscale image lists no dataset");
+    }
+    StoredImage stored = levels.front();
+    stored.reducedLevels.assign(levels.begin() + 1, levels.end());
+    stored.note = attributes.contains("voxlens") ? formatJson({{"voxlens", attributes["voxlens"]}}) : "";
+    stored.info.content =
+        attributes.value("ome", attributes).contains("image-label") ? Content::Labels : Content::Intensity;
+    return stored;
+}
+
+StoredImage readOmeZarr(const ReadJob& job) {
+    try {
+        return readZarrImage(chosenZarrImage(job.path, job.options.part), job.options);
+    } catch (const json::exception& error) {
+        const std::string_view cause = error.what();
+        throw Error("its Zarr metadata is not as specified (" + std::string(cause.substr(cause.find(']') + 2)) + ")");
+    }
+}
+
+}  // namespace
+
+bool isZarrFolder(const std::filesystem::path& folder) {
+    const std::array<std::string_view, 5> marks{".zarray", ".zgroup", ".zattrs", "zarr.json", zarrPlanName};
+    return std::ranges::any_of(marks, [&](std::string_view mark) {
+        std::error_code ignored;
+        return std::filesystem::exists(folder / mark, ignored);
+    });
+}
+
+Format omeZarrFormat() {
+    return {.name = "OME-Zarr",
+            .extensions = {".ome.zarr", ".zarr"},
+            .read = readOmeZarr,
+            .write = writeOmeZarr,
+            .keeps = Keeps::Position,
+            .namesAxes = true,
+            .folder = true};
+}
+
+}  // namespace voxlens
