@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/image_reader.h"
+
+namespace voxlens {
+
+// Each throws a UsageError that continues a sentence about the text, such as "is not a size".
+
+std::int64_t parseCountFlag(const std::string& text, std::int64_t limit);
+std::int64_t parseMemoryFlag(const std::string& text);
+Index3 parseSizeFlag(const std::string& text);
+Region parseRegionFlag(const std::string& text);
+VoxelType parseTypeFlag(const std::string& text);
+void parseSpacingFlag(const std::string& text, ReadOptions& options);
+void parseUnitFlag(const std::string& text, ReadOptions& options);
+
+/// The flags that ask for `layout`.
+std::string flagsOf(const RawLayout& layout);
+
+}  // namespace voxlens

@@ -1,0 +1,40 @@
+#include <iostream>
+
+#include "app/cli/cluster.h"
+#include "app/cli/request.h"
+#include "app/cli/terminal.h"
+
+namespace voxlens {
+namespace {
+
+void serve(Request request) {
+    std::optional<Cluster> cluster;
+    if (request.shareable) {
+        request.writing.team = cluster.emplace().team();
+        request.engine.device = cluster->deviceFor(request.engine.device);
+    }
+    request.command(request);
+    if (!std::cout.flush()) {
+        throw Error("cannot write to standard output");
+    }
+}
+
+}  // namespace
+}  // namespace voxlens
+
+int main(int argc, char** argv) {
+    using namespace voxlens;
+    try {
+        catchInterrupts();
+        if (auto request = parseRequest(argc, argv)) {
+            serve(std::move(*request));
+        }
+        return 0;
+    } catch (const UsageError& error) {
+        tell(error.what());
+        return 2;
+    } catch (const std::exception& error) {
+        tell(messageOf(error));
+        return 1;
+    }
+}

@@ -1,0 +1,162 @@
+#include "app/cli/request.h"
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/flag_values.h"
+
+namespace voxlens {
+namespace {
+
+CLI::Option* addValue(CLI::App& command, const std::string& flag, const std::string& form, const std::string& help,
+                      const std::function<void(const std::string&)>& take) {
+    const auto named = [flag, take](const std::string& text) {
+        try {
+            take(text);
+        } catch (const UsageError& error) {
+            throw UsageError(flag + ": '" + text + "' " + error.what());
+        }
+    };
+    return command.add_option_function<std::string>(flag, named, help)->type_name(form);
+}
+
+CLI::Option* addText(CLI::App& command, const std::string& flag, const std::string& form, const std::string& help,
+                     std::string& into) {
+    return addValue(command, flag, form, help,
+                    [&into](const std::string& text) { into = text.empty() ? throw UsageError("is empty") : text; });
+}
+
+void addRawLayout(CLI::App& command, std::optional<RawLayout>& raw) {
+    const auto layout = [&raw]() -> RawLayout& { return raw ? *raw : raw.emplace(); };
+    CLI::Option* size = addValue(command, "--raw-size", "XxYxZ", "Read a file with no header, of this size",
+                                 [layout](const std::string& text) { layout().size = parseSizeFlag(text); });
+    size->needs(
+        addValue(command, "--raw-type", "TYPE", "Its voxel type, such as uint16", [layout](const std::string& text) {
+            layout().type = parseTypeFlag(text);
+        })->needs(size));
+    addValue(command, "--raw-offset", "BYTES", "The bytes before its first voxel", [layout](const std::string& text) {
+        layout().offset = parseCountFlag(text, imageVoxelLimit);
+    })->needs(size);
+    command
+        .add_flag_callback(
+            "--raw-big-endian", [layout] { layout().bigEndian = true; }, "Its highest byte comes first")
+        ->needs(size);
+}
+
+void addInput(CLI::App& command, Request& request) {
+    command
+        .add_option_function<std::vector<std::string>>(
+            "INPUT", [&](const auto& names) { request.inputs.assign(names.begin(), names.end()); },
+            "A file, a folder, the slices of a stack, or sample:cells, sample:phantom, sample:foam")
+        ->type_name("")
+        ->required();
+    command.option_defaults()->group("Reading");
+    ReadOptions& reading = request.reading;
+    addValue(command, "--channel", "N", "Take one channel, counted from 0",
+             [&](const std::string& text) { request.channel = parseCountFlag(text, imageFrameLimit); });
+    addValue(command, "--time", "N", "Take one time point, counted from 0",
+             [&](const std::string& text) { request.time = parseCountFlag(text, imageFrameLimit); });
+    addText(command, "--series,--dataset", "ID", "Choose among the series or datasets of the input", reading.part);
+    addValue(command, "--spacing", "XxYxZ", "Correct the voxel size, such as 0.2x0.2x1.5um",
+             [&](const std::string& text) { parseSpacingFlag(text, reading); });
+    addValue(command, "--unit", "UNIT", "Correct the unit: m, mm, um, nm, angstrom or pixel",
+             [&](const std::string& text) { parseUnitFlag(text, reading); });
+    addText(command, "--axes", "AXES", "Say what the axes beyond y and x are, such as t, zc2 or tzc", reading.axes);
+    addRawLayout(command, reading.raw);
+    command.option_defaults()->group("Options");
+}
+
+void addPipeline(CLI::App& command, Request& request) {
+    command.option_defaults()->group("Computing");
+    addValue(command, "--step", "STEP", "Add a step, such as open:radius=2mm; 'voxlens-cli ops' lists them",
+             [&](const std::string& text) { request.steps.push_back(text); })
+        ->trigger_on_parse();
+    addText(command, "--recipe", "FILE", "Start with the steps of a recipe, or of an earlier result", request.recipe);
+    addText(command, "--device", "cpu|gpu|INDEX", "Where to compute; the best GPU by default", request.engine.device);
+    addValue(command, "--memory", "SIZE", "The budget for voxel data, such as 512M or 8G",
+             [&](const std::string& text) {
+                 // The block being written comes out of the budget. An input larger than a quarter of it stays on disk.
+                 const std::int64_t budget = parseMemoryFlag(text);
+                 request.reading.residentBytes = budget / 4;
+                 request.writing.blockBytes = std::min(request.writing.blockBytes, budget / 4);
+                 request.engine.memoryBytes = budget - request.writing.blockBytes;
+             });
+    command.option_defaults()->group("Options");
+}
+
+void addOutput(CLI::App& command, Request& request, const std::string& help) {
+    addValue(command, "-o,--output", "OUTPUT", help, [&](const std::string& text) {
+        request.output = text.empty() ? throw UsageError("is empty") : text;
+    })->required();
+    command.add_flag("--overwrite", request.writing.overwrite, "Replace an output that exists");
+}
+
+void addCommands(CLI::App& app, Request& request) {
+    const auto add = [&](const std::string& name, const std::string& help,
+                         void (*function)(const Request&)) -> CLI::App& {
+        return *app.add_subcommand(name, help)->callback([&request, function] {
+            request.command = function;
+            request.shareable = function == runCommand || function == statsCommand;
+        });
+    };
+    const auto addJson = [&](CLI::App& command) { command.add_flag("--json", request.json, "Print JSON"); };
+
+    CLI::App& run = add("run", "Apply steps to an image and write the result", runCommand);
+    addOutput(run, request, "The result, in the format of its extension; a folder with --each");
+    run.add_flag("--scale-to-fit", request.writing.scaleToFit, "Scale values that the format cannot hold");
+    run.add_flag("--resume", request.writing.resume, "Continue an unfinished .zarr output");
+    CLI::Option* each = run.add_flag("--each", request.each, "Process every input on its own");
+    addText(run, "--format", "EXTENSION", "The format of the outputs of --each", request.format)->needs(each);
+    addPipeline(run, request);
+    addInput(run, request);
+
+    CLI::App& stats = add("stats", "Print the minimum, maximum, mean and standard deviation", statsCommand);
+    addText(stats, "--mask", "FILE", "Count only where this image is not zero", request.mask);
+    addValue(stats, "--roi", "X,Y,Z,WIDTH,HEIGHT,DEPTH", "Count only within this box",
+             [&](const std::string& text) { request.roi = parseRegionFlag(text); });
+    stats.add_flag("--histogram", request.histogram, "Print the histogram too");
+    addJson(stats);
+    addPipeline(stats, request);
+    addInput(stats, request);
+
+    CLI::App& info = add("info", "Print an image's size, geometry and history", infoCommand);
+    addJson(info);
+    addInput(info, request);
+
+    CLI::App& bench = add("bench", "Time the steps on an image", benchCommand);
+    addJson(bench);
+    addPipeline(bench, request);
+    addInput(bench, request);
+
+    CLI::App& ops = add("ops", "List the operations and their parameters", opsCommand);
+    addText(ops, "NAME", "", "Show this operation only", request.operation);
+    addJson(ops);
+
+    addJson(add("devices", "List the OpenCL devices, with what a bug report needs", devicesCommand));
+}
+
+}  // namespace
+
+std::optional<Request> parseRequest(int count, const char* const* arguments) {
+    Request request;
+    CLI::App app("Exact filters and measurements for 2D images and 3D volumes", "voxlens-cli");
+    app.set_version_flag("--version", "Voxlens " VOXLENS_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer("Example: voxlens-cli run sample:phantom --step open:radius=2mm -o opened.nii.gz");
+    addCommands(app, request);
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::Success& wish) {
+        app.exit(wish);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const std::string command =
+            app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+        throw UsageError(std::string(error.what()) + "; see 'voxlens-cli " + command + "--help'");
+    }
+    if (!request.command) {
+        throw UsageError("a command is needed\n\n" + app.help());
+    }
+    return request;
+}
+
+}  // namespace voxlens

@@ -1,0 +1,118 @@
+#include "app/cli/terminal.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <iostream>
+
+#include "app/cli/flag_values.h"
+#include "compute/image/text.h"
+#include "io/image_writer.h"
+
+namespace voxlens {
+namespace {
+
+std::atomic<bool> interrupted = false;
+bool progressShown = false;
+
+void eraseProgress() {
+    if (progressShown) {
+        std::cerr << "\r\033[K";
+        progressShown = false;
+    }
+}
+
+std::string durationText(double seconds) {
+    return seconds < 100 ? formatNumber(std::ceil(seconds)) + " s" : formatNumber(std::round(seconds / 60)) + " min";
+}
+
+}  // namespace
+
+void catchInterrupts() {
+    struct sigaction action {};
+    action.sa_handler = [](int) { interrupted = true; };
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    std::signal(SIGXFSZ, SIG_IGN);  // A write past a quota then fails with a reason.
+}
+
+ProgressLine::ProgressLine(const std::string& label, bool wanted) {
+    using Clock = std::chrono::steady_clock;
+    progress_ = Progress([label = printable(label.substr(0, 48)), visible = wanted && isatty(STDERR_FILENO) != 0,
+                          start = Clock::now(), next = std::make_shared<double>(0.5)](double fraction) {
+        if (interrupted) {
+            throw Cancelled();
+        }
+        const double elapsed = visible ? std::chrono::duration<double>(Clock::now() - start).count() : 0;
+        if (elapsed > *next) {
+            *next = elapsed + 0.2;
+            const std::string left = fraction > 0.01 && elapsed > 2
+                                         ? ", " + durationText(elapsed * (1 - fraction) / fraction) + " left"
+                                         : "";
+            std::cerr << "\r\033[K" + label + ": " + formatNumber(std::floor(100 * fraction)) + "%" + left;
+            progressShown = true;
+        }
+    });
+}
+
+ProgressLine::~ProgressLine() {
+    eraseProgress();
+}
+
+std::string printable(std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 127; }, '?');
+    return text;
+}
+
+void tell(const std::string& message) {
+    eraseProgress();
+    std::cerr << "voxlens-cli: " + printable(message) + "\n";
+}
+
+void warn(const std::string& subject, const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        tell(joined({"warning", subject, warning}, ": "));
+    }
+}
+
+std::string messageOf(const std::exception& error) {
+    std::string message = error.what();
+    if (dynamic_cast<const OutputExists*>(&error) != nullptr) {
+        message += message.ends_with("resumed") ? " with --resume, or replaced with --overwrite"
+                                                : "; add --overwrite to replace it";
+    } else if (dynamic_cast<const ValuesDoNotFit*>(&error) != nullptr) {
+        message += "; add --scale-to-fit to scale them, or write .tif";
+    } else if (const auto* raw = dynamic_cast<const RawLayoutNeeded*>(&error)) {
+        message += "; a guess from its name and length is " + flagsOf(raw->guess());
+    } else if (const auto* choice = dynamic_cast<const PartNeeded*>(&error)) {
+        const bool series = message.find(" series", message.rfind(": it ")) != std::string::npos;
+        message += "; choose one:";
+        for (const PartNeeded::Part& part : choice->parts()) {
+            message.append(series ? "\n  --series " : "\n  --dataset ")
+                .append(part.id)
+                .append("   ")
+                .append(part.description);
+        }
+    }
+    return message;
+}
+
+void printField(const std::string& name, const std::string& value) {
+    std::cout << name << std::string(name.size() < 15 ? 16 - name.size() : 2, ' ') << printable(value) << '\n';
+}
+
+std::string readableNumber(double value) {
+    if (value == std::trunc(value) && std::abs(value) < 1e15) {
+        return formatNumber(value + 0.0);
+    }
+    std::array<char, 32> digits{};
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::general, 7).ptr};
+}
+
+}  // namespace voxlens
