@@ -1,0 +1,17 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
+# Not VTK's Qt module, which Debian builds against Qt 5.
+find_package(VTK 9.1 REQUIRED COMPONENTS FiltersCore RenderingOpenGL2 RenderingVolumeOpenGL2)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(voxlens_gui STATIC ${sources})
+set_target_properties(voxlens_gui PROPERTIES AUTOMOC ON)
+target_link_libraries(voxlens_gui
+  PUBLIC voxlens_compute voxlens_io Qt6::Widgets
+  PRIVATE Qt6::Svg nlohmann_json::nlohmann_json ${VTK_LIBRARIES})
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(voxlens_gui PRIVATE <QtWidgets> <filesystem> <variant>)
+endif()
+
+set(resources "${PROJECT_SOURCE_DIR}/resources")
+file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS "${resources}/*.svg" "${resources}/*.qss" "${resources}/*.json")
+qt_add_resources(voxlens_gui voxlens_resources PREFIX /voxlens BASE "${resources}" FILES ${resource_files})

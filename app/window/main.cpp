@@ -1,0 +1,144 @@
+#include <CLI/CLI.hpp>
+
+#include <QApplication>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+#include <QTimer>
+#include <iostream>
+#include <memory>
+
+#include "gui/display/wording.h"
+#include "gui/window/main_window.h"
+
+namespace {
+
+using namespace voxlens;
+using namespace voxlens::gui;
+
+struct Invocation {
+    std::vector<std::string> inputs;
+    std::string recipe;
+    std::string screenshot;
+    OpenRequest request;
+    EngineOptions engine;
+};
+
+void declare(CLI::App& parser, Invocation& invocation) {
+    parser.set_version_flag("--version", "Voxlens " VOXLENS_VERSION);
+    CLI::Option* inputs =
+        parser.add_option("INPUT", invocation.inputs,
+                          "An image, a folder, the slices of a stack, a workspace, or a sample such as sample:cells");
+    parser
+        .add_option("--step", invocation.request.steps, "A step, such as open:shape=ball,radius=2mm; may be repeated")
+        ->allow_extra_args(false)
+        ->needs(inputs);
+    parser.add_option("--recipe", invocation.recipe, "A recipe file, or an export, whose steps come first")
+        ->needs(inputs);
+    parser.add_option("--channel", invocation.request.source.channel, "Open only this channel, counted from 0")
+        ->needs(inputs);
+    parser.add_option("--time", invocation.request.source.time, "Open only this time point, counted from 0")
+        ->needs(inputs);
+    parser.add_option("--device", invocation.engine.device, "cpu, gpu, or an index from voxlens-cli devices");
+    parser.add_option("--memory", invocation.engine.memoryBytes, "The budget for voxel data, such as 512M")
+        ->transform(CLI::AsSizeValue(false));
+    parser.add_option("--screenshot", invocation.screenshot, "Save a picture of the settled window, and quit");
+}
+
+int fail(const std::string& message, int status = 1) {
+    std::cerr << "voxlens: " << message << '\n';
+    return status;
+}
+
+bool hasDisplay() {
+#ifdef Q_OS_LINUX
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return true;
+#endif
+}
+
+/// Runs the window until it has settled, and saves a picture of it. Throws Error for what a user would be told or
+/// asked.
+void takeScreenshot(MainWindow& window, const QString& path) {
+    QString failure;
+    const QObject scope;
+    QObject::connect(&window.session(), &Session::noticed, &scope, [&](const Notice& notice) {
+        if (notice.level == Notice::Level::Error) {
+            failure = notice.text;
+        }
+    });
+    const auto refuseToAsk = [&] {
+        failure = "the input needs a choice of series or layout; open it without --screenshot";
+    };
+    QObject::connect(&window.opening(), &Opening::partNeeded, &scope, refuseToAsk);
+    QObject::connect(&window.opening(), &Opening::layoutNeeded, &scope, refuseToAsk);
+    QTimer poll;
+    int settledPolls = 0;
+    QObject::connect(&poll, &QTimer::timeout, &scope, [&] {
+        settledPolls = window.settled() ? settledPolls + 1 : 0;
+        if (settledPolls > 3 || !failure.isEmpty()) {
+            QApplication::exit();
+        }
+    });
+    poll.start(40);
+    QApplication::exec();
+    const Document* document = window.session().current();
+    if (document != nullptr && document->problem()) {
+        throw Error(document->problem()->what());
+    }
+    if (!failure.isEmpty()) {
+        throw Error(failure.toStdString());
+    }
+    writePicture(window.grab().toImage(), path);
+}
+
+int runWindow(int argc, char** argv) {
+    Invocation invocation;
+    CLI::App parser("Voxlens: view and filter 2D images and 3D volumes", "voxlens");
+    declare(parser, invocation);
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return error.get_exit_code() == 0 ? parser.exit(error) : fail(error.what(), 2);
+    }
+    for (const std::string& step : invocation.request.steps) {
+        Step::parse(step, readParameterImage);
+    }
+    if (!invocation.engine.device.empty()) {
+        chooseDevice(invocation.engine.device);
+    }
+    if (!hasDisplay()) {
+        return fail("there is no display to open a window on; use voxlens-cli, or xvfb-run for --screenshot");
+    }
+
+    int qtArgc = 1;
+    const QApplication application(qtArgc, argv);
+    QApplication::setApplicationName("voxlens");
+    QApplication::setDesktopFileName("voxlens");
+    // A screenshot neither depends on the user's settings nor changes them.
+    const auto scratch = invocation.screenshot.empty() ? nullptr : std::make_unique<QTemporaryDir>();
+    MainWindow window(invocation.engine,
+                      scratch ? scratch->path() : QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation));
+    invocation.request.source.inputs.assign(invocation.inputs.begin(), invocation.inputs.end());
+    invocation.request.recipe = qtPath(invocation.recipe);
+    window.opening().open(invocation.request);
+    window.show();
+    if (!scratch) {
+        return QApplication::exec();
+    }
+    takeScreenshot(window, qtPath(invocation.screenshot));
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return runWindow(argc, argv);
+    } catch (const UsageError& error) {
+        return fail(error.what(), 2);
+    } catch (const std::exception& error) {
+        return fail(error.what());
+    }
+}

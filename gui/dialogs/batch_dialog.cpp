@@ -1,0 +1,78 @@
+#include "gui/dialogs/batch_dialog.h"
+
+#include <QAbstractItemView>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDir>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPushButton>
+#include <algorithm>
+
+#include "gui/dialogs/form_dialog.h"
+#include "gui/display/wording.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/file_choice.h"
+#include "io/image_writer.h"
+
+namespace voxlens::gui {
+
+void askForBatch(QWidget* parent, const QString& start, const std::function<void(const BatchRequest&)>& chosen) {
+    auto* dialog = new FormDialog(
+        parent, "Batch", "Run the current steps on each of these files, and save each result as NAME-result.", "Run");
+    auto* inputs = named(new QListWidget, "Inputs");
+    inputs->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    inputs->setTextElideMode(Qt::ElideLeft);
+    inputs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* add = named(new QPushButton("Add Files…"), "Add files");
+    auto* remove = named(new QPushButton("Remove"), "Remove files");
+    auto* folder = named(new QLineEdit, "Output folder");
+    auto* browse = named(new QPushButton("Choose…"), "Choose the output folder");
+    QComboBox* format = compactCombo("Format");
+    for (const FileFormat& each : writableFormats()) {
+        format->addItem(qt(each.name + " (" + each.extensions.front() + ")"), qt(each.extensions.front()));
+    }
+    format->setCurrentIndex(std::max(0, format->findData(".tif")));
+    auto* overwrite = named(new QCheckBox("Replace results that exist"), "Replace results");
+    auto* scale = named(new QCheckBox("Scale values that the format cannot hold"), "Scale to fit");
+    dialog->add({}, inputs);
+    dialog->add({}, inRow({new QWidget, add, remove}));
+    dialog->add("Save in", inRow({folder, browse}));
+    dialog->add("Format", format);
+    dialog->add({}, overwrite);
+    dialog->add({}, scale);
+
+    const auto check = [=] { dialog->allowAccepting(inputs->count() > 0 && QFileInfo(folder->text()).isDir()); };
+    QObject::connect(folder, &QLineEdit::textChanged, dialog, check);
+    QObject::connect(add, &QPushButton::clicked, dialog, [=] {
+        chooseFiles(dialog, {"Add Files", imageFilters(), start, true}, [=](const QStringList& paths) {
+            inputs->addItems(paths);
+            check();
+        });
+    });
+    QObject::connect(remove, &QPushButton::clicked, dialog, [=] {
+        qDeleteAll(inputs->selectedItems());
+        check();
+    });
+    QObject::connect(browse, &QPushButton::clicked, dialog, [=] {
+        chooseFolder(dialog, {"Save Results In", {}, start}, [=](const QString& path) { folder->setText(path); });
+    });
+    QObject::connect(dialog, &QDialog::accepted, parent, [=] {
+        BatchRequest request{{},
+                             QDir(folder->text()).absolutePath(),
+                             format->currentData().toString(),
+                             overwrite->isChecked(),
+                             scale->isChecked()};
+        for (int row = 0; row < inputs->count(); ++row) {
+            request.inputs << inputs->item(row)->text();
+        }
+        request.inputs.removeDuplicates();
+        chosen(request);
+    });
+    check();
+    dialog->open();
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QString>
+#include <QWidget>
+#include <functional>
+
+#include "gui/session/exporting.h"
+
+namespace voxlens::gui {
+
+/// Asks for the files of a batch and where their results go. `chosen` is called unless the user cancels.
+void askForBatch(QWidget* parent, const QString& start, const std::function<void(const BatchRequest&)>& chosen);
+
+}  // namespace voxlens::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QColor>
+#include <QString>
+#include <array>
+
+namespace voxlens::gui {
+
+/// Automatic stands for grey, a channel's tint in a composite, or Diverging for a signed result.
+enum class ColourMap { Automatic, Grey, Viridis, Magma, Diverging, Red, Green, Blue, Cyan, Magenta, Yellow };
+inline constexpr int colourMapCount = 11;
+
+using ColourTable = std::array<QRgb, 256>;
+
+const ColourTable& tableOf(ColourMap map);
+QString titleOf(ColourMap map);
+
+/// The values shown as the two ends of a colour map.
+struct Levels {
+    double low = 0;
+    double high = 1;
+
+    double width() const { return high - low; }
+    bool operator==(const Levels&) const = default;
+};
+
+/// How one channel's values become colours.
+struct ChannelStyle {
+    Levels levels;
+    ColourMap map = ColourMap::Grey;
+    bool alpha = false;  ///< The channel gives the opacity of the others.
+
+    bool operator==(const ChannelStyle&) const = default;
+};
+
+inline constexpr int labelColourCount = 24;
+
+/// The colour of a non-zero label. Neighbouring numbers differ widely in hue.
+QRgb labelColour(std::uint32_t label);
+
+}  // namespace voxlens::gui

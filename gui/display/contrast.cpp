@@ -1,0 +1,121 @@
+#include "gui/display/contrast.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxlens::gui {
+namespace {
+
+constexpr double outlierShare = 0.001;
+constexpr std::size_t contrastLimit = 16;
+
+bool spreadAlike(const Spread& known, const Spread& other, double leastShare) {
+    const double width = known.high - known.low;
+    const double slack = 0.3 * width;
+    const bool inside = other.low >= known.low - slack && other.high <= known.high + slack;
+    return inside && (other.high - other.low >= leastShare * width || other.high == other.low);
+}
+
+bool straddlesZero(const Spread& spread) {
+    const double reach = std::max(-spread.low, spread.high);
+    return std::min(-spread.low, spread.high) > 0.22 * reach && std::abs(spread.median) < 0.15 * reach;
+}
+
+Levels levelsFor(const Spread& spread, bool centred) {
+    if (centred) {
+        const double reach = std::max(std::abs(spread.low), std::abs(spread.high));
+        return reach > 0 ? Levels{-reach, reach} : Levels{-1, 1};
+    }
+    if (spread.high > spread.low) {
+        return {spread.low, spread.high};
+    }
+    return spread.low > 0 ? Levels{0, 2 * spread.low} : Levels{spread.low, 1};
+}
+
+}  // namespace
+
+Spread spreadOf(const Statistics& statistics) {
+    const Histogram& histogram = statistics.histogram;
+    if (statistics.count == 0 || histogram.counts.empty()) {
+        return {};
+    }
+    const double least = std::max(statistics.min, histogram.low);
+    const double most = std::max(least, std::min(statistics.max, histogram.high));
+    const auto at = [&](double share) { return std::clamp(histogram.quantile(share), least, most); };
+    const Spread spread{at(outlierShare), at(0.5), at(1 - outlierShare)};
+    const double bin = (histogram.high - histogram.low) / static_cast<double>(histogram.counts.size());
+    return spread.high - spread.low > bin ? spread : Spread{least, spread.median, most};
+}
+
+Spread spreadOf(const std::vector<Volume>& volumes) {
+    std::vector<double> sample;
+    for (const Volume& volume : volumes) {
+        const std::int64_t step = (volume.voxelCount() / 8000) | 1;  // Odd, so as not to fall in step with the rows.
+        for (std::int64_t index = 0; index < volume.voxelCount(); index += step) {
+            if (const double value = volume.at(index); std::isfinite(value)) {
+                sample.push_back(value);
+            }
+        }
+    }
+    if (sample.empty()) {
+        return {};
+    }
+    std::ranges::sort(sample);
+    const auto at = [&](double share) { return sample[std::llround(share * static_cast<double>(sample.size() - 1))]; };
+    const Spread spread{at(outlierShare), at(0.5), at(1 - outlierShare)};
+    return spread.high > spread.low ? spread : Spread{sample.front(), spread.median, sample.back()};
+}
+
+bool ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
+    const bool centred = layer == Layer::Difference || (mayCentre && straddlesZero(spread));
+    // Signed data such as CT keeps its plain contrast through a filter, though that would be centred if it were new.
+    const auto suits = [&](const Contrast& contrast) {
+        if (contrast.centred == centred) {
+            return spreadAlike(contrast.fittedTo, spread, 0.4);
+        }
+        return centred && layer != Layer::Difference && contrast.fittedTo.low < spread.low / 2 &&
+               spreadAlike(contrast.fittedTo, spread, 0.6);
+    };
+    const auto current = chosen_.find(layer);
+    if (current != chosen_.end() && suits(known_[current->second])) {
+        return false;
+    }
+    auto found = std::ranges::find_if(known_, suits);
+    if (found == known_.end()) {
+        remember({spread, levelsFor(spread, centred), centred});
+        found = known_.end() - 1;
+    }
+    chosen_[layer] = found - known_.begin();
+    return true;
+}
+
+void ContrastMemory::refit(Layer layer, const Spread& spread) {
+    setLevels(layer, levelsFor(spread, of(layer).centred));
+}
+
+void ContrastMemory::setLevels(Layer layer, const Levels& levels) {
+    if (chosen_.contains(layer) && levels.width() > 0 && std::isfinite(levels.width())) {
+        known_[chosen_[layer]].levels = levels;
+    }
+}
+
+Contrast ContrastMemory::of(Layer layer) const {
+    const auto found = chosen_.find(layer);
+    return found == chosen_.end() ? Contrast{} : known_[found->second];
+}
+
+void ContrastMemory::remember(const Contrast& contrast) {
+    if (known_.size() == contrastLimit) {
+        std::size_t unused = 1;  // The first is the input's.
+        while (std::ranges::any_of(chosen_, [&](const auto& choice) { return choice.second == unused; })) {
+            ++unused;
+        }
+        known_.erase(known_.begin() + static_cast<std::ptrdiff_t>(unused));
+        for (auto& [layer, index] : chosen_) {
+            index -= index > unused ? 1 : 0;
+        }
+    }
+    known_.push_back(contrast);
+}
+
+}  // namespace voxlens::gui

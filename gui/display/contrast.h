@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "compute/ops/statistics.h"
+#include "gui/display/colour_map.h"
+
+namespace voxlens::gui {
+
+/// Where the bulk of an image's values lie, outliers apart.
+struct Spread {
+    double low = 0;
+    double median = 0;
+    double high = 0;
+};
+
+Spread spreadOf(const Statistics& statistics);
+
+/// An estimate from a sample of the voxels.
+Spread spreadOf(const std::vector<Volume>& volumes);
+
+/// What a view can show: the chosen stage, the image that it was made from, or one minus the other.
+enum class Layer { Result, Before, Difference };
+
+struct Contrast {
+    Spread fittedTo;
+    Levels levels;
+    bool centred = false;  ///< The values are signed, and zero lies in the middle of the levels.
+};
+
+/// The contrasts of one channel.
+///
+/// Layers whose values spread alike share one contrast. So a window chosen for a scan holds for its smoothed version
+/// and a small edit never changes the brightness, while a Laplacian gets levels of its own.
+class ContrastMemory {
+public:
+    /// Gives `layer` a contrast that suits `spread`, a known one if possible. Returns whether that changed anything.
+    bool follow(Layer layer, const Spread& spread, bool mayCentre);
+
+    /// Fits the layer's levels to `spread`, whatever they were.
+    void refit(Layer layer, const Spread& spread);
+
+    void setLevels(Layer layer, const Levels& levels);
+    Contrast of(Layer layer) const;
+
+    /// Adds a contrast for layers to find, as when a workspace is restored.
+    void remember(const Contrast& contrast);
+    const std::vector<Contrast>& known() const { return known_; }
+
+private:
+    std::vector<Contrast> known_;
+    std::map<Layer, std::size_t> chosen_;
+};
+
+}  // namespace voxlens::gui

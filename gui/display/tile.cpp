@@ -1,0 +1,129 @@
+#include "gui/display/tile.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace voxlens::gui {
+namespace {
+
+/// Calls `paint(pixel, value)` for each voxel of `plane` and the pixel of `image` that shows it.
+template <class Paint>
+void paintVoxels(const Volume& plane, const PlaneAxes& axes, QImage& image, Paint paint) {
+    const Index3 steps{1, plane.size()[0], plane.size()[0] * plane.size()[1]};
+    const std::int64_t step = steps[axes.across];
+    const int width = image.width();
+    withVoxelType(plane.type(), [&]<class T>(T) {
+        for (int y = 0; y < image.height(); ++y) {
+            const T* row = plane.values<T>().data() + y * steps[axes.down];
+            auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
+            for (int x = 0; x < width; ++x) {
+                paint(pixels[x], static_cast<double>(row[x * step]));
+            }
+        }
+    });
+}
+
+QImage blankImageFor(const Tile& tile, const PlaneAxes& axes, QImage::Format format) {
+    const Index3& size = tile.planes.front().size();
+    return {static_cast<int>(size[axes.across]), static_cast<int>(size[axes.down]), format};
+}
+
+QRgb addedColours(QRgb a, QRgb b) {
+    return qRgb(std::min(255, qRed(a) + qRed(b)), std::min(255, qGreen(a) + qGreen(b)),
+                std::min(255, qBlue(a) + qBlue(b)));
+}
+
+}  // namespace
+
+Index3 Tile::nearestHeld(const Index3& voxel) const {
+    Index3 held = voxel;
+    for (int axis = 0; axis < 3; ++axis) {
+        held[axis] -= (voxel[axis] - region.start[axis]) % stride[axis];
+    }
+    return held;
+}
+
+double Tile::valueAt(std::size_t plane, const Index3& voxel) const {
+    Index3 at{};
+    for (int axis = 0; axis < 3; ++axis) {
+        at[axis] = (voxel[axis] - region.start[axis]) / stride[axis];
+    }
+    return planes[plane].at(at);
+}
+
+Tile differenceOf(const Tile& first, const Tile& second) {
+    Tile difference{first.key + " minus " + second.key, first.region, first.stride, first.channels, {}};
+    for (std::size_t index = 0; index < first.planes.size(); ++index) {
+        Volume plane(VoxelType::Float64, first.planes[index].size());
+        const std::span<double> values = plane.values<double>();
+        withVoxelType(first.planes[index].type(),
+                      [&]<class T>(T) { std::ranges::copy(first.planes[index].values<T>(), values.begin()); });
+        const Volume& other = second.planes[std::min(index, second.planes.size() - 1)];
+        withVoxelType(other.type(), [&]<class T>(T) {
+            std::ranges::transform(values, other.values<T>(), values.begin(), std::minus());
+        });
+        difference.planes.push_back(plane);
+    }
+    return difference;
+}
+
+QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<ChannelStyle>& styles) {
+    QImage image = blankImageFor(tile, axes, QImage::Format_RGB32);
+    for (std::size_t index = 0; index < tile.planes.size(); ++index) {
+        const ChannelStyle& style = styles[index];
+        const ColourTable& table = tableOf(style.map);
+        const auto entryOf = [low = style.levels.low, scale = 255 / style.levels.width()](double value) {
+            return static_cast<int>(std::min(255.0, std::max(0.0, (value - low) * scale + 0.5)));  // NaN gives 0.
+        };
+        const Volume& plane = tile.planes[index];
+        if (style.alpha) {
+            paintVoxels(plane, axes, image, [&](QRgb& pixel, double value) {
+                pixel = qPremultiply(qRgba(qRed(pixel), qGreen(pixel), qBlue(pixel), entryOf(value)));
+            });
+            image.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
+        } else if (index == 0) {
+            paintVoxels(plane, axes, image, [&](QRgb& pixel, double value) {
+                pixel = std::isnan(value) ? qRgb(0, 0, 0) : table[entryOf(value)];
+            });
+        } else {
+            paintVoxels(plane, axes, image,
+                        [&](QRgb& pixel, double value) { pixel = addedColours(pixel, table[entryOf(value)]); });
+        }
+    }
+    return image;
+}
+
+QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity, std::uint32_t highlighted) {
+    QImage labels = blankImageFor(tile, axes, QImage::Format_ARGB32);
+    paintVoxels(tile.planes.front(), axes, labels, [](QRgb& pixel, double value) {
+        pixel = value > 0 ? static_cast<std::uint32_t>(std::min(value, 4294967295.0)) : 0;
+    });
+    QImage image = blankImageFor(tile, axes, QImage::Format_ARGB32_Premultiplied);
+    const int inner = qRound(255 * opacity);
+    const int edge = std::min(255, 2 * inner);
+    const int last = image.width() - 1;
+    const auto rowAt = [&](int y) {
+        return reinterpret_cast<const QRgb*>(labels.constScanLine(std::clamp(y, 0, image.height() - 1)));
+    };
+    for (int y = 0; y < image.height(); ++y) {
+        const QRgb* above = rowAt(y - 1);
+        const QRgb* row = rowAt(y);
+        const QRgb* below = rowAt(y + 1);
+        auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
+        for (int x = 0; x <= last; ++x) {
+            const std::uint32_t label = row[x];
+            if (label == 0) {
+                pixels[x] = 0;
+                continue;
+            }
+            const bool inside = above[x] == label && below[x] == label && row[std::max(x - 1, 0)] == label &&
+                                row[std::min(x + 1, last)] == label;
+            const QRgb colour = label == highlighted ? qRgb(255, 255, 255) : labelColour(label);
+            pixels[x] = qPremultiply(qRgba(qRed(colour), qGreen(colour), qBlue(colour), inside ? inner : edge));
+        }
+    }
+    return image;
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QImage>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compute/image/volume.h"
+#include "gui/display/colour_map.h"
+#include "gui/display/orientation.h"
+
+namespace voxlens::gui {
+
+/// The part of a slice that a view shows. Zoomed out, it holds only every `stride`-th voxel.
+struct Tile {
+    std::string key;  ///< Names the computation, the region apart.
+    Region region;
+    Index3 stride{1, 1, 1};
+    std::vector<int> channels;
+    std::vector<Volume> planes;  ///< One for each of `channels`.
+
+    /// The voxel that the tile shows in place of `voxel`, which lies in its region.
+    Index3 nearestHeld(const Index3& voxel) const;
+    double valueAt(std::size_t plane, const Index3& voxel) const;
+};
+
+using TilePtr = std::shared_ptr<const Tile>;
+
+/// `first` minus `second`, which cover the same voxels. A single channel of `second` serves all.
+Tile differenceOf(const Tile& first, const Tile& second);
+
+/// A pixel for each voxel, unflipped. Channels add up; `styles` has an entry for each.
+QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<ChannelStyle>& styles);
+
+/// The non-zero voxels of a mask or label tile in colour, with firmer edges. `highlighted` is drawn in white.
+QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity, std::uint32_t highlighted);
+
+}  // namespace voxlens::gui

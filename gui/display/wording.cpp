@@ -1,0 +1,99 @@
+#include "gui/display/wording.h"
+
+#include <QFile>
+#include <QLocale>
+#include <QRegularExpression>
+#include <array>
+#include <cmath>
+
+namespace voxlens::gui {
+
+QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString qtPath(const std::filesystem::path& path) {
+    return QFile::decodeName(path.string().c_str());
+}
+
+std::filesystem::path pathOf(const QString& text) {
+    return QFile::encodeName(text).toStdString();
+}
+
+QString numberText(double value, int digits) {
+    const bool whole = value == std::round(value) || std::abs(value) >= std::pow(10, digits);
+    return whole && std::abs(value) < 1e12 ? QString::number(std::llround(value)) : QString::number(value, 'g', digits);
+}
+
+QString countText(std::int64_t count) {
+    return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
+}
+
+QString unitText(Unit unit) {
+    switch (unit) {
+        case Unit::None:
+            return "px";
+        case Unit::Micrometre:
+            return "µm";
+        case Unit::Angstrom:
+            return "Å";
+        default:
+            return qt(nameOf(unit));
+    }
+}
+
+QString sizeText(const Index3& size) {
+    const QString flat = QString("%1 × %2").arg(size[0]).arg(size[1]);
+    return size[2] > 1 ? QString("%1 × %2").arg(flat).arg(size[2]) : flat;
+}
+
+QString voxelText(const Index3& voxel, const ImageInfo& info) {
+    const QString flat = QString("%1, %2").arg(voxel[0]).arg(voxel[1]);
+    return info.size[2] > 1 ? QString("%1, %2").arg(flat).arg(voxel[2]) : flat;
+}
+
+QString describe(const ImageInfo& info) {
+    QStringList spacings;
+    for (int axis = 0; axis < (info.size[2] > 1 ? 3 : 2); ++axis) {
+        spacings << numberText(info.geometry.spacing[axis], 3);
+    }
+    QStringList details{info.geometry.unit == Unit::None ? "No unit"
+                                                         : spacings.join(" × ") + ' ' + unitText(info.geometry.unit)};
+    if (info.channels > 1) {
+        details << QString("%1 channels").arg(info.channels);
+    }
+    if (info.times > 1) {
+        details << QString("%1 times").arg(info.times);
+    }
+    return sizeText(info.size) + " · " + qt(nameOf(info.type)) + '\n' + details.join(" · ");
+}
+
+QString channelTitle(const ImageInfo& info, int channel) {
+    if (info.isAlpha(channel)) {
+        return "Alpha";
+    }
+    if (info.colours == ColourModel::Rgb || info.colours == ColourModel::Rgba) {
+        return std::array{"Red", "Green", "Blue"}.at(channel);
+    }
+    return QString("Channel %1").arg(channel);
+}
+
+QString durationText(double milliseconds) {
+    if (milliseconds < 1000) {
+        return QString::number(milliseconds, 'f', milliseconds < 10 ? 1 : 0) + " ms";
+    }
+    const double seconds = milliseconds / 1000;
+    return seconds < 120 ? QString::number(seconds, 'f', seconds < 10 ? 1 : 0) + " s"
+                         : QString::number(seconds / 60, 'f', 0) + " min";
+}
+
+QString capitalised(QString text) {
+    return text.replace(0, 1, text.left(1).toUpper());
+}
+
+QString shellQuoted(const QString& word) {
+    static const QRegularExpression harmless("\\A[A-Za-z0-9_@%+=:,./-]+\\z");
+    return harmless.match(word).hasMatch() ? word : '\'' + QString(word).replace('\'', "'\\''") + '\'';
+}
+
+}  // namespace voxlens::gui

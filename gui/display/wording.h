@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+
+#include "compute/image/image.h"
+
+namespace voxlens::gui {
+
+QString qt(std::string_view text);
+QString qtPath(const std::filesystem::path& path);
+std::filesystem::path pathOf(const QString& text);
+
+/// A whole number in full, any other to `digits` significant digits.
+QString numberText(double value, int digits = 5);
+
+/// "1,234,567".
+QString countText(std::int64_t count);
+
+/// "µm" and the like, or "px" where the image has no unit.
+QString unitText(Unit unit);
+
+/// "181 × 217 × 181", without a depth of 1.
+QString sizeText(const Index3& size);
+
+/// "12, 40, 7", without z for a 2D image.
+QString voxelText(const Index3& voxel, const ImageInfo& info);
+
+/// Size, type, spacing, channels and time points, in two lines.
+QString describe(const ImageInfo& info);
+
+QString channelTitle(const ImageInfo& info, int channel);
+QString durationText(double milliseconds);
+QString capitalised(QString text);
+
+/// `word` as a POSIX shell reads it back.
+QString shellQuoted(const QString& word);
+
+}  // namespace voxlens::gui

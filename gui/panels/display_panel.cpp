@@ -1,0 +1,167 @@
+#include "gui/panels/display_panel.h"
+
+#include <QIcon>
+#include <QImage>
+#include <QPixmap>
+#include <QPushButton>
+#include <algorithm>
+#include <array>
+
+#include "gui/display/wording.h"
+#include "gui/document/layers.h"
+
+namespace voxlens::gui {
+namespace {
+
+struct CtWindow {
+    const char* title;
+    double width;  ///< In Hounsfield units.
+    double level;
+};
+
+constexpr std::array<CtWindow, 5> ctWindows{
+    {{"Brain", 80, 40}, {"Soft tissue", 400, 50}, {"Liver", 150, 60}, {"Lung", 1500, -600}, {"Bone", 1800, 400}}};
+
+QIcon swatchOf(ColourMap map) {
+    const QImage strip(reinterpret_cast<const uchar*>(tableOf(map).data()), 256, 1, QImage::Format_RGB32);
+    return QPixmap::fromImage(strip.scaled(88, 24));
+}
+
+}  // namespace
+
+DisplayPanel::DisplayPanel(Results& results)
+    : results_(results),
+      document_(results.document()),
+      channel_(compactCombo("Channel")),
+      composite_(named(new QCheckBox("Blend all"), "Composite")),
+      map_(compactCombo("Colour map")),
+      low_(new NumberField("Lowest level")),
+      high_(new NumberField("Highest level")),
+      slab_(compactSlider("Slab")),
+      slabText_(plainLabel({}, "muted")),
+      opacity_(compactSlider("Overlay opacity")),
+      smooth_(named(new QCheckBox("Smooth interpolation"), "Smooth interpolation")) {
+    QGridLayout* form = formLayout(this);
+    form->setContentsMargins(8, 8, 10, 4);
+    addChannelRow(form);
+    addColourRow(form);
+    addContrastRows(form);
+
+    slab_->setRange(0, 32);
+    slab_->setPageStep(4);
+    slab_->setToolTip("Show the maximum over several slices");
+    slabText_->setFixedWidth(58);
+    slabText_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    QWidget* slab = inRow({slab_, slabText_});
+    slabRow_ = {addRow(form, "Slab", slab), slab};
+    opacity_->setRange(0, 100);
+    opacityRow_ = {addRow(form, "Overlay", opacity_), opacity_};
+    addRow(form, {}, smooth_);
+    form->setRowStretch(form->rowCount(), 1);
+
+    connect(slab_, &QSlider::valueChanged, this,
+            [this](int reach) { document_.changeView([&](ViewState& view) { view.slab = 2 * reach + 1; }); });
+    connect(opacity_, &QSlider::valueChanged, this, [this](int percent) {
+        document_.changeView([&](ViewState& view) { view.overlayOpacity = percent / 100.0; });
+    });
+    connect(smooth_, &QCheckBox::toggled, this,
+            [this](bool on) { document_.changeView([&](ViewState& view) { view.smooth = on; }); });
+    connect(&document_, &Document::viewChanged, this, &DisplayPanel::sync);
+    connect(&document_, &Document::pipelineChanged, this, &DisplayPanel::sync);
+    connect(&document_, &Document::contrastChanged, this, &DisplayPanel::syncLevels);
+    sync();
+}
+
+void DisplayPanel::addChannelRow(QGridLayout* form) {
+    channel_->setToolTip("The channel that the colours, levels and statistics refer to");
+    QWidget* row = inRow({channel_, composite_});
+    channelRow_ = {addRow(form, "Channel", row), row};
+    connect(channel_, &QComboBox::activated, this,
+            [this](int channel) { document_.changeView([&](ViewState& view) { view.channel = channel; }); });
+    connect(composite_, &QCheckBox::toggled, this,
+            [this](bool on) { document_.changeView([&](ViewState& view) { view.composite = on; }); });
+}
+
+void DisplayPanel::addColourRow(QGridLayout* form) {
+    map_->setIconSize({44, 12});
+    for (int index = 0; index < colourMapCount; ++index) {
+        map_->addItem(swatchOf(static_cast<ColourMap>(index)), titleOf(static_cast<ColourMap>(index)));
+    }
+    addRow(form, "Colours", map_);
+    connect(map_, &QComboBox::activated, this, [this](int index) {
+        document_.changeView([&](ViewState& view) {
+            const std::size_t channel =
+                chosenFrame(pipelineOf(document_, adjustedLayer(document_)).info(), view).channel;
+            view.maps.resize(std::max(view.maps.size(), channel + 1));
+            view.maps[channel] = static_cast<ColourMap>(index);
+        });
+    });
+}
+
+void DisplayPanel::addContrastRows(QGridLayout* form) {
+    auto* automatic = named(new QPushButton("Auto"), "Auto contrast");
+    automatic->setToolTip("Fit the levels to the values (A)");
+    QComboBox* presets = compactCombo("CT window");
+    presets->setPlaceholderText("CT preset");
+    for (const CtWindow& window : ctWindows) {
+        presets->addItem(window.title);
+    }
+    addRow(form, "Levels", inEqualRow({low_, high_}));
+    addRow(form, {}, inRow({automatic, presets}, 1));
+    for (NumberField* field : {low_, high_}) {
+        connect(field, &NumberField::valueChanged, this, [this, field] {
+            // A level typed past the other one takes that along.
+            const double width = chosenStyle(document_, adjustedLayer(document_)).levels.width();
+            const Levels typed{low_->value(), high_->value()};
+            adjustLevels(document_, typed.width() > 0 ? typed
+                                    : field == low_   ? Levels{typed.low, typed.low + width}
+                                                      : Levels{typed.high - width, typed.high});
+        });
+    }
+    connect(automatic, &QPushButton::clicked, &results_, &Results::fitContrast);
+    connect(presets, &QComboBox::activated, this, [this, presets](int index) {
+        const CtWindow& window = ctWindows.at(index);
+        adjustLevels(document_, {window.level - window.width / 2, window.level + window.width / 2});
+        presets->setCurrentIndex(-1);
+    });
+}
+
+void DisplayPanel::sync() {
+    const ViewState& view = document_.view();
+    const ImageInfo& info = pipelineOf(document_, adjustedLayer(document_)).info();
+    const auto showRow = [](const QList<QWidget*>& row, bool visible) {
+        for (QWidget* part : row) {
+            part->setVisible(visible);
+        }
+    };
+    showRow(channelRow_, info.channels > 1);
+    showRow(slabRow_, isVolume(info));
+    showRow(opacityRow_, document_.showsOverlay());
+    if (channel_->count() != info.channels || channel_->itemText(0) != channelTitle(info, 0)) {
+        channel_->clear();
+        for (int channel = 0; channel < info.channels; ++channel) {
+            channel_->addItem(channelTitle(info, channel));
+        }
+    }
+    const int channel = chosenFrame(info, view).channel;
+    channel_->setCurrentIndex(channel);
+    map_->setCurrentIndex(channel < std::ssize(view.maps) ? static_cast<int>(view.maps[channel]) : 0);
+    showQuietly(composite_, view.composite);
+    showQuietly(smooth_, view.smooth);
+    showQuietly(slab_, view.slab / 2);
+    slabText_->setText(view.slab == 1 ? "1 slice" : QString("%1 slices").arg(view.slab));
+    showQuietly(opacity_, qRound(100 * view.overlayOpacity));
+    syncLevels();
+}
+
+void DisplayPanel::syncLevels() {
+    const ChannelStyle style = chosenStyle(document_, adjustedLayer(document_));
+    low_->showQuietly(style.levels.low);
+    high_->showQuietly(style.levels.high);
+    if (map_->currentIndex() == 0 && map_->itemData(0) != static_cast<int>(style.map)) {
+        map_->setItemData(0, static_cast<int>(style.map));
+        map_->setItemIcon(0, swatchOf(style.map));
+    }
+}
+
+}  // namespace voxlens::gui

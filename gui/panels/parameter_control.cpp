@@ -1,0 +1,217 @@
+#include "gui/panels/parameter_control.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QFileInfo>
+#include <QPushButton>
+#include <QToolButton>
+#include <algorithm>
+#include <optional>
+
+#include "gui/dialogs/grid_dialog.h"
+#include "gui/display/wording.h"
+#include "gui/document/layers.h"
+#include "gui/panels/slider_controls.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/file_choice.h"
+
+namespace voxlens::gui {
+namespace {
+
+class FlagControl final : public ParameterControl {
+public:
+    explicit FlagControl(const Binding& bound) : ParameterControl(bound), box_(named(new QCheckBox, binding.name())) {
+        box_->setFixedHeight(24);
+        stack({box_});
+        connect(box_, &QCheckBox::toggled, this, [this](bool on) { binding.commit(on); });
+    }
+
+    void sync() override { showQuietly(box_, binding.value() == Value(true)); }
+
+private:
+    QCheckBox* box_;
+};
+
+class ChoiceControl final : public ParameterControl {
+public:
+    explicit ChoiceControl(const Binding& bound) : ParameterControl(bound), combo_(compactCombo(binding.name())) {
+        if (binding.isOptional()) {
+            combo_->addItem("—", QString());
+        }
+        for (const std::string& choice : binding.parameter.choices) {
+            combo_->addItem(qt(choice), qt(choice));
+        }
+        stack({combo_});
+        connect(combo_, &QComboBox::activated, this, [this] {
+            const std::string choice = combo_->currentData().toString().toStdString();
+            binding.commit(choice.empty() ? Value() : Value(choice));
+        });
+    }
+
+    void sync() override { combo_->setCurrentIndex(std::max(0, combo_->findData(qt(formatValue(binding.value()))))); }
+
+private:
+    QComboBox* combo_;
+};
+
+class GridControl final : public ParameterControl {
+public:
+    explicit GridControl(const Binding& bound)
+        : ParameterControl(bound),
+          edit_(named(new QPushButton, binding.name())),
+          clear_(iconButton("close", "Clear " + binding.name())) {
+        stack({inRow({edit_, clear_})});
+        connect(edit_, &QPushButton::clicked, this, [this] { edit(); });
+        connect(clear_, &QToolButton::clicked, this, [this] { binding.commit({}); });
+    }
+
+    void sync() override {
+        const auto* grid = std::get_if<Grid>(&binding.value());
+        edit_->setText(grid != nullptr ? "Edit " + sizeText(grid->size) + "…" : "Draw your own…");
+        clear_->setVisible(grid != nullptr && binding.isOptional());
+    }
+
+private:
+    /// The step's own grid, else the one that its other parameters give, to start from.
+    Grid startingGrid() const {
+        if (const auto* grid = std::get_if<Grid>(&binding.value())) {
+            return *grid;
+        }
+        const Grid plain{{3, 3, 1}, std::vector(9, 1.0)};
+        try {
+            return stencilOf(binding.step(), binding.document().inputOf(binding.index)).value_or(plain);
+        } catch (const Error&) {
+            return plain;
+        }
+    }
+
+    void edit() {
+        auto* dialog = new GridDialog(this, binding.name(), startingGrid(), true);
+        binding.document().beginGesture();
+        connect(dialog, &GridDialog::edited, this, [this](const Grid& grid) { binding.commit(grid); });
+        connect(dialog, &QDialog::finished, this, [this, dialog, original = binding.value()](int result) {
+            binding.commit(result == QDialog::Accepted ? Value(dialog->grid()) : original);
+            binding.document().endGesture();
+        });
+        dialog->open();
+    }
+
+    QPushButton* edit_;
+    QToolButton* clear_;
+};
+
+class OperandControl final : public ParameterControl {
+public:
+    explicit OperandControl(const Binding& bound)
+        : ParameterControl(bound),
+          source_(compactCombo(binding.name())),
+          channel_(compactCombo(binding.name() + " channel")) {
+        stack({source_, channel_});
+        connect(source_, &QComboBox::activated, this, [this] { choose(source_->currentData().toInt()); });
+        connect(channel_, &QComboBox::activated, this, [this](int row) {
+            Operand changed = operand();
+            changed.channel = row == 0 ? std::nullopt : std::optional(row - 1);
+            binding.commit(changed);
+        });
+    }
+
+    void sync() override {
+        const Operand now = operand();
+        const Document& document = binding.document();
+        source_->clear();
+        if (binding.isOptional()) {
+            source_->addItem("—", unset);
+        }
+        for (std::size_t stage = 0; stage <= binding.index; ++stage) {
+            source_->addItem(stageTitle(document, stage), static_cast<int>(stage));
+        }
+        if (now.image) {
+            source_->addItem(QFileInfo(qt(now.path)).fileName(), currentFile);
+        }
+        source_->addItem("A file…", otherFile);
+        const bool set = std::holds_alternative<Operand>(binding.value());
+        source_->setCurrentIndex(source_->findData(!set ? unset : now.image ? currentFile : now.step));
+
+        const ImageInfo info = now.image ? now.image->info() : document.inputOf(now.step);
+        channel_->clear();
+        channel_->addItem("Matching channel");
+        for (int channel = 0; channel < info.channels; ++channel) {
+            channel_->addItem(channelTitle(info, channel));
+        }
+        channel_->setCurrentIndex(now.channel.value_or(-1) + 1);
+        channel_->setVisible(set && (info.channels > 1 || now.channel));
+    }
+
+private:
+    static constexpr int unset = -1;
+    static constexpr int currentFile = -2;
+    static constexpr int otherFile = -3;
+
+    Operand operand() const {
+        const auto* value = std::get_if<Operand>(&binding.value());
+        return value != nullptr ? *value : Operand();
+    }
+
+    void choose(int entry) {
+        if (entry == otherFile) {
+            sync();
+            chooseFiles(this, {"Choose the Second Image", imageFilters()}, [this](const QStringList& paths) {
+                const std::string path = pathOf(paths.front()).string();
+                try {
+                    binding.commit(Operand{0, {}, path, readParameterImage(path)});
+                } catch (const Error& error) {
+                    emit binding.results.failed(error.what());
+                }
+            });
+        } else if (entry != currentFile) {
+            binding.commit(entry == unset ? Value() : Value(Operand{entry}));
+        }
+    }
+
+    QComboBox* source_;
+    QComboBox* channel_;
+};
+
+}  // namespace
+
+QString ParameterControl::Binding::name() const {
+    return QString("Step %1 %2").arg(index + 1).arg(qt(parameter.name));
+}
+
+const Statistics* ParameterControl::Binding::inputStatistics() const {
+    const Pipeline& all = document().pipeline();
+    const Pipeline input = all.upTo(std::min(index, all.lastStage()));
+    return results.survey().wholeStatistics(input, chosenFrame(input.info(), document().view()));
+}
+
+ParameterControl* ParameterControl::create(const Binding& binding) {
+    switch (binding.parameter.kind) {
+        case Parameter::Kind::Flag:
+            return new FlagControl(binding);
+        case Parameter::Kind::Choice:
+            return new ChoiceControl(binding);
+        case Parameter::Kind::Length:
+            return new LengthControl(binding);
+        case Parameter::Kind::Grid:
+            return new GridControl(binding);
+        case Parameter::Kind::Operand:
+            return new OperandControl(binding);
+        case Parameter::Kind::Integer:
+        case Parameter::Kind::Number:
+            break;
+    }
+    return new NumberControl(binding);
+}
+
+void ParameterControl::stack(const QList<QWidget*>& rows) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(4);
+    for (QWidget* row : rows) {
+        column->addWidget(row);
+    }
+}
+
+}  // namespace voxlens::gui

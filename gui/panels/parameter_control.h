@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+#include <QWidget>
+#include <functional>
+
+#include "gui/results/results.h"
+
+namespace voxlens::gui {
+
+/// The control for one parameter of one step. Its kind, range and help all come from the declaration.
+class ParameterControl : public QWidget {
+public:
+    /// Which parameter a control stands for.
+    struct Binding {
+        Results& results;
+        std::size_t index;
+        const Parameter& parameter;
+
+        /// Gives the parameter a value, or shows why it cannot take it.
+        std::function<void(const Value&)> commit;
+
+        Document& document() const { return results.document(); }
+        const Step& step() const { return document().steps()[index]; }
+        const Value& value() const { return step().value(parameter.name); }
+        bool isOptional() const { return std::holds_alternative<std::monostate>(parameter.initial); }
+        QString name() const;
+
+        /// The statistics of the step's input, once they are known.
+        const Statistics* inputStatistics() const;
+    };
+
+    static ParameterControl* create(const Binding& binding);
+
+    /// Shows the step's value.
+    virtual void sync() = 0;
+
+protected:
+    explicit ParameterControl(Binding bound) : binding(std::move(bound)) {}
+
+    /// Lays the rows out one above the other, without margins.
+    void stack(const QList<QWidget*>& rows);
+
+    const Binding binding;
+};
+
+}  // namespace voxlens::gui

@@ -1,0 +1,108 @@
+#include "gui/panels/pipeline_panel.h"
+
+#include <QSizePolicy>
+#include <QTimer>
+#include <algorithm>
+
+#include "gui/display/wording.h"
+#include "gui/panels/step_picker.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/theme.h"
+
+namespace voxlens::gui {
+
+PipelinePanel::PipelinePanel(Results& results)
+    : results_(results),
+      document_(results.document()),
+      input_(named(new QPushButton, "Input")),
+      description_(plainLabel({}, "muted")),
+      add_(named(new QPushButton(themedIcon("plus"), " Add Step"), "Add step")),
+      hint_(plainLabel("Add a step, then drag its sliders. The views follow at once, and Export saves the same voxels.",
+                       "muted")),
+      showLast_(named(new QPushButton("Show the Final Result"), "Show the final result")),
+      list_(new QVBoxLayout) {
+    setAccessibleName("Pipeline");
+    input_->setObjectName("inputCard");
+    input_->setToolTip(plainTip(document_.name() + "\n\nClick to show the input."));
+    auto* lines = new QVBoxLayout(input_);
+    lines->setContentsMargins(11, 7, 8, 7);
+    lines->setSpacing(2);
+    for (QLabel* line : {plainLabel(document_.name(), "strong"), description_}) {
+        line->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        lines->addWidget(line);
+    }
+    hint_->setWordWrap(true);
+    hint_->setMargin(4);
+    add_->setToolTip("Add a step (Ctrl+K)");
+
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(8, 0, 4, 0);
+    column->setSpacing(6);
+    list_->setSpacing(6);
+    column->addWidget(input_);
+    column->addLayout(list_);
+    column->addWidget(add_);
+    column->addWidget(showLast_);
+    column->addWidget(hint_);
+    column->addStretch();
+    dropMark_ = new QFrame(content);
+    dropMark_->setObjectName("dropMark");
+    dropMark_->hide();
+    auto* outer = new QVBoxLayout(this);
+    outer->setContentsMargins(0, 0, 0, 0);
+    outer->addWidget(scroller_ = scrolling(content));
+
+    connect(input_, &QPushButton::clicked, this, [this] { document_.showStage(0); });
+    connect(showLast_, &QPushButton::clicked, this, [this] { document_.showStage(document_.steps().size()); });
+    connect(add_, &QPushButton::clicked, this, &PipelinePanel::offerSteps);
+    connect(&document_, &Document::pipelineChanged, this, &PipelinePanel::sync);
+    sync();
+}
+
+void PipelinePanel::offerSteps() {
+    auto* picker = new StepPicker(this);
+    connect(picker, &StepPicker::picked, this, [this](const Operation* operation) {
+        document_.addStep(Step(operation->name));
+        QTimer::singleShot(50, this, [this] { scroller_->ensureWidgetVisible(add_); });  // Once the card has its size.
+    });
+    picker->popUp(QRect(add_->mapToGlobal(QPoint()), add_->size()));
+}
+
+void PipelinePanel::sync() {
+    const std::vector<Step>& steps = document_.steps();
+    std::size_t kept = 0;
+    while (kept < std::min(cards_.size(), steps.size()) && &cards_[kept]->operation() == &steps[kept].operation()) {
+        ++kept;
+    }
+    for (; cards_.size() > kept; cards_.pop_back()) {
+        list_->removeWidget(cards_.back());
+        cards_.back()->retire();
+    }
+    for (std::size_t index = kept; index < steps.size(); ++index) {
+        StepCard* card = cards_.emplace_back(new StepCard(results_, index));
+        list_->addWidget(card);
+        connect(card, &StepCard::dragged, this, [this, index](int y, bool dropped) { drag(index, y, dropped); });
+    }
+    if (kept < steps.size()) {
+        orderTabsByLayout(scroller_->widget());
+    }
+    std::ranges::for_each(cards_, &StepCard::sync);
+    description_->setText(describe(document_.image()->info()));
+    setLook(input_, "shown", document_.stage() == 0 && !steps.empty());
+    hint_->setVisible(steps.empty());
+    showLast_->setVisible(document_.stage() < document_.pipeline().lastStage());
+}
+
+void PipelinePanel::drag(std::size_t index, int y, bool dropped) {
+    const auto gap = static_cast<std::size_t>(
+        std::ranges::count_if(cards_, [y](const StepCard* card) { return card->geometry().center().y() < y; }));
+    const int top = gap < cards_.size() ? cards_[gap]->y() - 4 : cards_.back()->geometry().bottom() + 3;
+    dropMark_->setGeometry(cards_.front()->x(), top, cards_.front()->width(), 2);
+    dropMark_->setVisible(!dropped);
+    if (dropped) {
+        document_.moveStep(index, gap > index ? gap - 1 : gap);
+    }
+}
+
+}  // namespace voxlens::gui

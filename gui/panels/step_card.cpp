@@ -1,0 +1,260 @@
+#include "gui/panels/step_card.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QGridLayout>
+#include <QMouseEvent>
+#include <QSizePolicy>
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <utility>
+
+#include "gui/dialogs/grid_dialog.h"
+#include "gui/display/wording.h"
+#include "gui/widgets/controls.h"
+
+namespace voxlens::gui {
+namespace {
+
+/// The axis along which a parameter is a position or a count, or -1.
+int positionAxisOf(const Parameter& parameter) {
+    const int axis = static_cast<int>(parameter.scale) - static_cast<int>(Parameter::Scale::PositionX);
+    return axis >= 0 && axis < 3 ? axis : -1;
+}
+
+}  // namespace
+
+StepCard::StepCard(Results& results, std::size_t index)
+    : results_(results),
+      document_(results.document()),
+      index_(index),
+      operation_(document_.steps()[index].operation()) {
+    setObjectName("card");
+    setAccessibleName(QString("Step %1").arg(index + 1));
+    problem_ = named(plainLabel({}, "danger"), accessibleName() + " problem");
+    problem_->setWordWrap(true);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 5, 8, 7);
+    column->setSpacing(5);
+    column->addLayout(createHeader());
+    column->addWidget(body_ = createBody());
+    column->addWidget(problem_);
+    connect(&document_, &Document::roiChanged, this, &StepCard::sync);
+
+    if (histogram_ != nullptr) {
+        connect(&results.survey(), &Survey::changed, this, &StepCard::sync);
+    }
+}
+
+QLayout* StepCard::createHeader() {
+    const QString name = accessibleName();
+    auto* header = new QHBoxLayout;
+    header->setSpacing(0);
+    enabled_ = named(new QCheckBox, name + " on");
+    enabled_->setToolTip("Switch the step on or off");
+    connect(enabled_, &QCheckBox::toggled, this, [this](bool on) { document_.enableStep(index_, on); });
+    QLabel* title = named(plainLabel(qt(operation_.title), "strong"), name + " title");
+    title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    title->setToolTip(plainTip(qt(operation_.help) + "\n\nClick to show this step's output. Drag to move it."));
+    header->addWidget(enabled_);
+    header->addSpacing(4);
+    header->addWidget(title, 1);
+    const auto addButton = [&](const QString& icon, const QString& verb, const std::function<void()>& act) {
+        QToolButton* button = iconButton(icon, name + ' ' + verb.toLower());
+        button->setIconSize({14, 14});
+        button->setToolTip(verb);
+        connect(button, &QToolButton::clicked, this, act);
+        header->addWidget(button);
+        return button;
+    };
+    if (operation_.stencil) {
+        addButton("stencil", "Show stencil", [this] { showStencil(); });
+    }
+    addButton("up", "Move up", [this] { document_.moveStep(index_, index_ - 1); })->setEnabled(index_ > 0);
+    down_ = addButton("down", "Move down", [this] { document_.moveStep(index_, index_ + 1); });
+    addButton("close", "Remove", [this] { document_.removeStep(index_); });
+    return header;
+}
+
+QWidget* StepCard::createBody() {
+    auto* body = new QWidget;
+    QGridLayout* form = formLayout(body);
+    form->setColumnMinimumWidth(0, 52);
+    const std::vector<Parameter>& parameters = operation_.parameters;
+    if (std::ranges::count(parameters, Parameter::Scale::Intensity, &Parameter::scale) > 0) {
+        histogram_ = new HistogramView(accessibleName() + " histogram");
+        form->addWidget(histogram_, 0, 0, 1, 2);
+        connect(histogram_, &HistogramView::dragStarted, &document_, &Document::beginGesture);
+        connect(histogram_, &HistogramView::dragEnded, &document_, &Document::endGesture);
+        connect(histogram_, &HistogramView::handleMoved, this, [this](int handle, double value) {
+            if (handle < std::ssize(handled_)) {
+                commit(*handled_[handle], value);
+            }
+        });
+    }
+    const auto addRows = [&](bool advanced) {
+        for (const Parameter& parameter : parameters) {
+            if (parameter.advanced == advanced) {
+                ParameterControl* control = ParameterControl::create(bindingOf(parameter));
+                QLabel* caption = addRow(form, capitalised(qt(parameter.name)).replace('_', ' '), control);
+                caption->setToolTip(plainTip(qt(parameter.help + "\n" + describeAccepted(parameter))));
+                control->setToolTip(caption->toolTip());
+                rows_.push_back({&parameter, caption, control});
+            }
+        }
+    };
+    addRows(false);
+    if (std::ranges::any_of(parameters, [](const Parameter& parameter) { return positionAxisOf(parameter) >= 0; })) {
+        fromRegion_ = named(new QPushButton("Take the Drawn Region"), accessibleName() + " take region");
+        fromRegion_->setToolTip("Show this step's input, draw a box in the slices, then click here");
+        connect(fromRegion_, &QPushButton::clicked, this, &StepCard::takeRegion);
+        form->addWidget(fromRegion_, form->rowCount(), 0, 1, 2);
+    }
+    if (std::ranges::any_of(parameters, &Parameter::advanced)) {
+        more_ = named(new QToolButton, accessibleName() + " more");
+        more_->setObjectName("more");
+        more_->setCheckable(true);
+        more_->setChecked(std::ranges::any_of(parameters, [this](const Parameter& parameter) {
+            return parameter.advanced && document_.steps()[index_].value(parameter.name) != parameter.initial;
+        }));
+        connect(more_, &QToolButton::toggled, this, &StepCard::sync);
+        form->addWidget(more_, form->rowCount(), 0, 1, 2, Qt::AlignLeft);
+    }
+    addRows(true);
+    return body;
+}
+
+ParameterControl::Binding StepCard::bindingOf(const Parameter& parameter) {
+    return {results_, index_, parameter, [this, &parameter](const Value& value) { commit(parameter, value); }};
+}
+
+void StepCard::commit(const Parameter& parameter, const Value& value) {
+    if (retired_) {
+        return;
+    }
+    try {
+        document_.setValue(index_, parameter.name, value);
+    } catch (const Error& error) {
+        refuse(error);
+    }
+}
+
+void StepCard::refuse(const Error& error) {
+    refusal_ = error.what();
+    refusedFor_ = document_.steps()[index_];
+    sync();
+}
+
+void StepCard::sync() {
+    // Signals of one change arrive in turn, so the list may have changed before the panel has retired this card.
+    if (retired_ || index_ >= document_.steps().size() || &document_.steps()[index_].operation() != &operation_) {
+        return;
+    }
+    const Step& step = document_.steps()[index_];
+    showQuietly(enabled_, step.enabled);
+    down_->setEnabled(index_ + 1 < document_.steps().size());
+    body_->setVisible(step.enabled && !rows_.empty());
+    setLook(this, "shown", document_.stage() == index_ + 1);
+    for (const Row& row : rows_) {
+        const bool visible = step.uses(*row.parameter) && (!row.parameter->advanced || more_->isChecked());
+        row.caption->setVisible(visible);
+        row.control->setVisible(visible);
+        if (visible) {
+            row.control->sync();
+        }
+    }
+    if (more_ != nullptr) {
+        more_->setText(more_->isChecked() ? "Fewer options" : "More options");
+    }
+    if (fromRegion_ != nullptr) {
+        fromRegion_->setEnabled(document_.roi().box && document_.roi().drawnOn == document_.inputOf(index_).size);
+    }
+    if (histogram_ != nullptr) {
+        syncHistogram();
+    }
+    if (refusedFor_ != step) {
+        refusal_.clear();
+    }
+    const auto& problem = document_.problem();
+    problem_->setText(problem && problem->index() == index_ && refusal_.isEmpty() ? problem->what() : refusal_);
+    problem_->setVisible(!problem_->text().isEmpty());
+}
+
+void StepCard::syncHistogram() {
+    const Step& step = document_.steps()[index_];
+    std::vector<double> values;
+    handled_.clear();
+    for (const Parameter& parameter : operation_.parameters) {
+        const auto* number = std::get_if<double>(&step.value(parameter.name));
+        if (parameter.scale == Parameter::Scale::Intensity && number != nullptr && step.uses(parameter)) {
+            handled_.push_back(&parameter);
+            values.push_back(*number);
+        }
+    }
+    if (const Statistics* statistics = bindingOf(operation_.parameters.front()).inputStatistics()) {
+        histogram_->setHistogram(statistics->histogram, false);
+    }
+    histogram_->setHandles(values);
+    histogram_->setVisible(!values.empty());
+}
+
+void StepCard::retire() {
+    retired_ = true;
+    hide();
+    deleteLater();
+}
+
+void StepCard::showStencil() {
+    try {
+        const std::optional<Grid> stencil = stencilOf(document_.steps()[index_], document_.inputOf(index_));
+        if (!stencil) {
+            throw Error("with these values the step has no stencil");
+        }
+        (new GridDialog(this, "Stencil of " + qt(operation_.title), *stencil, false))->open();
+    } catch (const Error& error) {
+        refuse(error);
+    }
+}
+
+void StepCard::takeRegion() {
+    const std::optional<Region> box = document_.roi().box;
+    if (!box) {
+        return;
+    }
+    // On each axis the first such parameter is the start, and the second the count.
+    std::vector<Step> steps = document_.steps();
+    std::array<bool, 3> started{};
+    for (const Parameter& parameter : operation_.parameters) {
+        if (const int axis = positionAxisOf(parameter); axis >= 0) {
+            steps[index_].set(
+                parameter.name,
+                static_cast<double>(std::exchange(started[axis], true) ? box->size[axis] : box->start[axis]));
+        }
+    }
+    document_.setSteps(steps, "Take Region");
+    document_.showStage(steps.size());
+}
+
+void StepCard::mousePressEvent(QMouseEvent* event) {
+    pressedAt_ = event->pos();
+}
+
+void StepCard::mouseMoveEvent(QMouseEvent* event) {
+    dragging_ = dragging_ || (event->pos() - pressedAt_).manhattanLength() > QApplication::startDragDistance();
+    if (dragging_) {
+        setCursor(Qt::ClosedHandCursor);
+        emit dragged(mapToParent(event->pos()).y(), false);
+    }
+}
+
+void StepCard::mouseReleaseEvent(QMouseEvent* event) {
+    unsetCursor();
+    if (std::exchange(dragging_, false)) {
+        emit dragged(mapToParent(event->pos()).y(), true);
+    } else if (!body_->isVisible() || event->pos().y() < body_->y()) {
+        document_.showStage(index_ + 1);
+    }
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QFrame>
+#include <QLabel>
+#include <QLayout>
+#include <QPoint>
+#include <QPushButton>
+#include <QString>
+#include <QToolButton>
+#include <QWidget>
+#include <optional>
+#include <vector>
+
+#include "gui/panels/parameter_control.h"
+#include "gui/widgets/histogram_view.h"
+
+namespace voxlens::gui {
+
+/// One step in the pipeline panel: a header to choose, move and remove it by, and a control for each parameter.
+class StepCard : public QFrame {
+    Q_OBJECT
+
+public:
+    StepCard(Results& results, std::size_t index);
+
+    const Operation& operation() const { return operation_; }
+    void sync();
+
+    /// Cuts the card off from the document, whose step of this number is now another, and deletes it later.
+    void retire();
+
+signals:
+    /// The card is being dragged by its header to this height of its parent, or was dropped there.
+    void dragged(int y, bool dropped);
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    struct Row {
+        const Parameter* parameter;
+        QLabel* caption;
+        ParameterControl* control;
+    };
+
+    QLayout* createHeader();
+    QWidget* createBody();
+    ParameterControl::Binding bindingOf(const Parameter& parameter);
+    void commit(const Parameter& parameter, const Value& value);
+    void refuse(const Error& error);
+    void syncHistogram();
+    void showStencil();
+    void takeRegion();
+
+    Results& results_;
+    Document& document_;
+    std::size_t index_;
+    const Operation& operation_;
+    std::vector<Row> rows_;
+    std::vector<const Parameter*> handled_;  ///< The parameters behind the histogram's handles.
+    QCheckBox* enabled_ = nullptr;
+    QToolButton* down_ = nullptr;
+    QWidget* body_ = nullptr;
+    HistogramView* histogram_ = nullptr;
+    QPushButton* fromRegion_ = nullptr;
+    QToolButton* more_ = nullptr;
+    QLabel* problem_ = nullptr;
+    QString refusal_;  ///< Why the last value typed was not taken. It shows until the step changes.
+    std::optional<Step> refusedFor_;
+    QPoint pressedAt_;
+    bool dragging_ = false;
+    bool retired_ = false;
+};
+
+}  // namespace voxlens::gui

@@ -1,0 +1,112 @@
+#include "gui/render/volume_renderer.h"
+
+#include <QOpenGLFunctions>  // glGetString
+#include <QRegularExpression>
+#include <QSurfaceFormat>
+
+#include "compute/image/error.h"
+#include "gui/render/ray_caster.h"
+#include "gui/results/job_line.h"
+
+namespace voxlens::gui {
+
+VolumeRenderer::VolumeRenderer() = default;
+
+VolumeRenderer::~VolumeRenderer() {
+    {
+        const std::scoped_lock lock(mutex_);
+        stopping_ = true;
+        abandoned_ = true;
+    }
+    wake_.notify_one();
+    if (thread_) {
+        thread_->wait();
+    }
+}
+
+void VolumeRenderer::start() {
+    if (!thread_) {
+        thread_.reset(QThread::create([this] { serve(); }));
+        thread_->start();
+    }
+}
+
+void VolumeRenderer::request(const Scene& scene) {
+    const std::scoped_lock lock(mutex_);
+    waiting_ = scene;
+    abandoned_ = true;
+    wake_.notify_one();
+}
+
+void VolumeRenderer::interrupt() {
+    const std::scoped_lock lock(mutex_);
+    waiting_.reset();
+    abandoned_ = true;
+}
+
+void VolumeRenderer::serve() {
+    try {
+        QSurfaceFormat format;
+        format.setRenderableType(QSurfaceFormat::OpenGL);
+        format.setVersion(3, 2);
+        format.setProfile(QSurfaceFormat::CoreProfile);
+        QOpenGLContext context;
+        context.setFormat(format);
+        if (!context.create() || context.format().version() < format.version()) {
+            throw Error("This display offers no OpenGL 3.2. Install a graphics driver, or Mesa (libgl1-mesa-dri)");
+        }
+        deliver(this, [this, granted = context.format()] {  // Only the window's thread may create a surface.
+            const std::scoped_lock lock(mutex_);
+            surface_ = std::make_unique<QOffscreenSurface>();
+            surface_->setFormat(granted);
+            surface_->create();
+            wake_.notify_one();
+        });
+        {
+            std::unique_lock lock(mutex_);
+            wake_.wait(lock, [this] { return surface_ || stopping_; });
+            if (stopping_) {
+                return;
+            }
+        }
+        drawScenes(context);
+    } catch (const std::exception& error) {
+        deliver(this, [this, problem = QString(error.what())] {
+            problem_ = problem;
+            voxelLimit_ = 0;
+            emit readyChanged();
+        });
+    }
+}
+
+void VolumeRenderer::drawScenes(QOpenGLContext& context) {
+    if (!context.makeCurrent(surface_.get())) {
+        throw Error("The OpenGL driver cannot draw off screen");
+    }
+    const QString driver = reinterpret_cast<const char*>(context.functions()->glGetString(GL_RENDERER));
+    const bool emulated = driver.contains(QRegularExpression("llvmpipe|softpipe|swrast|SWR|Software|Basic Render"));
+    const QString choice = qEnvironmentVariable("VOXLENS_RAY_CASTER");
+    const bool onCpu = choice == "cpu" || (emulated && choice != "opengl");
+    RayCaster caster(onCpu, abandoned_);
+    deliver(this, [this, driver, onCpu] {
+        driver_ = driver + (onCpu ? ", rays cast on the CPU" : "");
+        voxelLimit_ = std::int64_t{1} << (onCpu ? 24 : 27);
+        emit readyChanged();
+    });
+    while (true) {
+        std::unique_lock lock(mutex_);
+        wake_.wait(lock, [this] { return waiting_ || stopping_; });
+        if (stopping_ || !waiting_) {
+            return;
+        }
+        const Scene scene = *waiting_;
+        waiting_.reset();
+        abandoned_ = false;
+        lock.unlock();
+        if (const QImage picture = caster.draw(scene); !picture.isNull()) {
+            deliver(this, [this, scene, picture] { emit drawn(scene, picture); });
+        }
+    }
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <QImage>
+#include <QObject>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QString>
+#include <QThread>
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "gui/render/scene.h"
+
+class QOffscreenSurface;
+class QOpenGLContext;
+
+namespace voxlens::gui {
+
+/// Draws volumes on a thread of its own, off screen.
+///
+/// However long a picture takes, the window never waits for it, and no widget depends on OpenGL.
+class VolumeRenderer : public QObject {
+    Q_OBJECT
+
+public:
+    VolumeRenderer();
+    ~VolumeRenderer() override;
+
+    /// Looks for OpenGL in the background, the first time that it is called.
+    void start();
+
+    /// The most voxels that it draws at a useful speed; 0 until it is ready.
+    std::int64_t voxelLimit() const { return voxelLimit_; }
+
+    /// Why there will be no pictures; empty if there will.
+    const QString& problem() const { return problem_; }
+    const QString& driver() const { return driver_; }
+
+    /// Only the latest scene waits. A draft in progress is finished, a full picture abandoned.
+    void request(const Scene& scene);
+
+    /// Drops the waiting scene and abandons a full picture in progress.
+    void interrupt();
+
+signals:
+    void readyChanged();
+    void drawn(const voxlens::gui::Scene& scene, const QImage& picture);
+
+private:
+    void serve();
+    void drawScenes(QOpenGLContext& context);
+
+    std::int64_t voxelLimit_ = 0;
+    QString problem_;
+    QString driver_;
+    std::unique_ptr<QThread> thread_;
+
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::unique_ptr<QOffscreenSurface> surface_;
+    std::optional<Scene> waiting_;
+    bool stopping_ = false;
+    std::atomic<bool> abandoned_ = false;
+};
+
+}  // namespace voxlens::gui

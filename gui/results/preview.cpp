@@ -1,0 +1,171 @@
+#include "gui/results/preview.h"
+
+#include <QElapsedTimer>
+#include <QPointer>
+#include <QTimer>
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "gui/document/layers.h"
+#include "gui/results/sampling.h"
+
+namespace voxlens::gui {
+namespace {
+
+/// After this long without a picture, work for an earlier request is dropped rather than finished.
+constexpr std::int64_t previewPatienceMs = 700;
+
+struct TileRequest {
+    Pipeline pipeline;
+    int time = 0;
+    int normal = 2;
+    Region slab;
+    Tile tile;  ///< Without its planes.
+    TilePtr known;
+
+    TilePtr fulfil(Engine& engine, std::int64_t byteLimit, const Progress& progress) const {
+        if (known && known->key == tile.key && known->region == tile.region) {
+            return known;
+        }
+        auto filled = std::make_shared<Tile>(tile);
+        for (const int channel : tile.channels) {
+            const double share = 1.0 / tile.channels.size();
+            const double done = share * filled->planes.size();
+            const Sampler sampler{engine, pipeline, {channel, time}, byteLimit};
+            filled->planes.push_back(sampler.project(slab, normal, tile.stride, progress.part(done, done + share)));
+        }
+        return filled;
+    }
+};
+
+TileRequest tileRequest(const Pipeline& pipeline, const ViewState& view, const SliceMapping& mapping, TilePtr known) {
+    const ImageInfo& info = pipeline.info();
+    const int normal = mapping.axes().normal;
+    const int time = chosenFrame(info, view).time;
+    const Region region = mapping.visible();
+    const Region slab = region.slab(normal, region.start[normal] - view.slab / 2, view.slab).intersected(info.region());
+    const std::vector<int> channels = shownChannels(info, view);
+    const std::string key = pipeline.key() + keyOf({channels.front(), std::ssize(channels), time}) +
+                            keyOf(mapping.stride()) + std::to_string(view.slab);
+    return {pipeline, time, normal, slab, {key, region, mapping.stride(), channels, {}}, std::move(known)};
+}
+
+struct SliceRequest {
+    int plane;
+    TileRequest result;
+    TileRequest before;
+    bool difference;
+
+    std::string key() const {
+        return result.tile.key + before.tile.key + keyOf(result.tile.region.start) + keyOf(result.tile.region.size) +
+               (difference ? "difference" : "");
+    }
+
+    Slice fulfil(Engine& engine, std::int64_t byteLimit, const Progress& progress) const {
+        Slice slice{key(), result.pipeline.info(), before.pipeline.info(), {}, {}, {}};
+        slice.result = result.fulfil(engine, byteLimit, progress.part(0, 0.95));
+        slice.before = before.tile.key == result.tile.key ? slice.result
+                                                          : before.fulfil(engine, byteLimit, progress.part(0.95, 1));
+        if (difference) {
+            slice.difference = std::make_shared<Tile>(differenceOf(*slice.result, *slice.before));
+        }
+        return slice;
+    }
+};
+
+SliceRequest sliceRequest(const Document& document, int plane, const Pane& pane, const Slice& known) {
+    const ViewState& view = document.view();
+    const SliceMapping mapping(document.shown().info(), view, plane, pane);
+    return {plane, tileRequest(document.shown(), view, mapping, known.result),
+            tileRequest(document.before(), view, mapping, known.before), adjustedLayer(document) == Layer::Difference};
+}
+
+}  // namespace
+
+std::string keyOf(const Index3& index) {
+    return " " + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," + std::to_string(index[2]) + " ";
+}
+
+Preview::Preview(Document& document, Worker& worker, std::int64_t byteLimit)
+    : document_(document), byteLimit_(byteLimit), line_(worker, Worker::Lane::Preview) {
+    connect(&document, &Document::pipelineChanged, this, [this] {
+        if (line_.waitedMs() > previewPatienceMs) {
+            line_.cancel();
+        }
+        refresh();
+    });
+    connect(&document, &Document::viewChanged, this, &Preview::refresh);
+}
+
+void Preview::setPane(int plane, const Pane& pane) {
+    panes_.at(plane) = pane;
+    QTimer::singleShot(0, this, &Preview::refresh);  // The other panes change in the same layout pass.
+}
+
+void Preview::setPaused(bool paused) {
+    paused_ = paused;
+    line_.cancel();
+    refresh();
+}
+
+void Preview::refresh() {
+    const ViewState& view = document_.view();
+    const Pipeline& shown = document_.shown();
+    std::vector<SliceRequest> requests;
+    std::string key = shown.key();
+    for (int plane = 0; plane < (isVolume(shown.info()) ? planeCount : 1); ++plane) {
+        if (!panes_[plane].size.isEmpty()) {
+            wantedKeys_[plane] =
+                requests.emplace_back(sliceRequest(document_, plane, panes_[plane], slices_[plane])).key();
+            key += wantedKeys_[plane];
+        }
+    }
+    // Planes that lie in one piece in a file come first, so that a volume read on demand shows something soon.
+    std::ranges::sort(requests, std::greater(), [](const SliceRequest& request) { return request.result.normal; });
+    if (view.ruler) {
+        key += keyOf(view.ruler->from) + keyOf(view.ruler->to) + keyOf({view.channel, view.time, 0});
+    }
+    if (paused_ || key == line_.key()) {
+        return;
+    }
+    line_.submit(key,
+                 [this, self = QPointer<QObject>(this), requests, view, shown, before = document_.before(),
+                  byteLimit = byteLimit_](Engine& engine, const Progress& progress) -> Delivery {
+                     QElapsedTimer timer;
+                     timer.start();
+                     std::map<int, Slice> done;
+                     const auto publish = [this, shown](const std::map<int, Slice>& slices) {
+                         for (const auto& [plane, slice] : slices) {
+                             slices_[plane] = slice;
+                         }
+                         pipelineKey_ = shown.key();
+                         emit changed();
+                     };
+                     for (const SliceRequest& request : requests) {
+                         const double share = 1.0 / requests.size();
+                         const Progress part = progress.part(share * done.size(), share * (done.size() + 1));
+                         done[request.plane] = request.fulfil(engine, byteLimit, part);
+                         const bool slow =
+                             timer.elapsed() > 150 || request.result.pipeline.info().region().voxelCount() > byteLimit;
+                         if (slow && done.size() < requests.size()) {
+                             deliver(self, [publish, done] { publish(done); });
+                         }
+                     }
+                     Profile profile;
+                     if (view.ruler) {
+                         const auto trace = [&](const Pipeline& pipeline) {
+                             const Sampler sampler{engine, pipeline, chosenFrame(pipeline.info(), view), byteLimit};
+                             return sampler.trace(*view.ruler, progress.part(1, 1));
+                         };
+                         profile = {view.ruler->length(shown.info().geometry), trace(before), trace(shown)};
+                     }
+                     return [this, publish, done, profile, device = engine.device().name] {
+                         device_ = device;
+                         profile_ = profile;
+                         publish(done);
+                     };
+                 });
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <QObject>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "gui/display/slice_mapping.h"
+#include "gui/display/tile.h"
+#include "gui/document/document.h"
+#include "gui/results/job_line.h"
+
+namespace voxlens::gui {
+
+/// What one slice view draws.
+struct Slice {
+    std::string key;  ///< Names the request that gave these tiles.
+    ImageInfo info;
+    ImageInfo beforeInfo;
+    TilePtr result;
+    TilePtr before;
+    TilePtr difference;  ///< Only while it is on show.
+
+    const TilePtr& tile(Layer layer) const {
+        return layer == Layer::Result ? result : layer == Layer::Before ? before : difference;
+    }
+};
+
+/// The values along the ruler.
+struct Profile {
+    double length = 0;
+    std::vector<double> before;
+    std::vector<double> after;
+};
+
+/// Keeps the visible part of the visible slices, and the ruler's profile, up to date with a document.
+class Preview : public QObject {
+    Q_OBJECT
+
+public:
+    Preview(Document& document, Worker& worker, std::int64_t byteLimit);
+
+    /// A view with an empty pane is not computed.
+    void setPane(int plane, const Pane& pane);
+
+    const Slice& slice(int plane) const { return slices_.at(plane); }
+    const Profile& profile() const { return profile_; }
+    bool isCurrent(int plane) const { return slices_.at(plane).key == wantedKeys_.at(plane); }
+
+    /// The pipeline that the newest slices come from, by key.
+    const std::string& pipelineKey() const { return pipelineKey_; }
+
+    /// The name of the device that computed them.
+    const std::string& device() const { return device_; }
+
+    JobLine& line() { return line_; }
+    void setPaused(bool paused);
+
+signals:
+    void changed();
+
+private:
+    void refresh();
+
+    Document& document_;
+    std::int64_t byteLimit_;
+    JobLine line_;
+    std::array<Pane, planeCount> panes_;
+    std::array<Slice, planeCount> slices_;
+    std::array<std::string, planeCount> wantedKeys_;
+    std::string pipelineKey_;
+    std::string device_;
+    Profile profile_;
+    bool paused_ = false;
+};
+
+/// The numbers as text, to make keys of.
+std::string keyOf(const Index3& index);
+
+}  // namespace voxlens::gui

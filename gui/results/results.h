@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "gui/results/survey.h"
+
+namespace voxlens::gui {
+
+/// Everything that is computed for the document on show. It also keeps the document's contrast suited to the values.
+class Results : public QObject {
+    Q_OBJECT
+
+public:
+    Results(Document& document, Worker& worker, std::int64_t byteLimit);
+
+    Document& document() { return document_; }
+    Preview& preview() { return preview_; }
+    Survey& survey() { return survey_; }
+
+    /// Whether nothing more is going to be computed.
+    bool settled() { return paused_ || (!preview_.line().busy() && survey_.settled()); }
+
+    /// Stops computing, until the steps change or this is called with false.
+    void setPaused(bool paused);
+    bool paused() const { return paused_; }
+
+    /// Fits the levels of the adjusted layer to its values.
+    void fitContrast();
+
+signals:
+    void failed(const QString& message);
+    void pausedChanged();
+
+private:
+    void followValues();
+    void followLayer(Layer layer, int channel);
+    std::optional<Spread> spreadInSight(Layer layer, int channel) const;
+    const Statistics* wholeStatisticsOf(Layer layer, int channel) const;
+
+    struct Followed {
+        std::string outline;  ///< Changes when the values may have become quite different.
+        std::string key;      ///< Changes with any value.
+    };
+
+    Document& document_;
+    Preview preview_;
+    Survey survey_;
+    std::map<std::pair<Layer, int>, Followed> followed_;
+    bool paused_ = false;
+};
+
+}  // namespace voxlens::gui

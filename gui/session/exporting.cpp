@@ -1,0 +1,203 @@
+#include "gui/session/exporting.h"
+
+#include <QByteArray>
+#include <QDir>
+#include <QFileInfo>
+#include <QPointer>
+#include <algorithm>
+#include <optional>
+
+#include "compute/image/text.h"
+#include "compute/pipeline/recipe.h"
+#include "gui/display/wording.h"
+#include "gui/document/layers.h"
+#include "gui/render/isosurface.h"
+
+namespace voxlens::gui {
+namespace {
+
+std::vector<std::string> writeResult(Engine& engine, const ImagePtr& input, const std::vector<Step>& steps,
+                                     const QString& path, WriteOptions options, const Progress& progress) {
+    const Pipeline pipeline(input, steps);
+    options.provenance = {VOXLENS_VERSION, formatRecipe(steps, false), hashOf(*input, progress.part(0, 0.1), options)};
+    return writeImage(*engine.imageOf(pipeline), pathOf(path), options, progress.part(0.1, 1));
+}
+
+std::string statisticsRow(Frame frame, const Statistics& statistics) {
+    std::vector<std::string> cells{std::to_string(frame.channel), std::to_string(frame.time),
+                                   std::to_string(statistics.count), std::to_string(statistics.nanCount)};
+    for (const double value : {statistics.min, statistics.max, statistics.mean, statistics.deviation}) {
+        cells.push_back(statistics.count > 0 ? formatNumber(value) : "");
+    }
+    for (const Index3& voxel : {statistics.minAt, statistics.maxAt}) {
+        for (const std::int64_t index : voxel) {
+            cells.push_back(statistics.count > 0 ? std::to_string(index) : "");
+        }
+    }
+    return joined(cells, ",") + '\n';
+}
+
+QStringList readingFlags(const Source& source) {
+    const ReadOptions& options = source.options;
+    const auto triple = [](const auto& values) {
+        return qt(formatNumber(values[0]) + 'x' + formatNumber(values[1]) + 'x' + formatNumber(values[2]));
+    };
+    QStringList words;
+    if (!options.part.empty()) {
+        words << "--series" << qt(options.part);
+    }
+    if (const auto& raw = options.raw) {
+        words << "--raw-size" << triple(raw->size) << "--raw-type" << qt(nameOf(raw->type)) << "--raw-offset"
+              << QString::number(raw->offset);
+        words << (raw->bigEndian ? QStringList{"--raw-big-endian"} : QStringList());
+    }
+    if (options.spacing) {
+        words << "--spacing" << triple(*options.spacing);
+    }
+    if (options.unit) {
+        words << "--unit" << (options.unit == Unit::None ? "pixel" : qt(nameOf(*options.unit)));
+    }
+    if (!options.axes.empty()) {
+        words << "--axes" << qt(options.axes);
+    }
+    if (source.channel) {
+        words << "--channel" << QString::number(*source.channel);
+    }
+    if (source.time) {
+        words << "--time" << QString::number(*source.time);
+    }
+    return words;
+}
+
+}  // namespace
+
+QString resultStem(const QString& inputName) {
+    return stemOf(inputName) + "-result";
+}
+
+QString usualExtension(const ImageInfo& info) {
+    return info.geometry.oriented ? ".nii.gz" : ".tif";
+}
+
+QString commandLineOf(const Document& document) {
+    Document active(document.state());  // Removing steps from a document renumbers the operands that follow them.
+    for (std::size_t index = active.steps().size(); index-- > 0;) {
+        if (!active.steps()[index].enabled) {
+            active.removeStep(index);
+        }
+    }
+    QStringList words{"voxlens-cli", "run"};
+    std::ranges::transform(document.source().inputs, std::back_inserter(words), qtPath);
+    words << readingFlags(document.source());
+    for (const Step& step : active.steps()) {
+        words << "--step" << qt(step.text());
+    }
+    words << "-o"
+          << "./" + resultStem(document.name()) + usualExtension(document.pipeline().info());
+    std::ranges::transform(words, words.begin(), shellQuoted);
+    return words.join(' ');
+}
+
+WriteOptions Exporting::writeOptions(bool overwrite, bool scaleToFit) const {
+    WriteOptions options{overwrite, scaleToFit};
+    options.blockBytes = std::min(options.blockBytes, session_.byteLimit());
+    return options;
+}
+
+Delivery Exporting::announce(const QString& path, const std::vector<std::string>& warnings) {
+    const QString text = "Saved " + QDir::toNativeSeparators(path);
+    const Notice notice = warnings.empty() ? Notice{Notice::Level::Done, text}
+                                           : Notice{Notice::Level::Warning, text + '\n' + qt(joined(warnings, "\n"))};
+    return [this, notice] { emit session_.noticed(notice); };
+}
+
+void Exporting::exportResult(Document& document, const QString& path, bool scaleToFit) {
+    session_.tasks().write(
+        "Exporting " + QFileInfo(path).fileName(),
+        [this, origin = QPointer(&document), image = document.image(), steps = document.steps(), path,
+         options = writeOptions(true, scaleToFit)](Engine& engine, const Progress& progress) -> Delivery {
+            try {
+                return announce(path, writeResult(engine, image, steps, path, options, progress));
+            } catch (const ValuesDoNotFit& error) {
+                return [this, origin, path, message = QString(error.what())] {
+                    if (!origin) {
+                        throw Error(message.toStdString());
+                    }
+                    emit valuesDoNotFit(origin, path, message);
+                };
+            }
+        });
+}
+
+void Exporting::exportBatch(const std::vector<Step>& steps, const BatchRequest& request) {
+    session_.tasks().write("Running the batch", [this, steps, request,
+                                                 reading = ReadOptions{.residentBytes = session_.residentLimit()},
+                                                 options = writeOptions(request.overwrite, request.scaleToFit)](
+                                                    Engine& engine, const Progress& progress) {
+        const qsizetype count = request.inputs.size();
+        QStringList remarks;
+        QStringList written;
+        for (qsizetype index = 0; index < count; ++index) {
+            const QString& input = request.inputs[index];
+            const QString name = QFileInfo(input).fileName();
+            const QString output = QDir(request.folder).filePath(resultStem(name) + request.extension);
+            const Progress part = progress.part(1.0 * index / count, (index + 1.0) / count);
+            try {
+                if (written.contains(output) || request.inputs.contains(output)) {
+                    throw Error("its result would replace " + output.toStdString() + ", which belongs to this batch");
+                }
+                const OpenedImage opened = readImage({pathOf(input)}, reading, part.part(0, 0.3));
+                const auto lost = writeResult(engine, opened.image, steps, output, options, part.part(0.3, 1));
+                written << output;
+                for (const auto& warnings : {opened.warnings, lost}) {
+                    std::ranges::transform(warnings, std::back_inserter(remarks), qt);
+                }
+            } catch (const Error& error) {
+                remarks.prepend(name + " failed: " + error.what());
+            }
+        }
+        remarks.removeDuplicates();
+        const auto level = written.size() < count ? Notice::Level::Error
+                           : remarks.isEmpty()    ? Notice::Level::Done
+                                                  : Notice::Level::Warning;
+        remarks.prepend(QString("Saved %1 of %2 results in %3").arg(written.size()).arg(count).arg(request.folder));
+        return [this, level, remarks] { emit session_.noticed({level, remarks.join('\n')}); };
+    });
+}
+
+void Exporting::exportSurface(const Document& document, const QString& path) {
+    const Pipeline& pipeline = document.shown();
+    const double level = isosurfaceLevel(document);
+    const Frame frame = chosenFrame(pipeline.info(), document.view());
+    if (pipeline.info().region().voxelCount() > session_.byteLimit() / 2) {
+        emit session_.noticed(
+            {Notice::Level::Error, "The volume is too large to make a surface of; crop or bin it first"});
+        return;
+    }
+    session_.tasks().write("Exporting the surface", [=, this](Engine& engine, const Progress& progress) {
+        const ImageInfo& info = pipeline.info();
+        const Volume volume = engine.compute(pipeline, frame, info.region(), progress.part(0, 0.5));
+        const QByteArray surface = isosurfaceAsStl(
+            volume, info.geometry, info.content == Content::Intensity ? std::optional(level) : std::nullopt);
+        progress.report(0.9);
+        writeWholeFile(path, surface);
+        return announce(path);
+    });
+}
+
+void Exporting::exportStatistics(const Document& document, const QString& path) {
+    session_.tasks().write(
+        "Exporting the statistics", [this, path, pipeline = document.shown(), selection = document.selection()](
+                                        Engine& engine, const Progress& progress) {
+            std::string table = "channel,time,count,nan_count,min,max,mean,std,min_x,min_y,min_z,max_x,max_y,max_z\n";
+            const std::vector<Frame> frames = pipeline.info().frames();
+            for (std::size_t index = 0; index < frames.size(); ++index) {
+                const Progress part = progress.part(1.0 * index / frames.size(), (index + 1.0) / frames.size());
+                table += statisticsRow(frames[index], engine.statistics(pipeline, frames[index], selection, part));
+            }
+            writeWholeFile(path, QByteArray::fromStdString(table));
+            return announce(path);
+        });
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <QStringList>
+#include <string>
+#include <vector>
+
+#include "gui/session/session.h"
+#include "io/image_writer.h"
+
+namespace voxlens::gui {
+
+struct BatchRequest {
+    QStringList inputs;
+    QString folder;
+    QString extension;
+    bool overwrite = false;
+    bool scaleToFit = false;
+};
+
+/// Writes what the current document gives to files, in the background. The outcome comes as a notice.
+class Exporting : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Exporting(Session& session) : session_(session) {}
+
+    /// The result of all the steps at full resolution, whatever the views show, with its provenance.
+    void exportResult(Document& document, const QString& path, bool scaleToFit);
+
+    /// Runs the steps on each input. One that fails does not stop the rest.
+    void exportBatch(const std::vector<Step>& steps, const BatchRequest& request);
+
+    /// The isosurface of the shown stage at full resolution, or the surface of a mask or of labels.
+    void exportSurface(const Document& document, const QString& path);
+
+    /// The statistics of every frame of the shown stage, within the region of interest, as CSV.
+    void exportStatistics(const Document& document, const QString& path);
+
+signals:
+    void valuesDoNotFit(voxlens::gui::Document* document, const QString& path, const QString& message);
+
+private:
+    WriteOptions writeOptions(bool overwrite, bool scaleToFit) const;
+    Delivery announce(const QString& path, const std::vector<std::string>& warnings = {});
+
+    Session& session_;
+};
+
+/// The name under which an input's result is saved, without an extension.
+QString resultStem(const QString& inputName);
+
+/// The extension of a format that keeps all of such an image.
+QString usualExtension(const ImageInfo& info);
+
+/// The voxlens-cli command that gives the document's result.
+QString commandLineOf(const Document& document);
+
+}  // namespace voxlens::gui

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <QStringList>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "gui/session/session.h"
+
+namespace voxlens::gui {
+
+/// An image to open, with the steps to give it as the command line spells them.
+struct OpenRequest {
+    Source source;
+    QString recipe{};
+    std::vector<std::string> steps{};
+};
+
+/// Reads images, recipes, masks and workspaces into the session, in the background. A failure changes nothing.
+class Opening : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Opening(Session& session) : session_(session) {}
+
+    /// Opens each file as what it is. Several images form a stack, and a recipe goes to the image that comes with it.
+    void open(const OpenRequest& mixed);
+    void openFiles(const QStringList& paths);
+
+    /// Applies the recipe of an export to the current document, and opens any other file.
+    void replayOrOpen(const QString& path);
+
+    void openImage(OpenRequest request);
+    void openWorkspace(const QString& path);
+
+    /// Replaces the current document's steps by those of a recipe file, or those recorded in an export.
+    void applyRecipe(const QString& path);
+
+    /// Restricts the current document's statistics to a mask.
+    void applyMask(const QString& path);
+
+    /// Reads a document's image again, in another way.
+    void reread(Document& document, const ReadOptions& options);
+
+signals:
+    void opened(const QString& path);
+    void partNeeded(const voxlens::gui::OpenRequest& request, const std::vector<voxlens::PartNeeded::Part>& parts);
+    void layoutNeeded(const voxlens::gui::OpenRequest& request, const voxlens::RawLayout& guess);
+
+private:
+    void adopt(const Source& source, const OpenedImage& image, const std::vector<Step>& steps);
+    void replay(const QString& title, const std::function<std::string()>& recipe);
+
+    Session& session_;
+};
+
+}  // namespace voxlens::gui

@@ -1,0 +1,69 @@
+#include "gui/session/recovery.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QUuid>
+
+namespace voxlens::gui {
+
+Workspace workspaceOf(const Session& session) {
+    Workspace workspace{{}, session.currentIndex()};
+    for (const auto& document : session.documents()) {
+        workspace.documents.push_back(document->state());
+    }
+    return workspace;
+}
+
+Recovery::Recovery(Session& session, const QString& folder)
+    : session_(session),
+      folder_(folder),
+      file_(folder_.filePath("running-" + QUuid::createUuid().toString(QUuid::Id128) + workspaceExtension)),
+      lock_(file_ + ".lock") {
+    folder_.mkpath(".");
+    lock_.tryLock();
+    delay_.setSingleShot(true);
+    delay_.setInterval(1000);
+    connect(&session, &Session::touched, &delay_, qOverload<>(&QTimer::start));
+    connect(&delay_, &QTimer::timeout, this, [this] {
+        if (session_.documents().empty()) {
+            QFile::remove(file_);
+        } else {
+            save(file_);
+        }
+    });
+}
+
+Recovery::~Recovery() {
+    if (!session_.documents().empty()) {
+        save(lastWorkspace());
+    }
+    QFile::remove(file_);
+}
+
+QString Recovery::lastWorkspace() const {
+    return folder_.filePath(QString("last") + workspaceExtension);
+}
+
+bool Recovery::collectCrashed() {
+    bool found = false;
+    for (const QFileInfo& file :
+         folder_.entryInfoList({QString("running-*") + workspaceExtension}, QDir::Files, QDir::Time | QDir::Reversed)) {
+        QLockFile lock(file.filePath() + ".lock");
+        lock.setStaleLockTime(0);
+        if (lock.tryLock()) {
+            QFile::remove(lastWorkspace());
+            found = QFile::rename(file.filePath(), lastWorkspace());
+        }
+    }
+    return found;
+}
+
+void Recovery::save(const QString& path) const {
+    try {
+        writeWorkspace(workspaceOf(session_), path);
+    } catch (const std::exception& error) {  // An unwritable home costs the recovery and nothing else.
+        qDebug("No recovery copy: %s", error.what());
+    }
+}
+
+}  // namespace voxlens::gui

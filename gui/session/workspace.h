@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+#include <vector>
+
+#include "gui/document/document.h"
+
+namespace voxlens::gui {
+
+inline constexpr int workspaceVersion = 1;
+inline constexpr const char* workspaceExtension = ".voxlens";
+
+/// The open images, by reference to their files, with their steps, views and regions.
+struct Workspace {
+    std::vector<DocumentState> documents;
+    int current = 0;
+    QStringList problems{};  ///< On reading: a message for each image that could not be restored.
+};
+
+/// Files in or below the workspace's folder are named relative to it, so that the folder can be moved.
+void writeWorkspace(const Workspace& workspace, const QString& path);
+
+/// Reads the workspace and its images. Throws Error naming the file when it is no workspace of a known version.
+Workspace readWorkspace(const QString& path, std::int64_t residentBytes, const Progress& progress);
+
+}  // namespace voxlens::gui

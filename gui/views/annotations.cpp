@@ -1,0 +1,143 @@
+#include "gui/views/annotations.h"
+
+#include <QLine>
+#include <QPen>
+#include <QPolygon>
+#include <QStyle>
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "gui/display/wording.h"
+
+namespace voxlens::gui {
+namespace {
+
+constexpr QRgb markerColour = 0xffd75e;
+
+void drawShadowedText(QPainter& painter, const QRectF& area, int alignment, const QString& text) {
+    painter.setPen(QColor(0, 0, 0, 200));
+    painter.drawText(area.translated(1, 1), alignment, text);
+    painter.setPen(QColor(0xd5dae3));
+    painter.drawText(area, alignment, text);
+}
+
+}  // namespace
+
+QColor planeColour(int plane) {
+    return std::array<QRgb, 4>{0xff7a85, 0xffc857, 0x5fd6a4, 0x6cb0ff}.at(plane);
+}
+
+void drawBadge(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
+               const QColor& colour) {
+    const QSize size = painter.fontMetrics().size(0, text) + QSize(14, 6);
+    const QRect box = QStyle::alignedRect(Qt::LeftToRight, alignment, size, area.toRect().adjusted(7, 7, -7, -7));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(22, 24, 30, 215));
+    painter.drawRoundedRect(box, 5, 5);
+    painter.setPen(colour);
+    painter.drawText(box, Qt::AlignCenter, text);
+}
+
+void drawStaleBadge(QPainter& painter, const QRectF& area, bool paused) {
+    drawBadge(painter, area, Qt::AlignRight | Qt::AlignBottom, paused ? "Out of date" : "Updating…", markerColour);
+}
+
+void drawCrosshair(QPainter& painter, const QRectF& area, const SliceMapping& mapping, const ImageInfo& info,
+                   const Index3& cursor) {
+    constexpr int gap = 9;
+    const QPointF centre = mapping.centreOf(cursor);
+    const QRectF image = mapping.toPane(info.region()).intersected(area);
+    for (int plane = 0; plane < planeCount; ++plane) {
+        const int normal = isVolume(info) ? axesOf(info, plane).normal : plane;
+        QColor colour = planeColour(isVolume(info) ? plane : volumePane);
+        colour.setAlpha(150);
+        const auto drawPart = [&](const QRectF& line) { painter.fillRect(line.intersected(image), colour); };
+        const QPointF at(std::floor(centre.x()), std::floor(centre.y()));
+        if (normal == mapping.axes().across) {
+            drawPart({QPointF(at.x(), -1e6), at + QPointF(1, -gap)});
+            drawPart({at + QPointF(0, gap + 1), QPointF(at.x() + 1, 1e6)});
+        } else if (normal == mapping.axes().down) {
+            drawPart({QPointF(-1e6, at.y()), at + QPointF(-gap, 1)});
+            drawPart({at + QPointF(gap + 1, 0), QPointF(1e6, at.y() + 1)});
+        }
+    }
+}
+
+void drawScaleBar(QPainter& painter, const QRectF& area, const SliceMapping& mapping, Unit unit) {
+    const double room = std::min(110.0, area.width() / 4) / mapping.scale();
+    const double decade = std::pow(10, std::floor(std::log10(room)));
+    const double length = decade * (room >= 5 * decade ? 5 : room >= 2 * decade ? 2 : 1);
+    const QRectF bar(area.left() + 12, area.bottom() - 13, std::round(length * mapping.scale()), 2);
+    painter.fillRect(bar.adjusted(-1, -1, 1, 1), QColor(0, 0, 0, 150));
+    painter.fillRect(bar, QColor(0xd5dae3));
+    drawShadowedText(painter, QRectF(bar.left(), bar.top() - 19, 200, 16), Qt::AlignLeft | Qt::AlignBottom,
+                     numberText(length) + ' ' + unitText(unit));
+}
+
+void drawSideLetters(QPainter& painter, const QRectF& area, const PlaneAxes& axes, const Geometry& geometry) {
+    const QRectF inner = area.adjusted(7, 5, -7, -5);
+    drawShadowedText(painter, inner, Qt::AlignLeft | Qt::AlignVCenter,
+                     sideLetters(geometry, axes.across, !axes.flipAcross));
+    drawShadowedText(painter, inner, Qt::AlignRight | Qt::AlignVCenter,
+                     sideLetters(geometry, axes.across, axes.flipAcross));
+    drawShadowedText(painter, inner, Qt::AlignTop | Qt::AlignHCenter, sideLetters(geometry, axes.down, !axes.flipDown));
+    drawShadowedText(painter, inner, Qt::AlignBottom | Qt::AlignHCenter,
+                     sideLetters(geometry, axes.down, axes.flipDown));
+}
+
+void drawRegion(QPainter& painter, const SliceMapping& mapping, const Selection& selection, const Index3& cursor,
+                bool withHandle) {
+    if (!selection.region) {
+        return;
+    }
+    const Region& region = *selection.region;
+    const int normal = mapping.axes().normal;
+    const double offCentre = 2 * (cursor[normal] + 0.5 - region.start[normal]) / region.size[normal] - 1;
+    const bool cut = std::abs(offCentre) < 1;
+    const QRectF box = mapping.toPane(region);
+    painter.setPen(QPen(QColor(markerColour), cut ? 1.5 : 1, cut ? Qt::SolidLine : Qt::DotLine));
+    painter.setBrush(Qt::NoBrush);
+    if (selection.ellipsoid) {
+        const double shrink = cut ? std::sqrt(1 - offCentre * offCentre) : 1;
+        painter.drawEllipse(box.center(), shrink * box.width() / 2, shrink * box.height() / 2);
+    } else {
+        painter.drawRect(box);
+    }
+    if (withHandle) {
+        painter.fillRect(QRectF(box.center() - QPointF(3, 3), QSizeF(6, 6)), QColor(markerColour));
+    }
+}
+
+void drawRuler(QPainter& painter, const SliceMapping& mapping, const Ruler& ruler, const Geometry& geometry,
+               const Index3& cursor) {
+    const int normal = mapping.axes().normal;
+    if (ruler.from[normal] != cursor[normal] || ruler.to[normal] != cursor[normal]) {
+        return;
+    }
+    const QLineF line(mapping.centreOf(ruler.from), mapping.centreOf(ruler.to));
+    painter.setPen(QPen(QColor(markerColour), 1.5));
+    painter.setBrush(QColor(markerColour));
+    painter.drawLine(line);
+    painter.drawEllipse(line.p1(), 2, 2);
+    painter.drawEllipse(line.p2(), 2, 2);
+    drawBadge(painter, QRectF(line.center() - QPointF(100, 40), QSizeF(200, 40)), Qt::AlignHCenter | Qt::AlignBottom,
+              numberText(ruler.length(geometry), 4) + ' ' + unitText(geometry.unit), markerColour);
+}
+
+void drawSplitter(QPainter& painter, const QRectF& area, double x) {
+    painter.fillRect(QRectF(x - 1, area.top(), 2, area.height()), Qt::white);
+    const QPointF grip(x, area.top() + 0.75 * area.height());
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(Qt::white);
+    painter.drawEllipse(grip, 10, 10);
+    painter.setBrush(QColor(0x1a1c22));
+    for (const double side : {-1.0, 1.0}) {
+        painter.drawPolygon(
+            QPolygonF{grip + QPointF(7 * side, 0), grip + QPointF(2 * side, -4), grip + QPointF(2 * side, 4)});
+    }
+    drawBadge(painter, QRectF(area.topLeft(), QPointF(x, area.bottom())), Qt::AlignLeft | Qt::AlignTop, "Before");
+    drawBadge(painter, QRectF(QPointF(x, area.top()), area.bottomRight()), Qt::AlignRight | Qt::AlignTop, "After");
+}
+
+}  // namespace voxlens::gui

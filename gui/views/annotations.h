@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QColor>
+#include <QPainter>
+#include <QRect>
+#include <QString>
+
+#include "gui/display/slice_mapping.h"
+#include "gui/document/document.h"
+
+namespace voxlens::gui {
+
+/// The colour that stands for a plane, in its header and where it crosses the other views.
+QColor planeColour(int plane);
+
+/// A word or two on a dark lozenge, against the sides of `area` that `alignment` names.
+void drawBadge(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
+               const QColor& colour = {0xe3, 0xe6, 0xec});
+
+/// Says that the picture lags behind the steps.
+void drawStaleBadge(QPainter& painter, const QRectF& area, bool paused);
+
+void drawCrosshair(QPainter& painter, const QRectF& area, const SliceMapping& mapping, const ImageInfo& info,
+                   const Index3& cursor);
+void drawScaleBar(QPainter& painter, const QRectF& area, const SliceMapping& mapping, Unit unit);
+void drawSideLetters(QPainter& painter, const QRectF& area, const PlaneAxes& axes, const Geometry& geometry);
+
+/// The outline of the region where the slice cuts it, or dotted where the slice misses it.
+void drawRegion(QPainter& painter, const SliceMapping& mapping, const Selection& selection, const Index3& cursor,
+                bool withHandle);
+
+/// The ruler with its length, if it lies in the slice.
+void drawRuler(QPainter& painter, const SliceMapping& mapping, const Ruler& ruler, const Geometry& geometry,
+               const Index3& cursor);
+
+void drawSplitter(QPainter& painter, const QRectF& area, double x);
+
+}  // namespace voxlens::gui

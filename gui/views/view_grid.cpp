@@ -1,0 +1,142 @@
+#include "gui/views/view_grid.h"
+
+#include <QBoxLayout>
+#include <QSignalBlocker>
+#include <QSizePolicy>
+#include <algorithm>
+#include <utility>
+
+#include "gui/views/annotations.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/theme.h"
+
+namespace voxlens::gui {
+
+ViewGrid::ViewGrid(Results& results, VolumeRenderer& renderer)
+    : document_(results.document()), volumeView_(new VolumeView(results, renderer)), grid_(new QGridLayout(this)) {
+    setAccessibleName("Views");
+    grid_->setContentsMargins(0, 0, 0, 0);
+    grid_->setSpacing(4);
+    for (int plane = 0; plane < planeCount; ++plane) {
+        sliceViews_[plane] = new SliceView(results, plane);
+        connect(sliceViews_[plane], &SliceView::probed, this, &ViewGrid::probed);
+        addPane(plane, sliceViews_[plane]);
+    }
+    addPane(volumePane, volumeView_);
+    grid_->addWidget(timeBar_ = createTimeBar(), 2, 0, 1, 2);
+    connect(&document_, &Document::viewChanged, this, &ViewGrid::sync);
+    connect(&document_, &Document::pipelineChanged, this, &ViewGrid::sync);
+    sync();
+}
+
+void ViewGrid::zoom(double factor) {
+    const int maximised = isVolume(document_.shown().info()) ? document_.view().maximised : 0;
+    if (maximised == volumePane) {
+        document_.changeRendering([&](Rendering& rendering) {
+            rendering.camera.zoom = std::clamp(rendering.camera.zoom * factor, 0.2, 40.0);
+        });
+    } else {
+        zoomTo(document_, sliceViews_.at(std::max(0, maximised))->mapping().magnification() * factor);
+    }
+}
+
+void ViewGrid::addPane(int pane, QWidget* view) {
+    Header& header = headers_.at(pane);
+    header.frame = new QFrame(this);
+    header.frame->setObjectName("pane");
+    header.frame->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    header.title = plainLabel("3D", "strong");
+    header.slider = compactSlider(QString("Slice %1").arg(pane + 1));
+    header.slider->setObjectName("quiet");
+    header.position = plainLabel({}, "muted");
+    header.position->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    header.maximise = iconButton("maximise", "Maximise or restore " + view->accessibleName());
+    QToolButton* camera = iconButton("camera", "Save a picture of " + view->accessibleName());
+    QLabel* dot = plainLabel();
+    dot->setFixedSize(8, 8);
+    dot->setStyleSheet("border-radius: 4px; background: " + planeColour(pane).name());
+
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(9, 1, 2, 1);
+    bar->setSpacing(6);
+    bar->addWidget(dot);
+    bar->addWidget(header.title);
+    bar->addWidget(header.slider, 100);
+    bar->addStretch(1);
+    bar->addWidget(header.position);
+    bar->addWidget(camera);
+    bar->addWidget(header.maximise);
+    auto* column = new QVBoxLayout(header.frame);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addLayout(bar);
+    column->addWidget(view, 1);
+
+    connect(header.slider, &QSlider::valueChanged, this, [this, pane](int slice) {
+        document_.changeView(
+            [&](ViewState& state) { state.cursor[axesOf(document_.shown().info(), pane).normal] = slice; });
+    });
+    connect(header.maximise, &QToolButton::clicked, this, [this, pane] {
+        document_.changeView([&](ViewState& state) { state.maximised = state.maximised < 0 ? pane : -1; });
+    });
+    connect(camera, &QToolButton::clicked, this,
+            [this, view, title = header.title] { emit pictureRequested(view->grab().toImage(), title->text()); });
+}
+
+QWidget* ViewGrid::createTimeBar() {
+    time_ = compactSlider("Time");
+    timePosition_ = plainLabel({}, "muted");
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(9, 2, 9, 2);
+    row->addWidget(plainLabel("Time", "strong"));
+    row->addWidget(time_, 1);
+    row->addWidget(timePosition_);
+    makeDragOneGesture(time_, [this](bool held) { held ? document_.beginGesture() : document_.endGesture(); });
+    connect(time_, &QSlider::valueChanged, this,
+            [this](int time) { document_.changeView([&](ViewState& view) { view.time = time; }); });
+    return bar;
+}
+
+void ViewGrid::sync() {
+    const ImageInfo& info = document_.shown().info();
+    const ViewState& view = document_.view();
+    const bool volume = isVolume(info);
+    const int only = volume ? view.maximised : 0;
+    const auto showIndex = [](QSlider* slider, QLabel* label, std::int64_t index, std::int64_t count) {
+        const QSignalBlocker blocker(slider);
+        slider->setMaximum(static_cast<int>(count - 1));
+        showQuietly(slider, static_cast<int>(index));
+        label->setText(QString("%1 / %2").arg(index).arg(count - 1));
+        label->setFixedWidth(
+            label->fontMetrics().horizontalAdvance(QString(2 * QString::number(count).size() + 2, '0')));
+    };
+    const QSize arrangement(volume ? 4 : 1, only);
+    const bool rearrange = std::exchange(laidOutFor_, arrangement) != arrangement;
+    for (int pane = 0; pane <= volumePane; ++pane) {
+        const Header& header = headers_[pane];
+        if (pane < planeCount) {
+            const int normal = axesOf(info, pane).normal;
+            header.title->setText(planeTitle(info, pane));
+            showIndex(header.slider, header.position, view.cursor[normal], info.size[normal]);
+        }
+        if (rearrange) {
+            const int span = only < 0 ? 1 : 2;
+            grid_->removeWidget(header.frame);
+            grid_->addWidget(header.frame, only < 0 ? pane / 2 : 0, only < 0 ? pane % 2 : 0, span, span);
+            header.frame->setVisible(only < 0 || only == pane);
+            header.slider->setVisible(volume && pane < planeCount);
+            header.position->setVisible(volume && pane < planeCount);
+            header.maximise->setVisible(volume);
+            header.maximise->setIcon(themedIcon(only < 0 ? "maximise" : "grid"));
+        }
+    }
+    for (int line = 0; rearrange && line < 2; ++line) {
+        grid_->setRowStretch(line, 1);
+        grid_->setColumnStretch(line, 1);
+    }
+    timeBar_->setVisible(info.times > 1);
+    showIndex(time_, timePosition_, view.time, info.times);
+}
+
+}  // namespace voxlens::gui

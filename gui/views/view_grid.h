@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QFrame>
+#include <QGridLayout>
+#include <QImage>
+#include <QLabel>
+#include <QSize>
+#include <QSlider>
+#include <QString>
+#include <QToolButton>
+#include <QWidget>
+#include <array>
+
+#include "gui/views/slice_view.h"
+#include "gui/views/volume_view.h"
+
+namespace voxlens::gui {
+
+/// The views of one document, each under a header: one for an image, three slices and 3D for a volume.
+class ViewGrid : public QWidget {
+    Q_OBJECT
+
+public:
+    ViewGrid(Results& results, VolumeRenderer& renderer);
+
+    bool settled() const { return volumeView_->settled(); }
+
+    /// Multiplies the magnification of the slices, or the 3D view's when that is maximised.
+    void zoom(double factor);
+
+signals:
+    void probed(const QString& text);
+    void pictureRequested(const QImage& picture, const QString& title);
+
+private:
+    struct Header {
+        QFrame* frame = nullptr;
+        QLabel* title = nullptr;
+        QSlider* slider = nullptr;
+        QLabel* position = nullptr;
+        QToolButton* maximise = nullptr;
+    };
+
+    void addPane(int pane, QWidget* view);
+    QWidget* createTimeBar();
+    void sync();
+
+    Document& document_;
+    std::array<SliceView*, planeCount> sliceViews_{};
+    VolumeView* volumeView_;
+    std::array<Header, planeCount + 1> headers_;
+    QGridLayout* grid_;
+    QWidget* timeBar_ = nullptr;
+    QSlider* time_ = nullptr;
+    QLabel* timePosition_ = nullptr;
+    QSize laidOutFor_;  ///< The number of panes and the maximised one, as last arranged.
+};
+
+}  // namespace voxlens::gui

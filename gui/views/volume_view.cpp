@@ -1,0 +1,223 @@
+#include "gui/views/volume_view.h"
+
+#include <QChar>
+#include <QKeyEvent>
+#include <QLine>
+#include <QMouseEvent>
+#include <QPen>
+#include <QStyle>
+#include <QWheelEvent>
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "gui/display/wording.h"
+#include "gui/document/layers.h"
+#include "gui/views/annotations.h"
+
+namespace voxlens::gui {
+
+VolumeView::VolumeView(Results& results, VolumeRenderer& renderer)
+    : results_(results), document_(results.document()), renderer_(renderer) {
+    setAccessibleName("3D view");
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(80, 60);
+    stillness_.setSingleShot(true);
+    stillness_.setInterval(250);
+    connect(&stillness_, &QTimer::timeout, this, &VolumeView::refine);
+    connect(&results.survey(), &Survey::changed, this, &VolumeView::refresh);
+    connect(&document_, &Document::renderingChanged, this, &VolumeView::refresh);
+    connect(&document_, &Document::contrastChanged, this, &VolumeView::refresh);
+    connect(&results, &Results::pausedChanged, this, qOverload<>(&QWidget::update));
+    connect(&renderer, &VolumeRenderer::readyChanged, this, [this] {
+        results_.survey().setVolumeLimit(isVisible() ? renderer_.voxelLimit() : 0);
+        update();
+    });
+    connect(&renderer, &VolumeRenderer::drawn, this, [this](const Scene& scene, const QImage& picture) {
+        if (requested_.volume) {  // Otherwise it was meant for the document shown before this one.
+            shown_ = scene;
+            picture_ = picture;
+            if (scene.draft) {
+                stillness_.start();
+            }
+            update();
+        }
+    });
+}
+
+VolumeView::~VolumeView() {
+    renderer_.interrupt();
+}
+
+bool VolumeView::settled() const {
+    if (!isVisible() || !renderer_.problem().isEmpty()) {
+        return true;
+    }
+    if (renderer_.voxelLimit() == 0) {
+        return false;
+    }
+    return results_.survey().volumeIsCurrent() ? shown_ == wantedScene(false) : results_.settled();
+}
+
+Scene VolumeView::wantedScene(bool draft) const {
+    const DisplayVolumePtr& volume = results_.survey().volume();
+    if (!volume) {
+        return {};
+    }
+    // The 3D view has no difference to show, so it keeps the contrast that the result last had.
+    const Layer layer = volume->labelled ? Layer::Before : Layer::Result;
+    return {volume, document_.rendering(), stylesOf(document_, layer, volume->info, volume->channels),
+            size() * devicePixelRatioF(), draft};
+}
+
+void VolumeView::refresh() {
+    const bool stale = !results_.survey().volumeIsCurrent();
+    if (std::exchange(stale_, stale) != stale) {
+        if (stale) {
+            renderer_.interrupt();  // The processor is needed for the slices.
+        }
+        stillness_.start();
+        update();
+    }
+    Scene scene = wantedScene(true);
+    if (stale && requested_.volume == scene.volume) {
+        scene.styles = requested_.styles;  // The document's contrast may suit only the volume that is yet to come.
+    }
+    if (isVisible() && scene.volume && scene != requested_) {
+        requested_ = scene;
+        stillness_.stop();
+        renderer_.request(scene);
+    }
+}
+
+void VolumeView::refine() {
+    const Scene scene = wantedScene(false);
+    if (isVisible() && !stale_ && scene.volume && scene != shown_) {
+        renderer_.request(scene);
+    }
+}
+
+void VolumeView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), canvasColour);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    if (picture_.isNull() || !renderer_.problem().isEmpty()) {
+        painter.setPen(QColor(0x9aa1b0));
+        const QString text =
+            renderer_.problem().isEmpty() ? "Preparing the 3D view…" : "No 3D view. " + renderer_.problem() + '.';
+        painter.drawText(rect().adjusted(24, 24, -24, -24), Qt::AlignCenter | Qt::TextWordWrap, text);
+        return;
+    }
+    const QSize fitted = shown_.pixels.scaled(size(), Qt::KeepAspectRatio);
+    painter.drawImage(QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter, fitted, rect()), picture_);
+    const DisplayVolume& volume = *shown_.volume;
+    if (shown_.rendering.axes) {
+        const Projection projection(volume.info, shown_.rendering.camera, size());
+        drawBox(painter, projection);
+        drawAxes(painter, projection);
+    }
+    if (volume.size != volume.info.size) {
+        drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, "Reduced to " + sizeText(volume.size));
+    }
+    if (stale_ || shown_.volume != results_.survey().volume()) {
+        drawStaleBadge(painter, rect(), results_.paused());
+    }
+    emit painted();
+}
+
+void VolumeView::drawBox(QPainter& painter, const Projection& projection) const {
+    // Only the corners are marked, as whole edges would cut across the volume.
+    const auto cornerAt = [&](int corner) {
+        Vector3 position{};
+        for (int axis = 0; axis < 3; ++axis) {
+            position[axis] = shown_.rendering.clip[2 * axis + (corner >> axis & 1)] * projection.extent[axis];
+        }
+        return projection.map(position, size());
+    };
+    painter.setPen(QColor(150, 160, 180, 110));
+    for (int corner = 0; corner < 8; ++corner) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const QLineF edge(cornerAt(corner), cornerAt(corner ^ (1 << axis)));
+            painter.drawLine(edge.p1(), edge.pointAt(0.08));
+        }
+    }
+}
+
+void VolumeView::drawAxes(QPainter& painter, const Projection& projection) const {
+    const ImageInfo& info = shown_.volume->info;
+    const QPointF origin(40, height() - 38);
+    for (int plane = 0; plane < planeCount; ++plane) {
+        const int axis = axesOf(info, plane).normal;
+        const QPointF direction(projection.basis.right[axis], -projection.basis.up[axis]);
+        painter.setPen(QPen(planeColour(plane), 1.6, Qt::SolidLine, Qt::RoundCap));
+        painter.drawLine(origin, origin + 21 * direction);
+        const QPointF tip = origin + (21 + 8 / std::max(0.2, std::hypot(direction.x(), direction.y()))) * direction;
+        painter.drawText(QRectF(tip - QPointF(15, 10), QSizeF(30, 20)), Qt::AlignCenter,
+                         info.geometry.oriented ? sideLetters(info.geometry, axis, false) : QString(QChar('X' + axis)));
+    }
+}
+
+void VolumeView::resizeEvent(QResizeEvent* /*event*/) {
+    refresh();
+}
+
+void VolumeView::showEvent(QShowEvent* /*event*/) {
+    renderer_.start();
+    results_.survey().setVolumeLimit(renderer_.voxelLimit());
+    refresh();
+    stillness_.start();
+}
+
+void VolumeView::hideEvent(QHideEvent* /*event*/) {
+    results_.survey().setVolumeLimit(0);
+}
+
+void VolumeView::mousePressEvent(QMouseEvent* event) {
+    pointer_ = event->position();
+}
+
+void VolumeView::mouseMoveEvent(QMouseEvent* event) {
+    const QPointF travel = event->position() - std::exchange(pointer_, event->position());
+    if (event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier)) {
+        orbit(0.45 * travel);
+    } else if (event->buttons() != Qt::NoButton) {
+        document_.changeRendering([&](Rendering& rendering) {
+            const Projection projection(document_.shown().info(), rendering.camera, size());
+            const double perPixel = 2 * projection.halfHeight / height() / projection.diagonal;
+            rendering.camera.shift[0] += travel.x() * perPixel;
+            rendering.camera.shift[1] -= travel.y() * perPixel;
+        });
+    }
+}
+
+void VolumeView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    document_.changeView([](ViewState& view) { view.maximised = view.maximised < 0 ? volumePane : -1; });
+}
+
+void VolumeView::wheelEvent(QWheelEvent* event) {
+    document_.changeRendering([&](Rendering& rendering) {
+        const double notches = 1.0 * event->angleDelta().y() / static_cast<int>(QWheelEvent::DefaultDeltasPerStep);
+        rendering.camera.zoom = std::clamp(rendering.camera.zoom * std::pow(1.15, notches), 0.2, 40.0);
+    });
+}
+
+void VolumeView::keyPressEvent(QKeyEvent* event) {
+    const std::map<int, QPointF> turns{
+        {Qt::Key_Left, {-10, 0}}, {Qt::Key_Right, {10, 0}}, {Qt::Key_Up, {0, -10}}, {Qt::Key_Down, {0, 10}}};
+    if (turns.contains(event->key())) {
+        orbit(turns.at(event->key()));
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void VolumeView::orbit(const QPointF& degrees) {
+    document_.changeRendering([&](Rendering& rendering) {
+        rendering.camera.azimuth = std::remainder(rendering.camera.azimuth - degrees.x(), 360);
+        rendering.camera.elevation = std::clamp(rendering.camera.elevation + degrees.y(), -90.0, 90.0);
+    });
+}
+
+}  // namespace voxlens::gui

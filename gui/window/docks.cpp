@@ -1,0 +1,104 @@
+#include "gui/window/docks.h"
+
+#include <QTabWidget>
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "gui/panels/display_panel.h"
+#include "gui/panels/profile_plot.h"
+#include "gui/panels/rendering_panel.h"
+#include "gui/panels/statistics_panel.h"
+
+namespace voxlens::gui {
+
+Docks::Docks(QMainWindow& window, FileCommands& files, QMenu& menu, const QByteArray& layout)
+    : window_(window),
+      files_(files),
+      pipeline_(addDock("Pipeline", Qt::LeftDockWidgetArea, menu)),
+      display_(addDock("Display", Qt::RightDockWidgetArea, menu)),
+      statistics_(addDock("Statistics", Qt::RightDockWidgetArea, menu)),
+      profile_(addDock("Profile", Qt::BottomDockWidgetArea, menu)) {
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    pipeline_->setMinimumWidth(270);
+    display_->setMinimumWidth(260);
+    standard_ = window.saveState();
+    hidden_ = layout;
+}
+
+QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area, QMenu& menu) {
+    auto* dock = new QDockWidget(title, &window_);
+    dock->setObjectName(title);
+    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+    window_.addDockWidget(area, dock);
+    menu.addAction(dock->toggleViewAction());
+    return docks_.emplaceBack(dock);
+}
+
+void Docks::fill(Results& results) {
+    Document& document = results.document();
+    pipeline_->setWidget(new PipelinePanel(results));
+
+    auto* pages = new QTabWidget;
+    pages->setDocumentMode(true);
+    pages->tabBar()->setDrawBase(false);
+    pages->tabBar()->setAccessibleName("Display pages");
+    pages->addTab(scrolling(new DisplayPanel(results)), "Slices");
+    pages->addTab(scrolling(new RenderingPanel(results)), "3D");
+    pages->setCurrentIndex(displayPage_);
+    connect(pages, &QTabWidget::tabBarClicked, this, [this](int page) { displayPage_ = page; });
+    display_->setWidget(pages);
+
+    auto* statistics = new StatisticsPanel(results);
+    connect(statistics, &StatisticsPanel::maskRequested, &files_, &FileCommands::loadMask);
+    connect(statistics, &StatisticsPanel::exportRequested, &files_, &FileCommands::exportStatistics);
+    statistics_->setWidget(scrolling(statistics));
+    profile_->setWidget(new ProfilePlot(results));
+
+    if (!shown_ && !window_.restoreState(hidden_)) {
+        resetLayout();
+    }
+    shown_ = true;
+    // The profile comes and goes with the ruler, but not in mid-drag, as it would move the image under the pointer.
+    const auto followRuler = [this, &document, had = std::make_shared<bool>(!document.view().ruler)] {
+        if (const bool has = document.view().ruler.has_value();
+            !document.inGesture() && std::exchange(*had, has) != has) {
+            profile_->setVisible(has);
+        }
+    };
+    connect(&document, &Document::gestureEnded, pages, followRuler);
+    connect(&document, &Document::viewChanged, pages, followRuler);
+    followRuler();
+}
+
+void Docks::empty() {
+    for (QDockWidget* dock : docks_) {
+        delete dock->widget();
+    }
+}
+
+void Docks::hide() {
+    hidden_ = layout();
+    shown_ = false;
+    std::ranges::for_each(docks_, &QWidget::hide);
+}
+
+void Docks::resetLayout() {
+    window_.restoreState(standard_);
+    profile_->hide();
+    const bool wide = window_.width() > 1600;
+    window_.resizeDocks({pipeline_, display_}, {wide ? 330 : 292, wide ? 310 : 276}, Qt::Horizontal);
+    window_.resizeDocks({display_, statistics_}, {290, std::max(290, window_.height() - 390)}, Qt::Vertical);
+}
+
+QByteArray Docks::layout() const {
+    return shown_ ? window_.saveState() : hidden_;
+}
+
+void Docks::offerSteps() {
+    pipeline_->show();
+    pipeline()->offerSteps();
+}
+
+}  // namespace voxlens::gui

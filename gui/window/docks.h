@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QByteArray>
+#include <QDockWidget>
+#include <QList>
+#include <QMainWindow>
+#include <QMenu>
+#include <QObject>
+#include <QString>
+
+#include "gui/panels/pipeline_panel.h"
+#include "gui/window/file_commands.h"
+
+namespace voxlens::gui {
+
+/// The panels around the views. They are built anew for each document, and hidden while there is none.
+class Docks : public QObject {
+public:
+    Docks(QMainWindow& window, FileCommands& files, QMenu& menu, const QByteArray& layout);
+
+    void fill(Results& results);
+    void empty();
+    void hide();
+
+    void resetLayout();
+    QByteArray layout() const;
+
+    /// Null while there is no document.
+    PipelinePanel* pipeline() const { return qobject_cast<PipelinePanel*>(pipeline_->widget()); }
+    void offerSteps();
+
+private:
+    QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area, QMenu& menu);
+
+    QMainWindow& window_;
+    FileCommands& files_;
+    QList<QDockWidget*> docks_;
+    QDockWidget* pipeline_;
+    QDockWidget* display_;
+    QDockWidget* statistics_;
+    QDockWidget* profile_;
+    QByteArray standard_;
+    QByteArray hidden_;  ///< The layout to come back to, while there is no document.
+    bool shown_ = false;
+    int displayPage_ = 0;
+};
+
+}  // namespace voxlens::gui

@@ -1,0 +1,182 @@
+#include "gui/window/file_commands.h"
+
+#include <QApplication>
+#include <QByteArray>
+#include <QClipboard>
+#include <QDialog>
+#include <QDir>
+#include <QFileInfo>
+#include <QPointer>
+#include <QPushButton>
+#include <optional>
+
+#include "compute/pipeline/recipe.h"
+#include "gui/dialogs/batch_dialog.h"
+#include "gui/dialogs/form_dialog.h"
+#include "gui/dialogs/reading_dialogs.h"
+#include "gui/display/wording.h"
+#include "gui/session/recovery.h"
+#include "gui/widgets/file_choice.h"
+
+namespace voxlens::gui {
+
+FileCommands::FileCommands(QWidget& window, Session& session, Settings& settings)
+    : window_(window), session_(session), settings_(settings), opening_(session), exporting_(session) {
+    connect(&opening_, &Opening::opened, this, [this](const QString& path) {
+        settings_.addRecentFile(path);
+        settings_.setFolder(QFileInfo(path).absolutePath());
+    });
+    connect(&opening_, &Opening::partNeeded, this,
+            [this](const OpenRequest& request, const std::vector<PartNeeded::Part>& parts) {
+                askForPart(&window_, parts, [this, request](const std::string& id) {
+                    OpenRequest answered = request;
+                    answered.source.options.part = id;
+                    opening_.openImage(answered);
+                });
+            });
+    connect(&opening_, &Opening::layoutNeeded, this, [this](const OpenRequest& request, const RawLayout& guess) {
+        askForRawLayout(&window_, qtPath(request.source.inputs.front()), guess,
+                        [this, request](const RawLayout& layout) {
+                            OpenRequest answered = request;
+                            answered.source.options.raw = layout;
+                            opening_.openImage(answered);
+                        });
+    });
+    connect(&exporting_, &Exporting::valuesDoNotFit, this, &FileCommands::offerScaling);
+}
+
+void FileCommands::open() {
+    const QStringList filters = imageFilters() << QString("Workspaces (*%1)").arg(workspaceExtension);
+    chooseFiles(&window_, {"Open", filters, settings_.folder(), true},
+                [this](const QStringList& paths) { opening_.openFiles(paths); });
+}
+
+void FileCommands::openFolder() {
+    chooseFolder(&window_, {"Open a Folder of Slices or DICOM Files", {}, settings_.folder()},
+                 [this](const QString& path) { opening_.openFiles({path}); });
+}
+
+void FileCommands::close(int index) {
+    if (index < 0 || index >= std::ssize(session_.documents())) {
+        return;
+    }
+    const DocumentState state = session_.documents()[index]->state();
+    session_.close(index);
+    if (!state.edits.steps.empty()) {
+        emit session_.noticed({Notice::Level::Done, "Closed " + state.name + " and its steps.", "Reopen",
+                               [this, state] { session_.add(state); }});
+    }
+}
+
+void FileCommands::correctImage() {
+    const QPointer<Document> document = session_.current();
+    askForCorrections(&window_, document->source().options, document->image()->info(),
+                      [this, document](const ReadOptions& options) {
+                          if (document) {
+                              opening_.reread(*document, options);
+                          }
+                      });
+}
+
+void FileCommands::loadRecipe() {
+    chooseFiles(&window_, {"Load a Recipe", {"Recipes (*.json)", "Exports from Voxlens (*)"}, settings_.folder()},
+                [this](const QStringList& paths) { opening_.applyRecipe(paths.front()); });
+}
+
+void FileCommands::loadMask() {
+    chooseFiles(&window_, {"Choose a Mask", imageFilters(), settings_.folder()},
+                [this](const QStringList& paths) { opening_.applyMask(paths.front()); });
+}
+
+void FileCommands::exportResult() {
+    if (stepsAreSound()) {
+        save("Export the Result", exportFilters(), "-result" + usualExtension(session_.current()->pipeline().info()),
+             [this](Document& document, const QString& path) { exporting_.exportResult(document, path, false); });
+    }
+}
+
+void FileCommands::exportStatistics() {
+    save("Export the Statistics", {"CSV (*.csv)"}, "-statistics.csv",
+         [this](Document& document, const QString& path) { exporting_.exportStatistics(document, path); });
+}
+
+void FileCommands::exportSurface() {
+    save("Export the Isosurface", {"STL (*.stl)"}, ".stl",
+         [this](Document& document, const QString& path) { exporting_.exportSurface(document, path); });
+}
+
+void FileCommands::runBatch() {
+    askForBatch(&window_, settings_.folder(), [this, steps = session_.current()->steps()](const BatchRequest& request) {
+        exporting_.exportBatch(steps, request);
+    });
+}
+
+void FileCommands::saveRecipe() {
+    save("Save the Recipe", {"Recipes (*.json)"}, "-recipe.json", [this](Document& document, const QString& path) {
+        writeWholeFile(path, QByteArray::fromStdString(formatRecipe(document.steps())));
+        announceSaved(path);
+    });
+}
+
+void FileCommands::saveWorkspace() {
+    save("Save the Workspace", {QString("Workspaces (*%1)").arg(workspaceExtension)}, workspaceExtension,
+         [this](Document& /*document*/, const QString& path) {
+             writeWorkspace(workspaceOf(session_), path);
+             settings_.addRecentFile(path);
+             announceSaved(path);
+         });
+}
+
+void FileCommands::savePicture(const QImage& picture, const QString& viewTitle) {
+    save("Save a Picture", {"PNG (*.png)", "JPEG (*.jpg *.jpeg)"}, '-' + viewTitle.toLower() + ".png",
+         [this, picture](Document& /*document*/, const QString& path) {
+             writePicture(picture, path);
+             announceSaved(path);
+         });
+}
+
+void FileCommands::copyCommandLine() {
+    QApplication::clipboard()->setText(commandLineOf(*session_.current()));
+    emit session_.noticed({Notice::Level::Done, "The command line is on the clipboard."});
+}
+
+void FileCommands::save(const QString& title, const QStringList& filters, const QString& suffix,
+                        const std::function<void(Document&, const QString&)>& write) {
+    const QPointer<Document> document = session_.current();
+    const QString suggestion = QDir(settings_.folder()).absoluteFilePath(stemOf(document->name()) + suffix);
+    chooseSavePath(&window_, {title, filters, suggestion}, [this, document, write](const QString& path) {
+        settings_.setFolder(QFileInfo(path).absolutePath());
+        if (document) {
+            session_.attempt([&] { write(*document, path); });
+        }
+    });
+}
+
+void FileCommands::announceSaved(const QString& path) {
+    emit session_.noticed({Notice::Level::Done, "Saved " + QDir::toNativeSeparators(path)});
+}
+
+void FileCommands::offerScaling(Document* document, const QString& path, const QString& message) {
+    auto* dialog = new FormDialog(&window_, "The Values Do Not Fit",
+                                  message +
+                                      "\n\nScaling keeps the look of the image, but changes its numbers. TIFF, NIfTI "
+                                      "and NumPy keep them as they are.",
+                                  "Scale to Fit");
+    connect(dialog->addAlternative("Choose Another Format…"), &QPushButton::clicked, document,
+            [this] { exportResult(); });
+    connect(dialog, &QDialog::accepted, document,
+            [this, document, path] { exporting_.exportResult(*document, path, true); });
+    dialog->open();
+}
+
+bool FileCommands::stepsAreSound() {
+    const std::optional<StepError>& problem = session_.current()->problem();
+    if (problem) {
+        emit session_.noticed(
+            {Notice::Level::Error,
+             QString("Mend step %1 or switch it off first: %2").arg(problem->index() + 1).arg(problem->what())});
+    }
+    return !problem;
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QImage>
+#include <QObject>
+#include <QString>
+#include <QStringList>
+#include <QWidget>
+#include <functional>
+
+#include "gui/session/exporting.h"
+#include "gui/session/opening.h"
+#include "gui/session/settings.h"
+
+namespace voxlens::gui {
+
+/// The questions that opening and saving ask of the user. Each command that saves needs a current document.
+class FileCommands : public QObject {
+public:
+    FileCommands(QWidget& window, Session& session, Settings& settings);
+
+    Opening& opening() { return opening_; }
+
+    void open();
+    void openFolder();
+
+    /// Closes a document. If it had steps, a notice offers it back.
+    void close(int index);
+
+    void correctImage();
+    void loadRecipe();
+    void loadMask();
+
+    void exportResult();
+    void exportStatistics();
+    void exportSurface();
+    void runBatch();
+    void saveRecipe();
+    void saveWorkspace();
+    void savePicture(const QImage& picture, const QString& viewTitle);
+    void copyCommandLine();
+
+private:
+    /// Asks where to save, and calls `write` with the document that was current when it asked.
+    void save(const QString& title, const QStringList& filters, const QString& suffix,
+              const std::function<void(Document&, const QString& path)>& write);
+    void announceSaved(const QString& path);
+    void offerScaling(Document* document, const QString& path, const QString& message);
+    bool stepsAreSound();
+
+    QWidget& window_;
+    Session& session_;
+    Settings& settings_;
+    Opening opening_;
+    Exporting exporting_;
+};
+
+}  // namespace voxlens::gui

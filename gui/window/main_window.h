@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QMainWindow>
+#include <QObject>
+#include <QString>
+#include <QTabBar>
+#include <QWidget>
+
+#include "gui/views/view_grid.h"
+#include "gui/window/docks.h"
+#include "gui/window/menus.h"
+
+namespace voxlens::gui {
+
+class StatusLine;
+
+/// Assembles the views, panels and menus around a session.
+class MainWindow : public QMainWindow {
+public:
+    /// `stateFolder` holds the settings and the copies for crash recovery.
+    MainWindow(const EngineOptions& engine, const QString& stateFolder);
+    ~MainWindow() override;
+
+    Session& session() { return session_; }
+    Opening& opening() { return files_.opening(); }
+
+    /// Whether nothing is being read, computed, rendered or written.
+    bool settled();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void createCentre();
+    void showCurrent();
+    void clear();
+
+    Settings settings_;
+    Session session_;
+    Recovery recovery_;
+    VolumeRenderer renderer_;
+    FileCommands files_;
+    Menus menus_;
+    Docks docks_;
+    StatusLine* status_;
+    QTabBar* tabs_ = nullptr;
+    QWidget* welcome_ = nullptr;
+    ViewGrid* views_ = nullptr;
+    bool abandoningExports_ = false;
+};
+
+}  // namespace voxlens::gui

@@ -1,0 +1,248 @@
+#include "gui/window/menus.h"
+
+#include <QFile>
+#include <QMenuBar>
+#include <QToolButton>
+#include <optional>
+
+#include "gui/dialogs/help_dialogs.h"
+#include "gui/display/wording.h"
+#include "gui/views/slice_input.h"
+#include "gui/widgets/controls.h"
+#include "io/samples.h"
+
+namespace voxlens::gui {
+
+Menus::Menus(QMainWindow& window, Session& session, FileCommands& files, Settings& settings, const Recovery& recovery)
+    : window_(window), session_(session), files_(files), settings_(settings), bar_(window.addToolBar("Tools")) {
+    bar_->setObjectName("tools");
+    bar_->setMovable(false);
+    bar_->setIconSize({18, 18});
+    bar_->toggleViewAction()->setVisible(false);
+    addFileMenu(recovery);
+    addEditMenu();
+    addRecipeMenu();
+    addViewMenu();
+    addToolsMenu();
+    QMenu* help = window_.menuBar()->addMenu("&Help");
+    add(help, "&Mouse and Keys", QKeySequence::HelpContents, [this] { showControls(&window_); });
+    add(help, "&System Information", {}, [this] { emit systemInformationRequested(); });
+    for (QAction* action : bar_->actions()) {
+        if (auto* button = qobject_cast<QToolButton*>(bar_->widgetForAction(action))) {
+            button->setAccessibleName(action->iconText());
+            button->setToolButtonStyle(action->priority() == QAction::HighPriority ? Qt::ToolButtonTextBesideIcon
+                                                                                   : Qt::ToolButtonIconOnly);
+        }
+    }
+    connect(&session, &Session::currentChanged, this, &Menus::follow);
+    follow();
+}
+
+QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys, const std::function<void()>& act,
+                    const QString& icon) {
+    QAction* action = menu->addAction(text);
+    action->setShortcut(keys);
+    connect(action, &QAction::triggered, this, act);
+    if (!icon.isEmpty()) {
+        action->setIcon(themedIcon(icon));
+        action->setIconVisibleInMenu(false);
+        action->setIconText(action->iconText().remove("…"));
+        action->setToolTip(keys.isEmpty() ? action->iconText()
+                                          : action->iconText() + " (" + keys.toString(QKeySequence::NativeText) + ')');
+        bar_->addAction(action);
+    }
+    return action;
+}
+
+QAction* Menus::addForDocument(QMenu* menu, const QString& text, const QKeySequence& keys,
+                               const std::function<void()>& act, const QString& icon) {
+    return forDocument_.emplaceBack(add(menu, text, keys, act, icon));
+}
+
+template <class T>
+QAction* Menus::addSwitch(QMenu* menu, const QString& text, const QKeySequence& keys, const QString& icon,
+                          T ViewState::*field, T on, T off) {
+    const auto toggle = [=, this] {
+        session_.current()->changeView([&](ViewState& view) { view.*field = view.*field == on ? off : on; });
+        sync();
+    };
+    QAction* action = addForDocument(menu, text, keys, toggle, icon);
+    action->setCheckable(true);
+    followers_.emplace_back([=](const Document& document) { action->setChecked(document.view().*field == on); });
+    return action;
+}
+
+void Menus::addFileMenu(const Recovery& recovery) {
+    QMenu* menu = window_.menuBar()->addMenu("&File");
+    add(
+        menu, "&Open…", QKeySequence::Open, [this] { files_.open(); }, "open")
+        ->setPriority(QAction::HighPriority);
+    add(menu, "Open &Folder…", QString("Ctrl+Shift+O"), [this] { files_.openFolder(); });
+    QMenu* recent = menu->addMenu("Open &Recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(recent); });
+    QMenu* sampleMenu = menu->addMenu("Open Sa&mple");
+    for (const Sample& sample : samples()) {
+        add(sampleMenu, qt(sample.title), {},
+            [this, input = qt(sample.input)] { files_.opening().openFiles({input}); });
+    }
+    const QString last = recovery.lastWorkspace();
+    QAction* reopen = add(menu, "Reopen &Last Workspace", {}, [this, last] { files_.opening().openWorkspace(last); });
+    connect(menu, &QMenu::aboutToShow, this, [reopen, last] { reopen->setEnabled(QFile::exists(last)); });
+    addForDocument(menu, "Save &Workspace…", QKeySequence::Save, [this] { files_.saveWorkspace(); });
+    menu->addSeparator();
+    addForDocument(
+        menu, "&Export…", QString("Ctrl+E"), [this] { files_.exportResult(); }, "export")
+        ->setPriority(QAction::HighPriority);
+    addForDocument(menu, "Export &Statistics…", {}, [this] { files_.exportStatistics(); });
+    QAction* surface = addForDocument(menu, "Export &Isosurface…", {}, [this] { files_.exportSurface(); });
+    followers_.emplace_back(
+        [surface](const Document& document) { surface->setEnabled(isVolume(document.shown().info())); });
+    addForDocument(menu, "&Batch…", {}, [this] { files_.runBatch(); });
+    menu->addSeparator();
+    addForDocument(menu, "&Close", QString("Ctrl+W"), [this] { files_.close(session_.currentIndex()); });
+    add(menu, "&Quit", QString("Ctrl+Q"), [this] { window_.close(); });
+}
+
+void Menus::addEditMenu() {
+    QMenu* menu = window_.menuBar()->addMenu("&Edit");
+    bar_->addSeparator();
+    QAction* undo = add(
+        menu, "&Undo", QKeySequence::Undo, [this] { histories_.undo(); }, "undo");
+    QAction* redo = add(
+        menu, "&Redo", QString("Ctrl+Shift+Z"), [this] { histories_.redo(); }, "redo");
+    redo->setShortcuts({redo->shortcut(), QString("Ctrl+Y")});
+    undo->setEnabled(false);
+    redo->setEnabled(false);
+    connect(&histories_, &QUndoGroup::canUndoChanged, undo, &QAction::setEnabled);
+    connect(&histories_, &QUndoGroup::canRedoChanged, redo, &QAction::setEnabled);
+    connect(&histories_, &QUndoGroup::undoTextChanged, undo,
+            [undo](const QString& text) { undo->setText("&Undo " + text); });
+    connect(&histories_, &QUndoGroup::redoTextChanged, redo,
+            [redo](const QString& text) { redo->setText("&Redo " + text); });
+    menu->addSeparator();
+    addForDocument(menu, "&Add Step…", QString("Ctrl+K"), [this] { emit addStepRequested(); });
+    addForDocument(menu, "Remove All &Steps", {}, [this] { session_.current()->setSteps({}, "Remove All Steps"); });
+    menu->addSeparator();
+    addForDocument(menu, "Spacing and A&xes…", {}, [this] { files_.correctImage(); });
+}
+
+void Menus::addRecipeMenu() {
+    QMenu* menu = window_.menuBar()->addMenu("&Recipe");
+    addForDocument(menu, "&Load Recipe…", QString("Ctrl+L"), [this] { files_.loadRecipe(); });
+    addForDocument(menu, "&Save Recipe…", QString("Ctrl+Shift+S"), [this] { files_.saveRecipe(); });
+    addForDocument(menu, "&Copy as Command Line", QString("Ctrl+Shift+C"), [this] { files_.copyCommandLine(); });
+}
+
+void Menus::addViewMenu() {
+    QMenu* menu = window_.menuBar()->addMenu("&View");
+    bar_->addSeparator();
+    addSwitch(menu, "&Split", Qt::Key_S, "split", &ViewState::comparison, Comparison::Split, Comparison::Off)
+        ->setPriority(QAction::HighPriority);
+    QAction* difference = addSwitch(menu, "&Difference", Qt::Key_D, "difference", &ViewState::comparison,
+                                    Comparison::Difference, Comparison::Off);
+    difference->setPriority(QAction::HighPriority);
+    followers_.emplace_back(
+        [difference](const Document& document) { difference->setEnabled(!document.showsOverlay()); });
+    menu->addSeparator();
+    bar_->addSeparator();
+    addForDocument(menu, "Zoom &In", QKeySequence::ZoomIn, [this] {
+        emit zoomRequested(1.25);
+    })->setShortcuts({QString("Ctrl++"), QString("Ctrl+=")});
+    addForDocument(menu, "Zoom &Out", QKeySequence::ZoomOut, [this] { emit zoomRequested(0.8); });
+    addForDocument(
+        menu, "&Fit", QString("Ctrl+0"), [this] { zoomTo(*session_.current(), 0); }, "fit");
+    addForDocument(
+        menu, "Actual Si&ze", QString("Ctrl+1"), [this] { zoomTo(*session_.current(), 1); }, "actual");
+    menu->addSeparator();
+    addSwitch(menu, "&Crosshair", Qt::Key_C, "crosshair", &ViewState::crosshair, true, false);
+    addSwitch(menu, "Scale &Bar and Letters", {}, {}, &ViewState::annotations, true, false);
+    addForDocument(
+        menu, "&Auto Contrast", Qt::Key_A, [this] { session_.results()->fitContrast(); }, "contrast");
+    menu->addSeparator();
+    for (const int direction : {1, -1}) {
+        addForDocument(menu, direction > 0 ? "&Next Image" : "P&revious Image",
+                       direction > 0 ? QKeySequence::NextChild : QKeySequence::PreviousChild, [this, direction] {
+                           const auto count = static_cast<int>(session_.documents().size());
+                           session_.setCurrent((session_.currentIndex() + direction + count) % count);
+                       });
+    }
+    menu->addSeparator();
+    panels_ = menu->addMenu("&Panels");
+    forDocument_ << panels_->menuAction();
+    add(panels_, "Reset the Layout", {}, [this] { emit layoutResetRequested(); });
+    panels_->addSeparator();
+    QAction* light = add(menu, "&Light Theme", {}, [this] {
+        const Theme theme = currentTheme() == Theme::Dark ? Theme::Light : Theme::Dark;
+        settings_.setTheme(theme);
+        applyTheme(theme);
+    });
+    light->setCheckable(true);
+    light->setChecked(settings_.theme() == Theme::Light);
+}
+
+void Menus::addToolsMenu() {
+    QMenu* menu = window_.menuBar()->addMenu("&Tools");
+    bar_->addSeparator();
+    addSwitch(menu, "&Navigate", Qt::Key_V, "pointer", &ViewState::tool, Tool::Navigate, Tool::Navigate);
+    addSwitch(menu, "&Box Region", Qt::Key_B, "box", &ViewState::tool, Tool::Box, Tool::Navigate);
+    addSwitch(menu, "&Ellipsoid Region", Qt::Key_E, "ellipse", &ViewState::tool, Tool::Ellipsoid, Tool::Navigate);
+    addSwitch(menu, "&Ruler and Profile", Qt::Key_R, "ruler", &ViewState::tool, Tool::Ruler, Tool::Navigate);
+    menu->addSeparator();
+    addForDocument(menu, "Restrict Statistics to a &Mask…", {}, [this] { files_.loadMask(); });
+    addForDocument(menu, "&Clear Region and Ruler", QString("Ctrl+Shift+A"), [this] {
+        session_.current()->setRoi({}, "Clear Region");
+        session_.current()->changeView([](ViewState& view) { view.ruler.reset(); });
+    });
+    menu->addSeparator();
+    QMenu* devices = menu->addMenu("&Device");
+    connect(devices, &QMenu::aboutToShow, this, [this, devices] { fillDeviceMenu(devices); });
+}
+
+void Menus::fillRecentMenu(QMenu* menu) {
+    menu->clear();
+    for (const QString& path : settings_.recentFiles()) {
+        add(menu, withoutMnemonics(menu->fontMetrics().elidedText(path, Qt::ElideMiddle, 500)), {},
+            [this, path] { files_.opening().openFiles({path}); });
+    }
+    if (menu->isEmpty()) {
+        menu->addAction("No recent files")->setEnabled(false);
+    }
+}
+
+void Menus::fillDeviceMenu(QMenu* menu) {
+    menu->clear();
+    const std::optional<DeviceInfo>& used = session_.device();
+    for (const DeviceInfo& device : listDevices()) {
+        QAction* action = add(menu, (device.gpu ? "GPU · " : "CPU · ") + withoutMnemonics(qt(device.name)), {},
+                              [this, index = device.index] { session_.useDevice(std::to_string(index)); });
+        action->setCheckable(true);
+        action->setChecked(used && used->index == device.index);
+    }
+    if (menu->isEmpty()) {
+        menu->addAction("No OpenCL device")->setEnabled(false);
+    }
+}
+
+void Menus::follow() {
+    Document* document = session_.current();
+    for (QAction* action : forDocument_) {
+        action->setEnabled(document != nullptr);
+    }
+    if (document != nullptr) {
+        histories_.addStack(&document->history());
+        connect(document, &Document::viewChanged, this, &Menus::sync, Qt::UniqueConnection);
+        connect(document, &Document::pipelineChanged, this, &Menus::sync, Qt::UniqueConnection);
+    }
+    histories_.setActiveStack(document != nullptr ? &document->history() : nullptr);
+    sync();
+}
+
+void Menus::sync() {
+    if (const Document* document = session_.current()) {
+        for (const auto& follower : followers_) {
+            follower(*document);
+        }
+    }
+}
+
+}  // namespace voxlens::gui
