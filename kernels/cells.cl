@@ -48,12 +48,13 @@ INLINE Cell straddle(Cell left, Cell right) {
 
 // `stored` is two voxels as memory holds them.
 INLINE Cell decodePair(uint stored, Coding coding) {
-    return (sizeof(IN) == 1 ? (stored & 0xffu) | (stored & 0xff00u) << 8 : stored) ^ splat(coding.flip);
+    return (sizeof(IN) == 1 ? as_uint((uchar4)(as_uchar4(stored).x, 0, as_uchar4(stored).y, 0)) : stored) ^
+           splat(coding.flip);
 }
 
 INLINE uint encodePair(Cell cell, Coding coding) {
     cell ^= splat(coding.flip);
-    return sizeof(OUT) == 1 ? (cell & 0xffu) | (cell >> 8 & 0xff00u) : cell;
+    return sizeof(OUT) == 1 ? as_ushort(as_uchar4(cell).xz) : cell;
 }
 
 // Rows on a GPU are padded and aligned, so a pair that starts at an even x can always be read and written whole.

@@ -1,6 +1,6 @@
 // The arithmetic of linear filters: weighted sums in ACC, then sum * scale / divisor + delta, rounded and saturated.
-// Expects IN, OUT, ACC (float, double or long), INTEGER_ACC, INTEGER_OUT, OUT_BYTES, and OUT_MIN and OUT_MAX for
-// integers.
+// Expects IN, OUT, ACC (float, double or long), FLOATING (of IN), INTEGER_ACC, INTEGER_OUT, OUT_BYTES, and OUT_MIN and
+// OUT_MAX for integers.
 
 #include "lanes.cl"
 
@@ -65,16 +65,17 @@ INLINE OutLanes encode(Lanes sum, Coding coding) {
         const Lanes guess = dividend * coding.reciprocal;
         value = fma(fma(guess, (Lanes)-coding.divisor, dividend), (Lanes)coding.reciprocal, guess) + coding.delta;
     }
+#if FLOATING
+    value = value == value ? value : (Lanes)NEUTRAL;
+#endif
 #if CPU_SCHEDULE && OUT_BYTES < 4
     // PoCL's saturating conversions go lane by lane. Adding and taking away 1.5 * 2^mantissa rounds half to even.
     const ACC shifter = sizeof(ACC) == 4 ? 0x1.8p23f : 0x1.8p52f;
-    value = value == value ? value : (Lanes)NEUTRAL;
     value = value > (ACC)OUT_MIN ? value : (Lanes)((ACC)OUT_MIN);
     value = value < (ACC)OUT_MAX ? value : (Lanes)((ACC)OUT_MAX);
     value = coding.truncates != 0 ? value : value + shifter - shifter;
     return CONVERT(OUT, )(CONVERT(int, )(value));
 #else
-    value = value == value ? value : (Lanes)NEUTRAL;
     return coding.truncates != 0 ? CONVERT(OUT, _sat_rtz)(value) : CONVERT(OUT, _sat_rte)(value);
 #endif
 }

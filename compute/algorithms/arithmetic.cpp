@@ -98,10 +98,10 @@ std::int64_t Arithmetic::accumulatorBytes() const {
 
 ProgramSource Arithmetic::program(std::string_view file, std::int64_t lanes) const {
     ProgramSource source(file);
-    source.define("LANES", lanes).define("MINIMUM", !weighted());
+    source.define("LANES", lanes).define("MINIMUM", !weighted()).define("FLOATING", isFloat(input_));
     if (!weighted()) {
         const std::string key = bytesOf(input_) == 8 ? "ulong" : unsignedOfSize(bytesOf(input_));
-        return source.define("IN", key).define("OUT", key).define("ACC", key).define("FLOATING", isFloat(input_));
+        return source.define("IN", key).define("OUT", key).define("ACC", key);
     }
     source.define("IN", input_).define("OUT", output_).define("OUT_BYTES", bytesOf(output_));
     source.define("INTEGER_ACC", accumulator_ == Accumulator::Long).define("INTEGER_OUT", !isFloat(output_));

@@ -49,11 +49,7 @@ public:
         constexpr std::int64_t block = 8;
         const std::int64_t lanes = 64 / bytes_;
         const std::int64_t ringRows = zLevels_ * (2 * reach_[1] + 1);
-        // Tiles are narrow enough for the ring to stay in a core's own cache, unless their halo would cost more.
-        const std::int64_t widest =
-            std::max({(192 << 10) / ((ringRows + yLevels_) * bytes_), 6 * reach_[0], block * lanes});
-        const std::int64_t width = out.region.size[0];
-        const std::int64_t tileWidth = std::min(width, roundUp(divideUp(width, divideUp(width, widest)), lanes));
+        const std::int64_t tileWidth = cpuTileWidth(out.region.size[0], block * lanes, lanes);
         plan_.margin = static_cast<std::int32_t>(roundUp(reach_[0], lanes));
         // An odd number of cache lines, so that the rows of the ring do not compete for one set of the cache.
         plan_.pitch =
@@ -122,6 +118,16 @@ private:
     }
 
     double cost() const { return static_cast<double>((sweep_.tapCount() + 2 * (zLevels_ + yLevels_) + 16) * bytes_); }
+
+    /// Narrow enough for the levels to stay in a core's own cache, unless the halo would cost more than that saves.
+    std::int64_t cpuTileWidth(std::int64_t width, std::int64_t blockWidth, std::int64_t lanes) const {
+        const std::int64_t cacheBytes = 128 << 10;
+        const std::int64_t rows = zLevels_ * (2 * reach_[1] + 1) + yLevels_;
+        const std::int64_t halo = roundUp(2 * reach_[0], lanes);
+        const std::int64_t widest =
+            roundUp(std::max({cacheBytes / (rows * bytes_), 8 * halo, 2 * blockWidth}), blockWidth);
+        return width <= widest * 3 / 2 ? width : widest - halo;
+    }
 
     /// Bands of rows whose input stays in the cache from one plane to the next, in enough tiles to share out.
     Index3 cpuTile(const Region& slab, std::int64_t width, std::int64_t wanted) const {

@@ -41,6 +41,11 @@ public:
     const std::vector<double>& weights() const { return weights_; }
 
 private:
+    /// A level with a single tap of weight 1 needs no arithmetic.
+    static bool copies(const Sweep::Level& level, const Sweep::Tap& tap) {
+        return !level.continues && tap.weight == 1 && level.taps.size() == 1;
+    }
+
     std::size_t number(const Sweep::Tap& tap) {
         weights_.push_back(tap.weight);
         return weights_.size() - 1;
@@ -50,7 +55,9 @@ private:
         for (std::size_t level = 0; level < levels.size(); ++level) {
             passes_[0] += levels[level].continues ? "" : "RESTART ";
             for (const Sweep::Tap& tap : levels[level].taps) {
-                if (tap.source == Sweep::input) {
+                if (tap.source == Sweep::input && copies(levels[level], tap)) {
+                    appendCall(passes_[0], "COPY_INPUT", tap.offset);
+                } else if (tap.source == Sweep::input) {
                     appendCall(passes_[0], "INPUT", number(tap), tap.offset);
                 } else {
                     appendCall(passes_[0], "EARLIER", tap.source);
@@ -63,7 +70,11 @@ private:
     void listPass1(const std::vector<Sweep::Level>& levels) {
         for (std::size_t level = 0; level < levels.size(); ++level) {
             for (const Sweep::Tap& tap : levels[level].taps) {
-                appendCall(passes_[1], "SCATTER", number(tap), level, tap.source, tap.offset);
+                if (copies({levels[level].taps}, tap)) {
+                    appendCall(passes_[1], "COPY_LEVEL", level, tap.source, tap.offset);
+                } else {
+                    appendCall(passes_[1], "SCATTER", number(tap), level, tap.source, tap.offset);
+                }
             }
             if (levels[level].continues) {
                 appendCall(passes_[1], "CONTINUE", level);
@@ -122,25 +133,30 @@ std::int64_t carriedCells(const Sweep& sweep) {
     return count;
 }
 
-std::optional<Blocking> chooseBlocking(const Sweep& sweep, const Arithmetic& arithmetic) {
+/// The numbers were found by search on an NVIDIA H200. Depth comes first, as planes share their loads.
+std::optional<Blocking> chooseBlocking(const Sweep& sweep, const Arithmetic& arithmetic, std::int64_t planes) {
     const Index3 reach = sweep.reach();
     const std::int64_t words = divideUp(arithmetic.accumulatorBytes(), 4);
-    const std::int64_t carried = carriedCells(sweep);
-    const auto registers = [&](std::int64_t cells, std::int64_t depth) {
-        return words * cells * (depth * (carried + std::ssize(sweep.passes[1]) + 1) + 2 * reach[2]);
-    };
-    if (registers(1, 1) > 232) {
+    const std::int64_t levels = std::ssize(sweep.passes[1]);
+    const std::int64_t carried = words * (carriedCells(sweep) + levels);
+    const std::int64_t loaded = words * 2 * reach[2];
+    if (carried + loaded > 232) {
         return std::nullopt;
     }
-    Blocking blocking;
-    while (blocking.cells < 4 && registers(2 * blocking.cells, 1) <= 100) {
-        blocking.cells *= 2;
+    const bool dense = arithmetic.weighted() && levels >= 5;
+    Blocking blocking{.march = std::max<std::int64_t>(32, 24 * reach[1])};
+    if (reach[1] == 0) {
+        blocking.cells = loaded <= 10 ? 4 : loaded <= 50 ? 2 : 1;
+        blocking.depth = dense ? 3 : arithmetic.weighted() && loaded <= 10 ? 4 : 8;
+        blocking.group = arithmetic.weighted() && !dense ? 128 : 64;
+    } else {
+        blocking.depth = std::clamp<std::int64_t>((184 - loaded) / carried, 1, dense ? 2 : 4);
+        blocking.cells = (carried <= 8 * words || dense) && 2 * (blocking.depth * carried + loaded) <= 150 ? 2 : 1;
+        blocking.group = carried <= 8 ? 160 : 96;
     }
-    while (blocking.depth < 2 * reach[2] && blocking.depth < 8 &&
-           registers(blocking.cells, 2 * blocking.depth) <= 100) {
-        blocking.depth *= 2;
-    }
-    blocking.march = std::max<std::int64_t>(16, 16 * reach[1]);
+    blocking.depth = std::min(blocking.depth, planes);
+    const std::int64_t halo = divideUp(reach[0], blocking.cells * arithmetic.gpuPack());
+    blocking.group = std::clamp<std::int64_t>(roundUp(18 * halo, 32), blocking.group, carried > 100 ? 128 : 256);
     if (const char* tune = std::getenv("VOXLENS_TUNE")) {
         std::sscanf(tune, "%ld,%ld,%ld,%ld", &blocking.cells, &blocking.depth, &blocking.group, &blocking.march);
     }
@@ -153,10 +169,10 @@ bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arit
                       const DeviceVolume& out, const Progress& progress) {
     const std::int64_t weightBytes = arithmetic.weighted() ? sweep.tapCount() * arithmetic.accumulatorBytes() : 0;
     if (sweep.tapCount() > 1000 || weightBytes + 256 > device.argumentBytes() ||
-        in.planePitch >= std::int64_t{1} << 31) {
+        in.region.end(0) >= std::int64_t{1} << 27) {
         return false;
     }
-    const std::optional<Blocking> blocking = chooseBlocking(sweep, arithmetic);
+    std::optional<Blocking> blocking = chooseBlocking(sweep, arithmetic, out.region.size[2]);
     if (!blocking) {
         return false;
     }
@@ -175,20 +191,24 @@ bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arit
     const std::int64_t group = std::min(roundUp(outputItems + 2 * halo, 32), device.largestGroup());
 
     const TapLists lists(sweep, blocking->cells, arithmetic.gpuPack());
-    const std::int64_t sharedBytes =
-        blocking->depth * lists.sharedCells() * group * roundUp(arithmetic.accumulatorBytes(), 4);
-    const std::int64_t room = device.localMemoryBytes() - 1024;
-    if (sharedBytes > room) {
+    const std::int64_t planeBytes = lists.sharedCells() * group * roundUp(arithmetic.accumulatorBytes(), 4);
+    const std::int64_t room = device.localMemoryBytes() - 8 * (blocking->depth + 2 * reach[2]) - 256;
+    blocking->depth = std::min(blocking->depth, room / planeBytes);
+    if (blocking->depth < 1) {
         return false;
     }
+    const bool marches = reach[1] > 0 || out.region.size[1] > 1;
+    const bool doubled = marches && 2 * blocking->depth * planeBytes <= std::min<std::int64_t>(room, 24 << 10);
     ProgramSource source = arithmetic.program("sweep_unrolled.cl", 1);
     source.define("PACK", arithmetic.gpuPack()).define("GROUP", group);
     source.define("CELLS", blocking->cells).define("DEPTH", blocking->depth);
     source.define("REACH_X", reach[0]).define("REACH_Y", reach[1]).define("REACH_Z", reach[2]);
-    source.define("BUFFERS", 2 * sharedBytes <= std::min<std::int64_t>(room, 24 << 10) ? 2 : 1);
+    source.define("BUFFERS", doubled ? 2 : 1);
     source.define("IN_CHUNK", unsignedOfSize(width * bytesOf(in.type)));
     source.define("OUT_CHUNK", unsignedOfSize(width * bytesOf(out.type)));
     source.define("LEVELS0", std::ssize(sweep.passes[0])).define("LEVELS1", std::ssize(sweep.passes[1]));
+    source.define("CONSTANT_BORDER", arithmetic.border().kernelCode() == 0);
+    source.define("MARCHES", marches);
     lists.define(source);
     if (!device.specialised(source, out.region.voxelCount())) {
         return false;
@@ -199,11 +219,11 @@ bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arit
     const auto cost = static_cast<double>(sweep.tapCount() * arithmetic.accumulatorBytes());
     device.inSlabs(out.region, cost, progress, [&](const Region& slab) {
         for (const Region& part : tilesOf(slab, {slab.size[0], 65535 * blocking->march, 65535 * blocking->depth})) {
-            const std::int64_t marches = divideUp(part.size[1], blocking->march);
+            const std::int64_t legs = divideUp(part.size[1], blocking->march);
             device.launch(
-                source, "sweepUnrolled", {{across, divideUp(part.size[2], blocking->depth), marches}, {group, 1, 1}},
-                in, out.view(part), arithmetic.coding(), weights, arithmetic.border().kernelCode(),
-                static_cast<std::int32_t>(outputItems), static_cast<std::int32_t>(divideUp(part.size[1], marches)));
+                source, "sweepUnrolled", {{across, divideUp(part.size[2], blocking->depth), legs}, {group, 1, 1}}, in,
+                out.view(part), arithmetic.coding(), weights, arithmetic.border().kernelCode(),
+                static_cast<std::int32_t>(outputItems), static_cast<std::int32_t>(divideUp(part.size[1], legs)));
         }
     });
     return true;

@@ -1,7 +1,5 @@
 #include "compute/ops/correlation.h"
 
-#include <cstdlib>
-
 namespace voxlens {
 
 NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const Finish& finish, const Border& border) {
@@ -10,7 +8,7 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
         input, finish.type, reach, border.mode,
         [=, bound = kernel.bound()](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
             Device& device = request.device;
-            const bool swapsYZ = device.gpuSchedule() && reach[2] == 0 && !std::getenv("VOXLENS_NOSWAP");
+            const bool swapsYZ = device.gpuSchedule() && reach[2] == 0;
             runSweep(device, kernel.sweep(swapsYZ), Arithmetic::sum(in.type, bound, finish, border, device.hasFp64()),
                      in, out, request.progress);
         });

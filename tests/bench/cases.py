@@ -9,6 +9,7 @@ import numpy as np
 from peers import Peer, Peers
 
 Shape = tuple[int, ...]
+NPP_LAPLACE = "[-1 -3 -4 -3 -1;-3 0 6 0 -3;-4 6 20 6 -4;-3 0 6 0 -3;-1 -3 -4 -3 -1]"
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ def image_cases(peers: Peers, gpu: bool) -> list[Case]:
              [cv(lambda m, a, out: m.erode(a, disc, out)), *npp("erode", disc)], 100 if gpu else 4),
         Case("2D Laplacian ksize 5", "laplacian:ksize=5,type=int16", "uint8", square,
              [cv(lambda m, a, out: m.Laplacian(a, m.CV_16S, out, ksize=5)), *npp("laplacian5")], 5 if gpu else 4),
+        *([Case("2D Laplace with NPP's weights", f"correlate:kernel={NPP_LAPLACE},type=int16", "uint8", square,
+                npp("laplace"), 1)] if gpu else []),
         Case("2D dense 9x9", f"correlate:kernel={inline(dense)},divisor={divisor},type=uint8", "uint8", square,
              [cv(lambda m, a, out: m.filter2D(a, -1, (dense / divisor).astype("f4"), out)),
               *npp("correlate", dense, divisor)], 3 if gpu else 4, 1),

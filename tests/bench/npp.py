@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ctypes as c
+from dataclasses import replace
 from typing import Any
 
 import cupy
@@ -60,6 +61,11 @@ def laplacian5(voxels: Any) -> Prepared:
     """NPP's own Laplace filter has other weights, so it gets OpenCV's as a kernel."""
     term = np.outer([1, 0, -2, 0, 1], [1, 4, 6, 4, 1])
     return bordered("f", "FilterBorder32f_8u16s", voxels, "i2", (term + term.T).astype("f4"))
+
+
+def laplace(voxels: Any) -> Prepared:
+    size_5x5 = 201
+    return replace(bordered("f", "FilterLaplaceBorder_8u16s", voxels, "i2", None, size_5x5), margin=2)
 
 
 def correlate(voxels: Any, kernel: Any, divisor: int) -> Prepared:

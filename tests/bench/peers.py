@@ -49,7 +49,8 @@ class Peers:
     def opencv(self, call: Callable[[Any, Any, Any], Any]) -> Peer:
         """As call(cv2, voxels, the last result), so that OpenCV can reuse its output's memory."""
         def prepare(voxels: Any) -> Prepared:
-            os.environ["OPENCV_OPENCL_DEVICE"] = ":GPU:0" if self.gpu else "disabled"
+            os.environ["OPENCV_OPENCL_DEVICE"] = ":GPU:" if self.gpu else "disabled"
+            os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")  # The loader that Voxlens uses.
             module = importlib.import_module("cv2")
             if self.gpu and not module.ocl.useOpenCL():
                 raise ImportError("OpenCV has no OpenCL GPU")
