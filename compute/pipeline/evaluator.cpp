@@ -28,13 +28,31 @@ DeviceVolume Evaluator::pull(const Node& node, Frame frame, const Region& region
     } else {
         const auto nodes = static_cast<double>(consumersFirst(node).size());
         const double split = (nodes - 2) / (nodes - 1);  // The source at the end takes no time.
-        result = node.run({*this, device_, node, frame, node.wholeFrames ? node.info.region() : region,
+        result = node.run({*this, device_, node, frame,
+                           node.wholeFrames ? node.info.region() : withRoomToGrow(node, frame, region),
                            progress.part(0, split), progress.part(split, 1)});
     }
     if (!node.key.empty()) {
         cache_.insert(node.key, frame, result, node.wholeFrames);
     }
     return result.view(region);
+}
+
+/// A result that is asked for again with a slightly wider halo feeds a step whose size is on a slider. It then gets a
+/// margin, or every notch of that slider would rerun all the steps before it.
+Region Evaluator::withRoomToGrow(const Node& node, Frame frame, const Region& region) const {
+    constexpr std::int64_t notch = 4;
+    constexpr std::int64_t margin = 8;
+    const std::optional<Region> outgrown = cache_.justWithin(node.key, frame, region, notch);
+    if (!outgrown) {
+        return region;
+    }
+    Index3 reach{};
+    for (int axis = 0; axis < 3; ++axis) {
+        reach[axis] = outgrown->size[axis] < region.size[axis] ? margin : 0;
+    }
+    const Region roomy = region.grown(reach).intersected(node.info.region());
+    return roomy.voxelCount() * bytesOf(node.info.type) <= budget_ / 64 ? roomy : region;
 }
 
 DeviceVolume Evaluator::pullRepeated(const Node& node, Frame frame, const Region& region, const Progress& progress) {

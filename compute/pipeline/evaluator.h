@@ -25,6 +25,7 @@ public:
     bool shrink();
 
 private:
+    Region withRoomToGrow(const Node& node, Frame frame, const Region& region) const;
     DeviceVolume pullRepeated(const Node& node, Frame frame, const Region& region, const Progress& progress);
     DeviceVolume load(const ImageSource& image, Frame frame, const Region& region, const Progress& progress);
 

@@ -13,6 +13,16 @@ std::optional<DeviceVolume> ResultCache::find(const std::string& key, Frame fram
     return found->volume.view(region);
 }
 
+std::optional<Region> ResultCache::justWithin(const std::string& key, Frame frame, const Region& region,
+                                              std::int64_t slack) const {
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+        const Region& held = entry.volume.region;
+        return entry.frame == frame && entry.key == key && region.contains(held) &&
+               held.grown({slack, slack, slack}).contains(region);
+    });
+    return found == entries_.end() ? std::nullopt : std::optional(found->volume.region);
+}
+
 void ResultCache::insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool precious) {
     entries_.remove_if([&](const Entry& entry) {
         return entry.frame == frame && entry.key == key && volume.region.contains(entry.volume.region);

@@ -13,6 +13,10 @@ public:
     /// A view of any result that contains `region`.
     std::optional<DeviceVolume> find(const std::string& key, Frame frame, const Region& region);
 
+    /// The region of a result that falls short of `region` by at most `slack` voxels on any side.
+    std::optional<Region> justWithin(const std::string& key, Frame frame, const Region& region,
+                                     std::int64_t slack) const;
+
     /// A `precious` result is one that every tile needs, and that only a pass over the whole frame can bring back.
     void insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool precious);
 
