@@ -184,21 +184,26 @@ void dropStrangers(Paths& slices, std::vector<std::string>& warnings) {
 OpenFile openFolder(const std::filesystem::path& folder, const ReadOptions& options, const Progress& progress) {
     return namingFile(folder, [&]() -> OpenFile {
         Paths slices;
+        Paths headerless;
         bool dicom = false;
         for (const auto& entry : std::filesystem::directory_iterator(folder)) {
             progress.report(0);
             const Format* format = entry.is_regular_file() ? sliceFormatOf(entry.path()) : nullptr;
             dicom = dicom || isDicomFormat(format);
-            if (format != nullptr && (format->name == "Raw") == options.raw.has_value()) {
-                slices.push_back(entry.path());
+            if (format != nullptr) {
+                (format == formatNamedBy(".raw") ? headerless : slices).push_back(entry.path());
             }
         }
         if (dicom || slices.empty() || std::filesystem::exists(folder / "DICOMDIR")) {
-            const Paths files = dicomFilesBelow(folder, progress);
-            if (files.empty()) {
-                throw Error("the folder holds no image files");
+            if (const Paths files = dicomFilesBelow(folder, progress); !files.empty()) {
+                return {readDicomSeries(files, options, progress)};
             }
-            return {readDicomSeries(files, options, progress)};
+        }
+        if (slices.empty() || options.raw) {
+            slices = headerless;
+        }
+        if (slices.empty()) {
+            throw Error("the folder holds no image files");
         }
         sortNaturally(slices);
         std::vector<std::string> warnings;

@@ -57,6 +57,15 @@ std::optional<double> parseKernelCell(std::string_view cell, bool decimalComma) 
     return top && bottom ? std::optional(*top / *bottom) : std::nullopt;
 }
 
+/// Whether the comma or point in a number such as 5,000 could as well be separating thousands.
+bool looksGrouped(std::string_view cell) {
+    cell.remove_prefix(std::min(cell.find_first_not_of("+-"), cell.size()));
+    const std::size_t mark = cell.find_first_not_of(kernelDigits);
+    return mark >= 1 && mark <= 3 && cell[0] != '0' && cell.size() == mark + 4 &&
+           (cell[mark] == ',' || cell[mark] == '.') &&
+           cell.find_first_not_of(kernelDigits, mark + 1) == std::string_view::npos;
+}
+
 /// Collects rows and planes, and insists that they are all alike.
 class KernelBuilder {
 public:
@@ -71,6 +80,13 @@ public:
                 fail(line, cell.empty() ? "a cell is empty; write 0 there" : excerpt(cell) + " is not a finite number");
             }
             cells_.push_back(*value * factor_);
+            const bool comma = cell.find(',') != std::string_view::npos;
+            if (looksGrouped(cell)) {
+                Doubt& doubt = comma ? groupedByComma_ : groupedByPoint_;
+                doubt = {line, std::string(cell)};
+            } else {
+                sawDecimalComma_ = sawDecimalComma_ || comma;
+            }
         }
         if (width_ != 0 && std::ssize(cells) != width_) {
             fail(line, "this row has " + std::to_string(cells.size()) + " numbers and the first has " +
@@ -94,6 +110,10 @@ public:
         if (empty()) {
             throw Error("there are no numbers; write a row of the kernel on each line");
         }
+        if (const Doubt& doubt = sawDecimalComma_ ? groupedByPoint_ : groupedByComma_; doubt.line > 0) {
+            fail(doubt.line, excerpt(doubt.cell) +
+                                 " could be thousands or a decimal; use decimal points and no thousands separators");
+        }
         return Volume::of(VoxelType::Float64, {width_, height_, std::ssize(cells_) / (width_ * height_)}, cells_);
     }
 
@@ -102,11 +122,19 @@ public:
     }
 
 private:
+    struct Doubt {
+        int line = 0;
+        std::string cell;
+    };
+
     std::vector<double> cells_;
     std::int64_t width_ = 0;
     std::int64_t height_ = 0;
     std::int64_t rows_ = 0;
     double factor_ = 1;
+    bool sawDecimalComma_ = false;
+    Doubt groupedByComma_;
+    Doubt groupedByPoint_;
 };
 
 /// Reads `[[1, 2], [3, 4]]` and `[1 2; 3 4]`, on one line or many. A row ends at `]`, and outside nested brackets at
@@ -170,7 +198,14 @@ void addKernelLine(KernelBuilder& kernel, std::string_view row, int line) {
             return parseKernelCell(word, true) && !word.ends_with(',') && !word.starts_with(',');
         });
     if (row.find(';') != std::string_view::npos) {
-        kernel.addRow(delimitedCells(row, ';'), true, line);
+        const std::vector<std::string_view> cells = delimitedCells(row, ';');
+        if (std::ranges::any_of(cells, [](std::string_view cell) { return wordsOf(cell).size() < 2; })) {
+            kernel.addRow(cells, true, line);
+            return;
+        }
+        for (const std::string_view inner : cells) {  // "1 2; 3 4" is two rows.
+            addKernelLine(kernel, inner, line);
+        }
     } else if (blanksSeparate || row.find(',') == std::string_view::npos) {
         kernel.addRow(words, true, line);
     } else {
@@ -184,6 +219,15 @@ bool isKernelTitle(std::string_view row) {
     const auto isNumber = [](std::string_view word) { return parseKernelCell(word, false).has_value(); };
     const auto numbers = std::ranges::count_if(words, isNumber);
     return numbers == 0 || (!isNumber(words.front()) && 2 * numbers <= std::ssize(words));
+}
+
+/// A spreadsheet's error, such as #DIV/0! or #N/A, is no comment.
+std::string_view withoutKernelComment(std::string_view row) {
+    const std::size_t hash = std::min(row.find('#'), row.size());
+    const std::string_view next = row.substr(hash, 3);
+    const bool error =
+        next.size() == 3 && next.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/", 1) == std::string_view::npos;
+    return row.starts_with("```") ? "" : error ? row : trimmed(row.substr(0, hash));
 }
 
 bool looksDoubleSpaced(const Index3& size) {
@@ -208,8 +252,9 @@ Volume parseLinedKernel(std::string_view text) {
         } else if (row.starts_with("Column") && row.find_first_of(kernelDigits) != std::string_view::npos &&
                    row.find("through") != std::string_view::npos) {
             KernelBuilder::fail(line, "MATLAB has wrapped the columns; save the kernel with writematrix");
-        } else if (!row.starts_with('#') && !(kernel.empty() && isKernelTitle(row))) {
-            addKernelLine(kernel, trimmed(row.substr(0, row.find('#'))), line);
+        } else if (const std::string_view numbers = withoutKernelComment(row);
+                   !numbers.empty() && !(kernel.empty() && isKernelTitle(row))) {
+            addKernelLine(kernel, numbers, line);
         }
     }
     Volume cells = kernel.finish(line);

@@ -238,9 +238,10 @@ std::string niftiHeader(const WriteJob& job, std::string_view magic) {
 void writeNifti(const WriteJob& job) {
     const ImageInfo& info = job.image.info();
     const std::string extension = lowerCase(extensionOf(job.path));
+    using namespace std::string_view_literals;
     const bool small = std::ranges::max(ArrayShape::of(info, "ctzyx").lengths) <= INT16_MAX;
     const std::string header =
-        small ? niftiHeader<nifti_1_header>(job, {"n+1", 4}) : niftiHeader<nifti_2_header>(job, {"n+2\0\r\n\x1a\n", 8});
+        small ? niftiHeader<nifti_1_header>(job, "n+1\0"sv) : niftiHeader<nifti_2_header>(job, "n+2\0\r\n\x1a\n"sv);
     const auto sink = extension.ends_with(".gz") ? createGzipFile(job.path) : createFile(job.path);
     sink->writeText(0, header);
     writeArray(job, *sink, std::ssize(header), "ctzyx");

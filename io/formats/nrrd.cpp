@@ -57,12 +57,17 @@ std::string nrrdAxes(const HeaderFields& fields, std::size_t count) {
     const std::string kindList = lowerCase(fields.get({"kinds"}));
     auto kinds = wordsOf(kindList);
     kinds.resize(count, "???");
+    const std::string labelList = lowerCase(fields.get({"labels"}));
+    auto labels = split(labelList, '"');
+    labels.resize(2 * count);
     const auto steps = nrrdVectors("space directions", fields.get({"spacedirections"}));
     std::string axes;
     for (std::size_t i = 0; i < count; ++i) {
         const bool spatialKind = kinds[i] == "domain" || kinds[i] == "space" || kinds[i] == "???" || kinds[i] == "none";
         const bool spatial = steps.size() == count ? !steps[i].empty() : spatialKind;
-        const std::string_view wishes = kinds[i] == "time" ? "tc" : spatial ? "xyztc" : "ct";
+        const std::string_view wishes = kinds[i] == "time" || labels[2 * i + 1] == "time" ? "tc"
+                                        : spatial                                         ? "xyztc"
+                                                                                          : "ct";
         const std::size_t wish = wishes.find_first_not_of(axes);
         if (wish == std::string_view::npos) {
             throw Error("its axes do not fit x, y, z, channels and time");
@@ -184,12 +189,14 @@ void writeNrrd(const WriteJob& job) {
                                                                   : " vector";
     std::string sizes = "sizes:";
     std::string kinds = "\nkinds:";
+    std::string labels = "\nlabels:";
     std::string steps = "\nspace directions:";
     std::string units = "\nspace units:";
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
         const bool spatial = *axis >= 'x';
         sizes += " " + std::to_string(ArrayShape::of(info, axes).length(*axis));
-        kinds += spatial ? " domain" : *axis == 'c' ? channelKind : " time";
+        kinds += spatial ? " domain" : *axis == 'c' ? channelKind : " list";  // ITK refuses the kind "time".
+        labels += *axis == 't' ? R"( "time")" : R"( "")";
         steps += spatial ? vector(stepOf(geometry, *axis - 'x')) : " none";
         units += spatial ? " \"" + std::string(nameOf(geometry.unit)) + "\"" : "";
     }
@@ -198,7 +205,7 @@ void writeNrrd(const WriteJob& job) {
         "\ndimension: " + std::to_string(axes.size()) +
         (geometry.oriented ? "\nspace: left-posterior-superior\n"
                            : "\nspace dimension: " + std::to_string(rank) + "\n") +
-        sizes + kinds + steps + (geometry.unit == Unit::None ? "" : units) +
+        sizes + kinds + (info.times > 1 ? labels : "") + steps + (geometry.unit == Unit::None ? "" : units) +
         "\nspace origin:" + vector(geometry.origin) + "\nendian: little\nencoding: raw\n" + std::string(nrrdNoteKey);
     for (const char c : job.note) {
         header.append(c == '\\' ? 2 : 1, c);

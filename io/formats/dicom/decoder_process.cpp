@@ -80,12 +80,9 @@ DicomFile DicomDecoder::describe(const std::filesystem::path& path) {
 }
 
 std::vector<std::byte> DicomDecoder::pixels(const DicomFile& file, int frame) {
-    const auto frameBytes = [](const DicomHeader& header) {
-        return std::int64_t{header.columns} * header.rows * header.samples * (header.bitsAllocated / 8);
-    };
-    std::vector<std::byte> bytes(frameBytes(ask(file.path, frame)));
+    std::vector<std::byte> bytes(ask(file.path, frame).frameBytes());
     receive(file.path, bytes.data(), std::ssize(bytes));
-    if (std::ssize(bytes) != frameBytes(file.header)) {
+    if (std::ssize(bytes) != file.header.frameBytes()) {
         throw FileError(file.path, "the file has changed since it was opened");
     }
     return bytes;

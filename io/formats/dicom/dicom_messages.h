@@ -39,6 +39,8 @@ struct DicomHeader {
     bool isSigned = false;
     bool zeroIsWhite = false;
     bool mosaic = false;
+
+    std::int64_t frameBytes() const { return std::int64_t{columns} * rows * samples * (bitsAllocated / 8); }
 };
 
 struct DicomFrame {

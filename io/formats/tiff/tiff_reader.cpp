@@ -23,7 +23,7 @@ std::string_view tifffileField(std::string_view description, std::string_view ke
 /// The axes of an array that Python's tifffile has spread over pages; else the pages are slices.
 ArrayShape axesOfPlainPages(std::string_view description, std::int64_t pageCount) {
     ArrayShape slices{"z", {pageCount}};
-    if (!description.starts_with("{\"shape\":")) {
+    if (!description.starts_with('{') || description.find("\"shape\": [") == std::string_view::npos) {
         return slices;
     }
     std::vector<std::int64_t> leading;
@@ -96,7 +96,7 @@ StoredImage readTiff(const ReadJob& job) {
     const auto file = std::make_shared<TiffFile>(job.bytes);
     const TiffTags tags = file->tagsOf(file->pages().front());
     const bool imageJ = tags.description.starts_with("ImageJ=");
-    const bool ome = !imageJ && tags.description.find("<") != std::string::npos &&
+    const bool ome = !imageJ && tags.description.find('<') != std::string::npos &&
                      tags.description.find("openmicroscopy.org/Schemas/OME") != std::string::npos;
     StoredImage stored = imageJ ? readImageJTiff(job, file, tags)
                          : ome  ? readOmeTiff(job, file, tags.description)

@@ -71,8 +71,8 @@ ZarrCodec zarrCodecNamed(const std::string& name) {
 
 std::string decodeZarrChunk(std::string bytes, const std::vector<ZarrCodec>& codecs, std::int64_t size) {
     constexpr std::int64_t checksumRoom = 64;
-    for (auto codec = codecs.rbegin(); codec != codecs.rend(); ++codec) {
-        bytes = undoZarrCodec(*codec, std::move(bytes), size + checksumRoom);
+    for (std::size_t i = codecs.size(); i-- > 0;) {
+        bytes = undoZarrCodec(codecs[i], std::move(bytes), size + checksumRoom);
     }
     if (std::ssize(bytes) != size) {
         throw Error("the chunk is cut short or corrupt; copy the store again");

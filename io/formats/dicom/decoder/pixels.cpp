@@ -1,0 +1,103 @@
+#include "io/formats/dicom/decoder/pixels.h"
+
+#include <gdcmImageChangePhotometricInterpretation.h>
+#include <gdcmPixmapReader.h>
+
+#include <fstream>
+
+#include "compute/image/error.h"
+#include "io/formats/dicom/decoder/tags.h"
+
+namespace voxlens {
+namespace {
+
+std::vector<char> decodePixels(const std::string& path, DicomHeader& header) {
+    gdcm::PixmapReader reader;
+    parseWatched(reader, path, [&] { return reader.Read(); });
+    header = headerOf(reader.GetFile());
+    const gdcm::Pixmap& pixmap = reader.GetPixmap();
+    std::vector<char> pixels(pixmap.GetBufferLength());
+    const gdcm::ByteValue* plain = pixmap.GetDataElement().GetByteValue();
+    const auto colours = static_cast<gdcm::PhotometricInterpretation::PIType>(pixmap.GetPhotometricInterpretation());
+    const bool subsampled = colours == gdcm::PhotometricInterpretation::YBR_FULL_422;
+    if (plain != nullptr && !subsampled && plain->GetLength() < pixels.size()) {
+        throw Error(cutShort);
+    }
+    if (!pixmap.GetBuffer(pixels.data())) {
+        throw Error("its pixels cannot be decoded; the file is corrupt or its compression is unknown");
+    }
+    if (colours == gdcm::PhotometricInterpretation::PALETTE_COLOR) {
+        std::vector<char> rgb(3 * pixels.size());
+        if (!pixmap.GetLUT().Decode(rgb.data(), rgb.size(), pixels.data(), pixels.size())) {
+            throw Error("its palette is corrupt");
+        }
+        pixels = std::move(rgb);
+    }
+    if (std::ssize(pixels) != header.frameBytes() * header.frameCount) {
+        throw Error("its pixels are not of the size that its header gives; the file is corrupt");
+    }
+    if (pixmap.GetPlanarConfiguration() == 1 && pixmap.GetPixelFormat().GetSamplesPerPixel() == 3) {
+        const std::vector<char> planes = pixels;
+        const std::int64_t width = header.bitsAllocated / 8;
+        const std::int64_t area = std::int64_t{header.columns} * header.rows;
+        for (std::int64_t i = 0; i < std::ssize(planes) / width; ++i) {
+            const std::int64_t target = i / (3 * area) * 3 * area + i % area * 3 + i / area % 3;
+            std::copy_n(&planes[i * width], width, &pixels[target * width]);
+        }
+    }
+    if ((subsampled || colours == gdcm::PhotometricInterpretation::YBR_FULL) && header.bitsAllocated == 8) {
+        for (std::size_t i = 0; i + 2 < pixels.size(); i += 3) {
+            auto* pixel = reinterpret_cast<std::uint8_t*>(&pixels[i]);
+            const std::array ybr{pixel[0], pixel[1], pixel[2]};
+            gdcm::ImageChangePhotometricInterpretation::YBR2RGB(pixel, ybr.data());
+        }
+    }
+    return pixels;
+}
+
+/// Whether grey pixels start at `offset`, uncompressed and in the low bits of little-endian 16-bit words.
+bool hasPlainPixels(const gdcm::File& file, const DicomHeader& header, const std::string& path, std::int64_t offset) {
+    const gdcm::TransferSyntax::TSType syntax = file.GetHeader().GetDataSetTransferSyntax();
+    std::uint32_t length = 0;
+    std::ifstream(path, std::ios::binary).seekg(offset - 4).read(reinterpret_cast<char*>(&length), sizeof length);
+    return (syntax == gdcm::TransferSyntax::ImplicitVRLittleEndian ||
+            syntax == gdcm::TransferSyntax::ExplicitVRLittleEndian) &&
+           header.samples == 1 && header.bitsAllocated == 16 && header.bitsStored > 0 && header.bitsStored <= 16 &&
+           shortOf(file.GetDataSet(), {0x28, 0x102}) == header.bitsStored - 1 &&
+           length == header.frameBytes() * header.frameCount;
+}
+
+}  // namespace
+
+FilePixels::FilePixels(std::string path) : path_(std::move(path)) {
+    gdcm::Reader reader;
+    const std::int64_t offset = parseUpToPixels(reader, path_);
+    header_ = headerOf(reader.GetFile());
+    if (hasPlainPixels(reader.GetFile(), header_, path_, offset)) {
+        offset_ = offset;
+    } else {
+        pixels_ = decodePixels(path_, header_);
+    }
+}
+
+std::span<const char> FilePixels::frame(int index) {
+    if (index >= header_.frameCount) {
+        throw Error("the file has changed since it was opened");
+    }
+    const std::int64_t bytes = header_.frameBytes();
+    if (!offset_) {
+        return std::span(pixels_).subspan(index * bytes, bytes);
+    }
+    pixels_.resize(bytes);
+    if (!std::ifstream(path_, std::ios::binary).seekg(*offset_ + index * bytes).read(pixels_.data(), bytes)) {
+        throw Error(cutShort);
+    }
+    const int spare = 16 - header_.bitsStored;  // These may hold an overlay, and need not repeat the sign.
+    for (std::uint16_t& word : std::span(reinterpret_cast<std::uint16_t*>(pixels_.data()), bytes / 2)) {
+        word <<= spare;
+        word = header_.isSigned ? static_cast<std::int16_t>(word) >> spare : word >> spare;
+    }
+    return pixels_;
+}
+
+}  // namespace voxlens

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/formats/dicom/dicom_messages.h"
+
+namespace voxlens {
+
+/// The pixels of one file, as grey or RGB with the samples side by side. Failures are thrown as Error.
+class FilePixels {
+public:
+    /// Decodes every frame, unless they lie in the file as they are needed.
+    explicit FilePixels(std::string path);
+
+    const std::string& path() const { return path_; }
+    const DicomHeader& header() const { return header_; }
+
+    /// Valid until the next call.
+    std::span<const char> frame(int index);
+
+private:
+    std::string path_;
+    DicomHeader header_;
+    std::optional<std::int64_t> offset_;  ///< Of plain pixels in the file.
+    std::vector<char> pixels_;
+};
+
+}  // namespace voxlens
