@@ -17,8 +17,9 @@ std::string readableList(std::span<const double> values, std::string_view separa
 std::string orientationCodeOf(const Geometry& geometry) {
     std::string code;
     for (int axis = 0; axis < 3; ++axis) {
+        constexpr std::array rows{0, 1, 2};
         const int row =
-            std::ranges::max({0, 1, 2}, {}, [&](int r) { return std::abs(geometry.direction[r * 3 + axis]); });
+            *std::ranges::max_element(rows, {}, [&](int r) { return std::abs(geometry.direction[r * 3 + axis]); });
         code += (geometry.direction[row * 3 + axis] > 0 ? "LPS" : "RAI")[row];
     }
     return code;

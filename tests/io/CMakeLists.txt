@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(io-tests ${sources} fuzz/parse_sample.cpp)
+target_link_libraries(io-tests PRIVATE voxlens_io GTest::gmock_main)
+target_compile_definitions(io-tests PRIVATE IO_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+gtest_discover_tests(io-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS io)
+
+option(VOXLENS_FUZZ "Build io-fuzzer; needs Clang with -fsanitize=fuzzer-no-link in CMAKE_CXX_FLAGS" OFF)
+if(VOXLENS_FUZZ)
+  add_executable(io-fuzzer fuzz/fuzzer.cpp fuzz/parse_sample.cpp)
+  target_link_libraries(io-fuzzer PRIVATE voxlens_io)
+  target_link_options(io-fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

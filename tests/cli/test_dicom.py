@@ -1,0 +1,164 @@
+"""DICOM files and series that pydicom writes."""
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pydicom
+import pytest
+from conftest import DIRECTION, ORIGIN, SPACING, assert_oblique, same, voxels
+from pydicom.dataset import Dataset, FileMetaDataset
+
+STORED = voxels() % 4096
+
+
+def decimals(values):
+    return [f"{value:.8g}" for value in values]
+
+
+def dataset(**tags):
+    made = Dataset()
+    made.update(tags)
+    return made
+
+
+def position(z):
+    return decimals(ORIGIN + DIRECTION[:, 2] * SPACING[2] * z)
+
+
+def save(name, pixels, z=0, syntax=pydicom.uid.ExplicitVRLittleEndian, **tags):
+    file = dataset(
+        SOPClassUID=pydicom.uid.CTImageStorage, SOPInstanceUID=pydicom.uid.generate_uid(), SeriesInstanceUID="1.2.3",
+        SeriesNumber=2, Modality="CT", PatientName="Doe^Jane", PatientID="P4711", Rows=6, Columns=7, SamplesPerPixel=1,
+        PhotometricInterpretation="MONOCHROME2", BitsAllocated=16, BitsStored=12, HighBit=11, PixelRepresentation=0,
+        ImagePositionPatient=position(z), ImageOrientationPatient=decimals(DIRECTION.T[:2].flat), SliceThickness=9,
+        PixelSpacing=decimals(SPACING[1::-1]), PixelData=pixels.tobytes())
+    file.update(tags)
+    for keyword in [keyword for keyword, value in tags.items() if value is None]:
+        delattr(file, keyword)
+    file.file_meta = FileMetaDataset()
+    file.file_meta.TransferSyntaxUID = syntax
+    file.is_little_endian, file.is_implicit_VR = True, syntax.is_implicit_VR
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    file.save_as(name, write_like_original=False)
+
+
+def series(folder="s", slices=range(5), **tags):
+    """Neither the names nor the instance numbers follow the positions."""
+    for z in slices:
+        save(f"{folder}/IM{z * 3 % 5}", STORED[z], z, InstanceNumber=z * 2 % 5, **tags)
+    return folder
+
+
+@pytest.mark.parametrize("syntax", [pydicom.uid.ImplicitVRLittleEndian, pydicom.uid.ExplicitVRLittleEndian,
+                                    pydicom.uid.DeflatedExplicitVRLittleEndian])
+def test_slices_are_ordered_and_spaced_by_position(cli, syntax):
+    series("cd/patient/study", syntax=syntax)
+    Path("cd/README.txt").write_text("Not for diagnosis")
+    Path("cd/patient/study/copy").write_bytes(Path("cd/patient/study/IM1").read_bytes())
+    same(cli.read("cd"), STORED)
+    same(cli.read(*Path("cd/patient/study").iterdir()), STORED)
+    assert_oblique(cli.info("cd"))
+    assert cli.info("cd")["warnings"] == []
+
+
+@pytest.mark.parametrize("codec", ["--jpeg", "--j2k", "--jpegls", "--rle"])
+def test_compressed_syntaxes_and_their_truncation(cli, codec):
+    a = STORED.repeat(16, 1).repeat(16, 2)  # GDCM's JPEG 2000 encoder crashes on a tiny frame.
+    save("plain.dcm", a, NumberOfFrames=5, Rows=96, Columns=112)
+    subprocess.run(["gdcmconv", codec, "plain.dcm", "a.dcm"], check=True)
+    same(cli.read("a.dcm"), a)
+    whole = Path("a.dcm").read_bytes()
+    for cut in 12, 30, 200:
+        Path("cut.dcm").write_bytes(whole[:-cut])
+        assert "cut.dcm" in cli.refusal("info", "cut.dcm")
+
+
+def test_whole_rescaling_stays_integer(cli):
+    same(cli.read(series(RescaleSlope=1, RescaleIntercept=-1024)), STORED.astype("int16") - 1024)
+
+
+def test_each_slice_has_its_own_rescaling(cli):
+    for z in range(5):
+        save(f"s/{z}.dcm", STORED[z], z, RescaleSlope=0.5 + z, RescaleIntercept=-z)
+    z = np.arange(5)[:, None, None]
+    same(cli.read("s"), (STORED * (0.5 + z) - z).astype("float32"))
+
+
+def test_monochrome1_is_inverted(cli):
+    same(cli.read(series(PhotometricInterpretation="MONOCHROME1")), 4095 - STORED)
+
+
+def test_signed_values_with_unused_high_bits(cli):
+    a = STORED[0].astype("int16") - 2048
+    save("a.dcm", a & 0xfff, PixelRepresentation=1)
+    same(cli.read("a.dcm"), a)
+
+
+@pytest.mark.parametrize("planar", [0, 1])
+def test_colour(cli, planar):
+    a = voxels((3, 6, 7), "uint8")
+    save("a.dcm", a if planar else np.moveaxis(a, 0, -1), SamplesPerPixel=3, PhotometricInterpretation="RGB",
+         PlanarConfiguration=planar, BitsAllocated=8, BitsStored=8, HighBit=7)
+    same(cli.read("a.dcm"), a[None, :, None])
+
+
+def test_enhanced_multiframe(cli):
+    order = [3, 0, 4, 1, 2]
+    shared = dataset(PlaneOrientationSequence=[dataset(ImageOrientationPatient=decimals(DIRECTION.T[:2].flat))],
+                     PixelMeasuresSequence=[dataset(PixelSpacing=decimals(SPACING[1::-1]))])
+    frames = [dataset(PlanePositionSequence=[dataset(ImagePositionPatient=position(z))],
+                      PixelValueTransformationSequence=[dataset(RescaleSlope=1, RescaleIntercept=-z)]) for z in order]
+    save("a.dcm", STORED[order], SOPClassUID=pydicom.uid.EnhancedCTImageStorage, NumberOfFrames=5, PixelSpacing=None,
+         ImagePositionPatient=None, ImageOrientationPatient=None, SharedFunctionalGroupsSequence=[shared],
+         PerFrameFunctionalGroupsSequence=frames)
+    same(cli.read("a.dcm"), (STORED - np.arange(5)[:, None, None]).astype("int16"))
+    assert_oblique(cli.info("a.dcm"))
+
+
+def test_repeated_positions_are_time_points(cli):
+    for t, z in np.ndindex(2, 5):
+        save(f"s/{9 - t}{z}", STORED[z] // (t + 1), z, InstanceNumber=5 * t + z)
+    same(cli.read("s"), np.array([STORED, STORED // 2])[:, None])
+
+
+def test_several_series_need_a_choice(cli):
+    series()
+    save("s/scout", STORED[4], SeriesInstanceUID="1.2.4", SeriesNumber=1, SeriesDescription="Scout")
+    message = cli.refusal("info", "s")
+    assert "--series 1   'CT Scout'" in message and "--series 2" in message and "Doe" not in message
+    same(cli.read("s", "--series", 2), STORED)
+    same(cli.read("s", "--series", "1.2.4"), STORED[4])
+    assert "no series '7'" in cli.refusal("info", "s", "--series", 7)
+
+
+def test_a_missing_slice_is_reported(cli):
+    info = cli.info(series(slices=[0, 1, 3, 4]))
+    assert info["warnings"][0].startswith("1 slice is missing") and info["spacing"][2] == pytest.approx(2)
+
+
+def test_uneven_spacing_is_reported(cli):
+    for z, at in enumerate([0, 1, 2, 3.4, 4.8]):
+        save(f"s/{z}", STORED[z], at)
+    assert "unevenly spaced, 2 to 2.8 mm" in cli.info("s")["warnings"][0]
+
+
+def test_gantry_tilt_is_reported_and_kept(cli):
+    for z in range(5):
+        save(f"s/{z}", STORED[z], ImageOrientationPatient=[1, 0, 0, 0, 0.96, -0.28], ImagePositionPatient=[0, 0, 2 * z])
+    info = cli.info("s")
+    assert "gantry tilt" in info["warnings"][0]
+    assert (info["direction"][2::3], info["spacing"][2]) == (pytest.approx([0, 0, 1]), pytest.approx(2))
+
+
+def test_a_cut_slice_is_named_wherever_it_is_cut(cli):
+    whole = Path(series(), "IM2").read_bytes()
+    for length in [*range(132, len(whole), 23), len(whole) - 1]:
+        Path("s/IM2").write_bytes(whole[:length])
+        assert "IM2" in cli.refusal("run", "s", "-o", "a.npy"), length
+
+
+def test_exports_hold_no_patient_or_folder_name(cli):
+    for name in "a.nii", "a.tif", "a.nrrd", "a.mha":
+        cli.ok("run", series("Jane Doe"), "-o", name)
+    written = b"".join(path.read_bytes() for path in Path().glob("a.*"))
+    assert b"xxh3:" in written and not any(word in written for word in (b"Doe", b"P4711", b"1.2.3"))
