@@ -3,8 +3,8 @@
 
 #include "layout.cl"
 
-kernel void difference(global const VOXEL* restrict first, Layout firstBox, global const VOXEL* restrict second,
-                       Layout secondBox, global VOXEL* restrict out, Layout to) {
+kernel void difference(global VOXEL* restrict out, Layout to, global const VOXEL* restrict first, Layout firstBox,
+                       global const VOXEL* restrict second, Layout secondBox) {
     FOR_VOXELS(x, row, to) {
         const VOXEL a = first[AT(firstBox, x, row)];
         const VOXEL b = second[AT(secondBox, x, row)];

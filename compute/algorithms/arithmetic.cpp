@@ -25,10 +25,7 @@ double commonDenominator(std::initializer_list<double> values) {
 /// The key of minimum_algebra.cl for a voxel of that value.
 std::uint64_t keyOf(VoxelType type, double value, std::uint64_t flip) {
     std::uint64_t bits = 0;
-    withVoxelType(type, [&]<class T>(T) {
-        const auto voxel = static_cast<T>(nearestOf(type, value));
-        std::memcpy(&bits, &voxel, sizeof voxel);
-    });
+    std::memcpy(&bits, voxelArgument(type, value).data(), bytesOf(type));
     if (isFloat(type)) {
         bits ^= std::signbit(value) ? ~std::uint64_t{0} : std::uint64_t{1} << (8 * bytesOf(type) - 1);
     }

@@ -66,8 +66,7 @@ public:
         device_.inSlabs(out.region, cost(), progress, [&](const Region& slab) {
             const Index3 tile = cpuTile(slab, tileWidth, groups * 4);
             std::ranges::copy(tile, plan_.tile.begin());
-            launch(source, "sweepTiles", {.groups = {groups, 1, 1}}, in, out.view(slab), scratch,
-                   device_.table(std::vector<std::int32_t>{0}));
+            launch(source, "sweepTiles", {.groups = {groups, 1, 1}}, in, out.view(slab), scratch, device_.flag());
         });
     }
 

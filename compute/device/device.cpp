@@ -21,6 +21,17 @@ std::string flagDefinition(const std::string& name, bool value) {
 
 }  // namespace
 
+ArgumentBytes voxelArgument(VoxelType type, double value) {
+    return withVoxelType(type, [&]<class T>(T) {
+        const auto bytes = std::bit_cast<std::array<std::byte, sizeof(T)>>(static_cast<T>(nearestOf(type, value)));
+        return ArgumentBytes(bytes.begin(), bytes.end());
+    });
+}
+
+ProgramSource copyProgram(VoxelType type) {
+    return ProgramSource("copy.cl").define("VOXEL", unsignedOfSize(bytesOf(type)));
+}
+
 struct Device::State {
     State(DeviceInfo described, const DeviceOverrides& chosen)
         : info(std::move(described)),
@@ -191,10 +202,16 @@ void Device::copy(const DeviceVolume& from, const DeviceVolume& to, const Index3
                                             from.indexOf(to.region.start) * bytes, 0, to.planePitch * size[2] * bytes);
         });
     }
-    const std::array<std::int32_t, 4> moved{static_cast<std::int32_t>(shift[0]), static_cast<std::int32_t>(shift[1]),
-                                            static_cast<std::int32_t>(shift[2])};
-    launch(ProgramSource("copy.cl").define("VOXEL", unsignedOfSize(bytesOf(to.type))), "copyBox", overRows(to.region),
-           from, to, moved);
+    launch(copyProgram(to.type), "copyBox", overRows(to.region), to, from, int4Of(shift));
+}
+
+ArgumentBytes Device::reals(std::span<const double> values) const {
+    ArgumentBytes bytes;
+    for (const double value : values) {
+        std::ranges::copy(voxelArgument(hasFp64() ? VoxelType::Float64 : VoxelType::Float32, value),
+                          std::back_inserter(bytes));
+    }
+    return bytes;
 }
 
 LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGroups) const {
@@ -205,7 +222,11 @@ LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGr
     }
     const std::int64_t items = std::min<std::int64_t>(256, std::bit_floor(static_cast<std::uint64_t>(largestGroup())));
     const std::int64_t columns = divideUp(region.size[0], lanes);
-    const std::int64_t across = std::min<std::int64_t>(columns <= 8 ? 4 : columns < 256 ? 32 : 128, items);
+    const std::int64_t across = std::min<std::int64_t>(columns == 1    ? 1
+                                                       : columns <= 16 ? 8
+                                                       : columns < 256 ? 32
+                                                                       : 128,
+                                                       items);
     const std::int64_t groups = divideUp(rows, items / across);
     return {{1, std::min(groups, units * (fewGroups ? 8 : 256)), 1}, {across, items / across, 1}};
 }

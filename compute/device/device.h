@@ -34,6 +34,25 @@ struct LocalBytes {
 /// A kernel argument whose layout is only known at run time.
 using ArgumentBytes = std::vector<std::byte>;
 
+/// `value` as a kernel argument of `type`.
+ArgumentBytes voxelArgument(VoxelType type, double value);
+
+inline std::array<std::int32_t, 4> int4Of(const Index3& values) {
+    return {static_cast<std::int32_t>(values[0]), static_cast<std::int32_t>(values[1]),
+            static_cast<std::int32_t>(values[2])};
+}
+
+/// copy.cl, for voxels of `type`.
+ProgramSource copyProgram(VoxelType type);
+
+/// A kernel that walks its first volume with FOR_ROWS.
+struct RowKernel {
+    const ProgramSource& source;
+    const char* name;
+    double cost = 32;        ///< As Device::inSlabs takes it.
+    std::int64_t lanes = 1;  ///< The voxels that a work-item takes at a time.
+};
+
 /// One OpenCL device with its queue, memory and programs. For use by one thread.
 class Device {
 public:
@@ -72,6 +91,13 @@ public:
         return values;
     }
 
+    /// An int that starts as 0, for a kernel to set.
+    BufferPtr flag() { return table(std::vector<std::int32_t>{0}); }
+    bool isSet(const BufferPtr& flagBuffer) { return read<std::int32_t>(flagBuffer, 1).front() != 0; }
+
+    /// `values` as an array of the type Real of layout.cl.
+    ArgumentBytes reals(std::span<const double> values) const;
+
     /// Whether volumes are used where they lie in host memory, so that upload and download cost nothing.
     bool usesHostMemory() const { return !gpuSchedule(); }
 
@@ -89,6 +115,15 @@ public:
         select(source, kernel);
         (add(arguments), ...);
         enqueue(grid);
+    }
+
+    /// Launches a kernel slab by slab, with that slab of `target` as its first arguments.
+    template <class... Arguments>
+    void launchOverRows(const RowKernel& kernel, const DeviceVolume& target, const Progress& progress,
+                        const Arguments&... arguments) {
+        inSlabs(target.region, kernel.cost, progress, [&](const Region& slab) {
+            launch(kernel.source, kernel.name, overRows(slab, kernel.lanes), target.view(slab), arguments...);
+        });
     }
 
     /// The grid for a kernel that walks `region` with FOR_ROWS, each item taking `lanes` voxels at a time.

@@ -95,7 +95,7 @@ Operation kernelOperation(const char* name, const char* title, const char* help,
     round.advanced = true;
     return {name,
             title,
-            "Linear filters",
+            "Filters",
             help,
             withBorderParameters({preset,
                                   {.name = "kernel", .help = "Weights of your own.", .kind = Parameter::Kind::Grid},

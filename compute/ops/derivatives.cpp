@@ -3,6 +3,7 @@
 
 #include "compute/ops/correlation.h"
 #include "compute/ops/families.h"
+#include "compute/ops/pointwise.h"
 
 namespace voxlens {
 namespace {
@@ -80,6 +81,19 @@ LinearKernel gaussianKernel(const ImageInfo& /*input*/, const Arguments& argumen
     return LinearKernel({gaussianProduct(arguments.voxels("sigma"))});
 }
 
+NodePtr planGradientMagnitude(const NodePtr& input, const Arguments& arguments) {
+    const VoxelType type = input->info.type == VoxelType::Float64 ? VoxelType::Float64 : VoxelType::Float32;
+    std::vector<NodePtr> slopes;
+    for (const Product& term : gaussianDerivatives(input->info, arguments, 1)) {
+        slopes.push_back(correlationNode(input, LinearKernel({term}), {.type = type}, arguments.border()));
+    }
+    NodePtr length = slopes.size() > 1 ? slopes[1] : nullptr;
+    if (slopes.size() > 2) {
+        length = share(combinationNode(length, slopes[2], {Combination::Hypotenuse, type}));
+    }
+    return share(combinationNode(slopes[0], length, {Combination::Hypotenuse, arguments.resultType()}));
+}
+
 Parameter sigmaParameter(const char* name, const char* help, double initial) {
     return {.name = name,
             .help = help,
@@ -101,7 +115,7 @@ Operation filterOperation(const char* name, const char* title, const char* help,
     parameters.push_back(typeParameter());
     return {name,
             title,
-            "Linear filters",
+            "Filters",
             help,
             withBorderParameters(std::move(parameters)),
             [=](const NodePtr& input, const Arguments& arguments) {
@@ -155,6 +169,8 @@ std::vector<Operation> derivativeOperations() {
                             heavy[0] = scaled(heavy[0], -1);
                             return LinearKernel({gaussianProduct(arguments.voxels("sigma")), heavy});
                         }),
+        {"gradientmagnitude", "Gradient magnitude", "Filters", "The steepness of the blurred image. Edges turn bright.",
+         withBorderParameters({sigma, physicalParameter(), typeParameter()}), planGradientMagnitude},
         filterOperation("unsharp", "Unsharp mask", "Sharpens by adding the image minus its blur, times amount.",
                         {sigma, amount},
                         [](const ImageInfo& /*input*/, const Arguments& arguments) {

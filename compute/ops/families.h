@@ -8,5 +8,10 @@ namespace voxlens {
 std::vector<Operation> morphologyOperations();
 std::vector<Operation> derivativeOperations();
 std::vector<Operation> convolutionOperations();
+std::vector<Operation> rankOperations();
+std::vector<Operation> thresholdOperations();
+std::vector<Operation> segmentationOperations();
+std::vector<Operation> pointwiseOperations();
+std::vector<Operation> regriddingOperations();
 
 }  // namespace voxlens

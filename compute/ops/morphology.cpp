@@ -1,3 +1,4 @@
+#include "compute/algorithms/distance_map.h"
 #include "compute/algorithms/element.h"
 #include "compute/algorithms/running_minimum.h"
 #include "compute/ops/families.h"
@@ -72,6 +73,14 @@ bool prefersRunning(const Device& device, const ElementChoice& choice, const Reg
     return box && reach[0] + reach[1] + reach[2] > (device.gpuSchedule() ? 24 : 60) && region.size[0] >= 32;
 }
 
+/// Whether a distance transform of all of the input is less work than the sweep, should the input be binary.
+bool prefersDistances(const Device& device, const ElementChoice& choice, const Sweep& sweep, const DeviceVolume& in,
+                      const DeviceVolume& out) {
+    const std::int64_t tapsLikeTransform = device.gpuSchedule() ? 250 : 1500 / bytesOf(in.type);
+    return !choice.grid && choice.shape == Shape::Ball &&
+           sweep.tapCount() * out.region.voxelCount() > tapsLikeTransform * in.region.voxelCount();
+}
+
 void runBox(const Request& request, const Arithmetic& arithmetic, const Index3& reach, DeviceVolume in,
             const DeviceVolume& out) {
     Region region = in.region;
@@ -94,16 +103,21 @@ NodePtr extremeNode(const NodePtr& input, const Arguments& arguments, Extreme wh
     const Arithmetic arithmetic = Arithmetic::extreme(input->info.type, which, border);
     const bool mirrored = which == Extreme::Maximum && arguments.flag("mirror");
     const ElementChoice choice = elementOf(arguments);
-    Node node = neighbourhoodNode(input, input->info.type, choice.reach(), border.mode,
-                                  [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
-                                      if (prefersRunning(request.device, choice, out.region)) {
-                                          return runBox(request, arithmetic, choice.reach(), in, out);
-                                      }
-                                      const bool swapsYZ = prefersYFirst(request.device, choice, out.region);
-                                      Sweep sweep = choice.element(mirrored, swapsYZ).sweep();
-                                      sweep.swapsYZ = swapsYZ;
-                                      runSweep(request.device, sweep, arithmetic, in, out, request.progress);
-                                  });
+    Node node = neighbourhoodNode(
+        input, input->info.type, choice.reach(), border.mode,
+        [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
+            if (prefersRunning(request.device, choice, out.region)) {
+                return runBox(request, arithmetic, choice.reach(), in, out);
+            }
+            const bool swapsYZ = prefersYFirst(request.device, choice, out.region);
+            Sweep sweep = choice.element(mirrored, swapsYZ).sweep();
+            sweep.swapsYZ = swapsYZ;
+            if (prefersDistances(request.device, choice, sweep, in, out) &&
+                tryBinaryBall(request.device, choice.radii, which, border, in, out, request.progress)) {
+                return;
+            }
+            runSweep(request.device, sweep, arithmetic, in, out, request.progress);
+        });
     node.scratchPerVoxel = 2.0 * static_cast<double>(bytesOf(input->info.type));
     return share(std::move(node));
 }
@@ -119,11 +133,8 @@ NodePtr differenceNode(const NodePtr& first, const NodePtr& second, bool secondR
     node.run = [secondReachesFurther](const Request& request) {
         const std::array inputs{request.input(0), request.input(1)};
         DeviceVolume out = request.allocate();
-        request.device.inSlabs(out.region, 32, request.progress, [&](const Region& slab) {
-            request.device.launch(ProgramSource("difference.cl").defineVoxel(out.type), "difference",
-                                  request.device.overRows(slab), inputs[secondReachesFurther],
-                                  inputs[!secondReachesFurther], out.view(slab));
-        });
+        request.device.launchOverRows({ProgramSource("difference.cl").defineVoxel(out.type), "difference"}, out,
+                                      request.progress, inputs[secondReachesFurther], inputs[!secondReachesFurther]);
         return out;
     };
     return share(std::move(node));

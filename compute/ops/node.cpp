@@ -13,6 +13,12 @@ DeviceVolume Request::allocate() const {
     return device.allocate(node.info.type, region);
 }
 
+NodePtr cachedAs(const NodePtr& node, std::string key) {
+    Node keyed = *node;
+    keyed.key = std::move(key);
+    return share(std::move(keyed));
+}
+
 NodePtr sourceNode(const ImagePtr& image) {
     return share({.info = image->info(), .key = "image " + std::to_string(image->serial()), .source = image});
 }

@@ -62,7 +62,7 @@ struct Node {
     bool treatsAlpha = false;    ///< It deals with an alpha channel itself; otherwise alpha passes around it.
     double scratchPerVoxel = 0;  ///< The bytes that it works in, for each voxel of its input region.
 
-    std::string key{};  ///< Set by the pipeline on the results of steps. Only those are cached.
+    std::string key{};  ///< Only the results of a node with a key are cached. The pipeline gives one to each step.
     ImagePtr source{};  ///< Set on a node that is an image.
 };
 
@@ -81,5 +81,8 @@ Node wholeFrameNode(const NodePtr& input, VoxelType type, double scratchPerVoxel
 inline NodePtr share(Node node) {
     return std::make_shared<const Node>(std::move(node));
 }
+
+/// The same node, with its results cached under `key`, which must name everything that they depend on.
+NodePtr cachedAs(const NodePtr& node, std::string key);
 
 }  // namespace voxlens

@@ -28,8 +28,15 @@ const Parameter& Operation::parameter(std::string_view parameterName) const {
 const std::vector<Operation>& operations() {
     static const std::vector<Operation> all = [] {
         std::vector<Operation> list;
-        for (const auto family : {morphologyOperations, derivativeOperations, convolutionOperations}) {
-            std::ranges::move(family(), std::back_inserter(list));
+        for (const auto family :
+             {morphologyOperations, derivativeOperations, convolutionOperations, rankOperations, thresholdOperations,
+              segmentationOperations, pointwiseOperations, regriddingOperations}) {
+            for (Operation& operation : family()) {  // Each goes after the last of its family.
+                const auto last = std::find_if(list.rbegin(), list.rend(), [&](const Operation& other) {
+                    return other.family == operation.family;
+                });
+                list.insert(last == list.rend() ? list.end() : last.base(), std::move(operation));
+            }
         }
         return list;
     }();

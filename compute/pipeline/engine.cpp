@@ -90,6 +90,13 @@ Statistics Engine::statistics(const Pipeline& pipeline, Frame frame, const Selec
     });
 }
 
+ObjectTable Engine::objects(const Pipeline& pipeline, Frame frame, const std::optional<Pipeline>& intensity,
+                            const Progress& progress) {
+    requireFrame(pipeline.info(), frame);
+    const ImagePtr labels = imageOf(pipeline.info().content == Content::Mask ? pipeline.then(Step("label")) : pipeline);
+    return measureObjects(*labels, frame, intensity ? imageOf(*intensity).get() : nullptr, progress);
+}
+
 ImagePtr Engine::imageOf(const Pipeline& pipeline) {
     return pipeline.result()->source ? pipeline.result()->source : std::make_shared<ComputedImage>(*this, pipeline);
 }

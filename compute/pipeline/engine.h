@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/device/device_list.h"
+#include "compute/ops/object_table.h"
 #include "compute/ops/statistics.h"
 #include "compute/pipeline/pipeline.h"
 
@@ -37,6 +38,11 @@ public:
 
     Statistics statistics(const Pipeline& pipeline, Frame frame, const Selection& selection = {},
                           const Progress& progress = {});
+
+    /// Measures the result's objects; those of a mask are its face-connected parts. `intensity` is where their min, max
+    /// and mean come from.
+    ObjectTable objects(const Pipeline& pipeline, Frame frame, const std::optional<Pipeline>& intensity = {},
+                        const Progress& progress = {});
 
     /// The result as an image that computes what is read from it. It must not outlive the engine.
     ImagePtr imageOf(const Pipeline& pipeline);

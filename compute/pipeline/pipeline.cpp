@@ -13,8 +13,9 @@ std::string chainedKey(const Step& step, const std::vector<NodePtr>& stages) {
     for (const auto& [name, value] : step.values()) {
         const auto* operand = std::get_if<Operand>(&value);
         if (operand != nullptr && step.uses(step.operation().parameter(name))) {
-            history +=
-                '\n' + (operand->image ? std::to_string(operand->image->serial()) : stages.at(operand->step)->key);
+            history += '\n' + (operand->image                       ? std::to_string(operand->image->serial())
+                               : operand->step < std::ssize(stages) ? stages[operand->step]->key
+                                                                    : "");
         }
     }
     const std::hash<std::string> hash;
@@ -22,13 +23,14 @@ std::string chainedKey(const Step& step, const std::vector<NodePtr>& stages) {
 }
 
 /// Alpha takes the result's type and is otherwise left alone.
-NodePtr withAlphaPassed(const NodePtr& result, const NodePtr& input) {
+NodePtr withAlphaPassed(const NodePtr& result, const NodePtr& input, const std::string& key) {
     const ImageInfo& info = input->info;
     if (result->treatsAlpha || !info.isAlpha(info.channels - 1)) {
         return result;
     }
     return share({.info = result->info,
-                  .inputs = {result, conversionNode(input, result->info.type)},
+                  .inputs = {result->wholeFrames ? cachedAs(result, key + " without alpha") : result,
+                             conversionNode(input, result->info.type)},
                   .run = [](const Request& request) {
                       return request.input(request.node.info.isAlpha(request.frame.channel));
                   }});
@@ -37,21 +39,30 @@ NodePtr withAlphaPassed(const NodePtr& result, const NodePtr& input) {
 }  // namespace
 
 Pipeline::Pipeline(const ImagePtr& input, const std::vector<Step>& steps) : stages_{sourceNode(input)} {
-    for (std::size_t index = 0; index < steps.size(); ++index) {
-        const Step& step = steps[index];
-        NodePtr stage = stages_.back();
-        try {
-            if (step.enabled) {
-                const Arguments arguments(step.operation(), step.values(), stage->info, stages_);
-                Node result = *withAlphaPassed(step.operation().plan(stage, arguments), stage);
-                result.key = chainedKey(step, stages_);
-                stage = share(std::move(result));
-            }
-        } catch (const Error& error) {
-            throw StepError(index, step.operation().name + ": " + error.what());
-        }
-        stages_.push_back(std::move(stage));
+    for (const Step& step : steps) {
+        append(step);
     }
+}
+
+void Pipeline::append(const Step& step) {
+    NodePtr stage = stages_.back();
+    try {
+        if (step.enabled) {
+            const Arguments arguments(step.operation(), step.values(), stage->info, stages_);
+            const std::string name = chainedKey(step, stages_);
+            const NodePtr planned = step.operation().plan(stage, arguments);
+            stage = planned == stage ? stage : cachedAs(withAlphaPassed(planned, stage, name), name);
+        }
+    } catch (const Error& error) {
+        throw StepError(lastStage(), step.operation().name + ": " + error.what());
+    }
+    stages_.push_back(std::move(stage));
+}
+
+Pipeline Pipeline::then(const Step& step) const {
+    Pipeline longer = *this;
+    longer.append(step);
+    return longer;
 }
 
 Pipeline Pipeline::upTo(std::size_t stage) const {

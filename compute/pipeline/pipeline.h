@@ -16,6 +16,9 @@ public:
     /// The same pipeline, ending at `stage`.
     Pipeline upTo(std::size_t stage) const;
 
+    /// The same pipeline with one more step.
+    Pipeline then(const Step& step) const;
+
     std::size_t lastStage() const { return stages_.size() - 1; }
 
     /// Describes the result.
@@ -30,6 +33,8 @@ public:
     const NodePtr& result() const { return stages_.back(); }
 
 private:
+    void append(const Step& step);
+
     std::vector<NodePtr> stages_;
 };
 

@@ -44,6 +44,11 @@ def lumps(voxels: Any) -> Any:
     return np.kron(coarse, np.ones((8, 8, 8), "u1"))
 
 
+def specks(voxels: Any) -> Any:
+    """A mask with one voxel in 65,536 set."""
+    return ((voxels == 0) & (np.roll(voxels, 1) == 0)).astype("u1")
+
+
 def volume_cases(peers: Peers, gpu: bool) -> list[Case]:
     cube = (512 if gpu else 256,) * 3
     ndi = peers.ndimage
@@ -66,6 +71,13 @@ def volume_cases(peers: Peers, gpu: bool) -> list[Case]:
         Case("dense 5", f"correlate:kernel={inline(dense)}", "float32", cube,
              [ndi(lambda m, xp, a: m.correlate(a, xp.asarray(dense), mode="mirror"))], 8 if gpu else 25, 5e-3),
         Case("min and max", "range", "uint16", cube, [ndi(lambda m, xp, a: (a.min(), a.max()))], 1.3 if gpu else None),
+        Case("median 3", "median", "uint16", cube, [ndi(lambda m, xp, a: m.median_filter(a, 3, mode="mirror"))],
+             8 if gpu else 30),
+        Case("label", "label", "uint8", cube, [ndi(lambda m, xp, a: m.label(a)[0])], 2 if gpu else 1.5, data=lumps),
+        Case("distance", "distance", "uint8", cube, [ndi(lambda m, xp, a: m.distance_transform_edt(a))],
+             2 if gpu else 10, 1e-4, data=lumps),
+        Case("binary ball r=30", "dilate:radius=30", "uint8", cube, data=specks),
+        Case("binary ball r=100", "dilate:radius=100", "uint8", cube, data=specks, like="binary ball r=30"),
         *([Case("upload and download", "transfers", "uint16", cube)] if gpu else []),
     ]
 

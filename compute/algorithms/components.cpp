@@ -1,0 +1,54 @@
+#include "compute/algorithms/components.h"
+
+#include <numeric>
+
+namespace voxlens {
+
+std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectivity connectivity,
+                             const DeviceVolume& labels, const Progress& progress) {
+    const std::int64_t words = bits.region.voxelCount();
+    if (words >= std::int64_t{1} << 28) {
+        throw Error("objects can be labelled in 8 billion voxels at once; crop or bin the image first");
+    }
+    const ProgramSource program = ProgramSource("label.cl").define("FULL", connectivity.full);
+    const Layout image = bits.layout();
+    const BufferPtr parents = device.allocate(words * 16 * 4);
+    const BufferPtr roots = device.allocate(words * 8);
+    device.launchOverRows({program, "plantRuns", 512}, bits, progress.part(0, 0.1), image, parents);
+    device.launchOverRows({program, "joinRuns", 2048}, bits, progress.part(0.1, 0.6), image, parents,
+                          std::int32_t{connectivity.acrossPlanes});
+    device.launchOverRows({program, "markRoots", 512}, bits, progress.part(0.6, 0.7), image, parents, roots);
+
+    const std::int64_t group = device.gpuSchedule() ? std::min<std::int64_t>(64, device.largestGroup()) : 1;
+    const std::int64_t groups = std::min(divideUp(words, 16 * group), std::int64_t{8} * device.info().computeUnits);
+    const auto length = static_cast<std::uint32_t>(divideUp(words, groups * group));
+    const BufferPtr totals = device.allocate(groups * group * 4);
+    device.launch(program, "countRoots", {{groups, 1, 1}, {group, 1, 1}}, roots, static_cast<std::uint32_t>(words),
+                  length, totals);
+    std::vector<std::uint32_t> earlier = device.read<std::uint32_t>(totals, groups * group);
+    earlier.push_back(0);
+    std::exclusive_scan(earlier.begin(), earlier.end(), earlier.begin(), 0U);
+    device.launchOverRows({program, "writeLabels", 32, 4}, labels, progress.part(0.7, 1), bits, parents, roots, length,
+                          device.table(earlier));
+    return earlier.back();
+}
+
+ObjectTally tallyObjects(Device& device, const DeviceVolume& labels, std::int64_t greatestLabel,
+                         const std::array<bool, 3>& axes, const Progress& progress) {
+    const std::vector<std::uint32_t> zeros(greatestLabel + 1);
+    const BufferPtr sizes = device.table(zeros);
+    const BufferPtr touches = device.table(zeros);
+    device.launchOverRows({ProgramSource("objects.cl").define("VOXEL", "uchar"), "tallyObjects", 128}, labels, progress,
+                          labels.layout(), int4Of({axes[0], axes[1], axes[2]}), sizes, touches);
+    return {device.read<std::uint32_t>(sizes, greatestLabel + 1),
+            device.read<std::uint32_t>(touches, greatestLabel + 1)};
+}
+
+void keepObjects(Device& device, const DeviceVolume& labels, const std::vector<std::uint8_t>& keeps,
+                 const std::optional<DeviceVolume>& values, const DeviceVolume& out, const Progress& progress) {
+    device.launchOverRows(
+        {ProgramSource("objects.cl").define("VOXEL", unsignedOfSize(bytesOf(out.type))), "keepObjects"}, out, progress,
+        values.value_or(labels), labels, device.table(keeps), std::int32_t{!values});
+}
+
+}  // namespace voxlens

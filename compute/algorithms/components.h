@@ -1,0 +1,30 @@
+#pragma once
+
+#include "compute/device/device.h"
+
+namespace voxlens {
+
+struct Connectivity {
+    bool full = false;  ///< Voxels that share only an edge or a corner touch too.
+    bool acrossPlanes = true;
+};
+
+/// Numbers the connected sets of `bits`, a whole image, from 1 by first voxel. Returns how many there are.
+std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectivity connectivity,
+                             const DeviceVolume& labels, const Progress& progress);
+
+/// What is known of each label, from 0.
+struct ObjectTally {
+    std::vector<std::uint32_t> sizes;
+    std::vector<std::uint32_t> touchesBorder;
+};
+
+/// Only faces across `axes` count as the border.
+ObjectTally tallyObjects(Device& device, const DeviceVolume& labels, std::int64_t greatestLabel,
+                         const std::array<bool, 3>& axes, const Progress& progress);
+
+/// Where `keeps` holds for a voxel's label, `out` gets that voxel of `values`, or 1 if there are none; elsewhere 0.
+void keepObjects(Device& device, const DeviceVolume& labels, const std::vector<std::uint8_t>& keeps,
+                 const std::optional<DeviceVolume>& values, const DeviceVolume& out, const Progress& progress);
+
+}  // namespace voxlens

@@ -1,0 +1,81 @@
+#include "compute/algorithms/distance_map.h"
+
+#include "compute/algorithms/bits.h"
+#include "compute/algorithms/element.h"
+#include "compute/algorithms/padding.h"
+#include "compute/algorithms/reduction.h"
+
+namespace voxlens {
+namespace {
+
+/// The weights of x, of the pass's axis and of z, then the limit: Metric in distance.cl.
+using Metric = std::array<double, 4>;
+
+void runEnvelope(Device& device, const char* result, const std::optional<DeviceVolume>& bits, const Metric& metric,
+                 const DeviceVolume& out, const Progress& progress) {
+    const std::int64_t block = device.gpuSchedule() ? 1 : 16;
+    const std::int64_t group = device.gpuSchedule() ? std::min<std::int64_t>(64, device.largestGroup()) : 1;
+    const Index3& size = out.region.size;
+    const std::int64_t groups = divideUp(size[0], block * group);
+    const std::int64_t planeBytes = groups * group * block * (size[1] | 1) * 8;
+    // A GPU needs many columns in flight, and a CPU stacks that stay in its cache.
+    const std::int64_t room = device.gpuSchedule()
+                                  ? std::min<std::int64_t>(productOf(size) * bytesOf(out.type) * 3 / 4, 512 << 20)
+                                  : std::int64_t{device.info().computeUnits} << 21;
+    const std::int64_t planes = std::clamp<std::int64_t>(room / planeBytes, 1, size[2]);
+    const BufferPtr stacks = device.allocate(planes * planeBytes);
+    ProgramSource program("distance.cl");
+    program.define("BLOCK", block).define("FROM_BITS", bits.has_value()).define("RESULT", result);
+    for (const Region& slab : tilesOf(out.region, {size[0], size[1], planes})) {
+        device.launch(program, "envelope", {{groups, slab.size[2], 1}, {group, 1, 1}}, out.view(slab),
+                      bits.value_or(out), device.reals(metric), stacks);
+        device.finish();
+        progress.report(static_cast<double>(slab.end(2) - out.region.start[2]) / static_cast<double>(size[2]));
+    }
+}
+
+}  // namespace
+
+void distanceToBits(Device& device, const DeviceVolume& bits, const Vector3& spacing, const DeviceVolume& out,
+                    const Progress& progress) {
+    const bool flat = spacing[2] == 0;
+    runEnvelope(device, flat ? "ROOT" : "SQUARED", bits, {spacing[0] * spacing[0], spacing[1] * spacing[1]}, out,
+                progress.part(0, flat ? 1 : 0.5));
+    if (!flat) {
+        runEnvelope(device, "ROOT", std::nullopt, {0, spacing[2] * spacing[2]}, out.swappedYZ(), progress.part(0.5, 1));
+    }
+}
+
+bool tryBinaryBall(Device& device, const Vector3& radii, Extreme which, const Border& border, const DeviceVolume& in,
+                   const DeviceVolume& out, const Progress& progress) {
+    const Index3 reach = reachOf(radii);
+    BallEquation ball = ballEquation(radii);
+    // The equation is only exact in doubles, and a chord has to fit a byte.
+    if (!device.hasFp64() || reach[2] > 254) {
+        return false;
+    }
+    // A mirrored or repeated voxel is never nearer than the voxel itself, so those borders change nothing.
+    const bool pads = border.mode == BorderMode::Constant || border.mode == BorderMode::Wrap;
+    const DeviceVolume source = pads ? padded(device, in, out.region.grown(reach), border, progress.part(0, 0.05)) : in;
+    const ValueRange range = findRange(device, source, std::nullopt, progress.part(0.05, 0.1));
+    const double winner = which == Extreme::Minimum ? range.low : range.high;
+    const double loser = which == Extreme::Minimum ? range.high : range.low;
+    const std::optional<DeviceVolume> bits =
+        range.empty() ? std::nullopt : twoValuedBits(device, source, winner, loser, progress.part(0.1, 0.15));
+    if (!bits) {
+        return false;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        ball.weights[axis] = reach[axis] == 0 ? 0 : ball.weights[axis];
+    }
+    const DeviceVolume chords = device.allocate(VoxelType::UInt8, source.region);
+    runEnvelope(device, "CHORD", bits, {ball.weights[0], ball.weights[1], ball.weights[2], ball.limit}, chords,
+                progress.part(0.15, 0.9));
+    const ProgramSource program = ProgramSource("cover_chords.cl").define("VOXEL", unsignedOfSize(bytesOf(out.type)));
+    device.launchOverRows({program, "coverChords", 16.0 * static_cast<double>(source.region.size[2])},
+                          chords.view(out.region.slab(2, out.region.start[2])), progress.part(0.9, 1), chords.layout(),
+                          out, voxelArgument(out.type, winner), voxelArgument(out.type, loser));
+    return true;
+}
+
+}  // namespace voxlens

@@ -1,0 +1,47 @@
+// Combines two volumes voxel by voxel, after multiplying each by a weight. Launched over rows.
+// Expects FIRST and SECOND (their types), COMBINATION, and the defines of rounding.cl.
+
+#include "rounding.cl"
+
+// Twin of Combination in pointwise.h.
+enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, DISTANCE, LESSER, GREATER, HYPOTENUSE, KEEP_WHERE, KEEP_UNLESS };
+
+// With `usesConstant` it stands for every voxel of the second volume. It is also what masking leaves.
+kernel void combine(global OUT* restrict out, Layout to, global const FIRST* restrict first, Layout firstBox,
+                    global const SECOND* restrict second, Layout secondBox, WORK firstWeight, WORK secondWeight,
+                    WORK constantValue, int usesConstant) {
+    FOR_VOXELS(x, row, to) {
+        const WORK a = first[AT(firstBox, x, row)] * firstWeight;
+        const WORK b = usesConstant ? constantValue : second[AT(secondBox, x, row)] * secondWeight;
+        WORK value;
+        switch (COMBINATION) {
+            case ADD:
+                value = a + b;
+                break;
+            case SUBTRACT:
+                value = a - b;
+                break;
+            case MULTIPLY:
+                value = a * b;
+                break;
+            case DIVIDE:
+                value = a / b;
+                break;
+            case DISTANCE:
+                value = fabs(a - b);
+                break;
+            case LESSER:
+                value = b < a || a != a ? b : a;
+                break;
+            case GREATER:
+                value = b > a || a != a ? b : a;
+                break;
+            case HYPOTENUSE:
+                value = sqrt(a * a + b * b);
+                break;
+            default:
+                value = (b != 0) == (COMBINATION == KEEP_WHERE) ? a : constantValue;
+        }
+        out[AT(to, x, row)] = rounded(value);
+    }
+}
