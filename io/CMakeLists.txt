@@ -21,7 +21,7 @@ file(RELATIVE_PATH decoder_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTAL
 
 add_library(voxlens_io STATIC
   axis_roles.cpp batch.cpp file_stack.cpp image_hash.cpp image_reader.cpp image_writer.cpp kernel_text.cpp
-  open_file.cpp samples.cpp samples/cells.cpp samples/foam.cpp samples/phantom.cpp
+  open_file.cpp samples.cpp samples/cells.cpp samples/foam.cpp samples/phantom.cpp text_writer.cpp
   formats/bmp.cpp formats/format_table.cpp formats/hdf5.cpp formats/header_text.cpp formats/jpeg.cpp
   formats/meta_image.cpp formats/mrc.cpp formats/nifti.cpp formats/npy.cpp formats/nrrd.cpp formats/png.cpp
   formats/raw.cpp formats/vtk_legacy.cpp formats/vtk_xml.cpp

@@ -164,11 +164,10 @@ void checkWritable(const ImageInfo& info, const std::filesystem::path& path, con
         if (format.folder && sequence) {
             throw UsageError(format.name + " cannot be written as a file a slice");
         }
-        if (!std::filesystem::is_directory(folderOf(sequence ? folderOf(output) : output))) {
-            throw Error("the folder " + folderOf(output).string() + " does not exist; create it first");
-        }
-        if (!format.folder && std::filesystem::exists(output) && !std::filesystem::is_regular_file(output)) {
-            throw Error("this is a folder or a device, not a file; choose another name");
+        // The folder of a slice sequence, like that of a store, is made if it is missing.
+        const std::filesystem::path made = sequence ? folderOf(output) : output;
+        if (!(sequence || format.folder) || !std::filesystem::is_directory(made)) {
+            requirePlaceForFile(made);
         }
         if (!options.overwrite) {
             requireAbsent(sequence ? sliceName(output, 0) : output);

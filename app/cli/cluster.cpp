@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "compute/device/device_list.h"
 #include "compute/image/error.h"
 
 namespace voxlens {
@@ -58,6 +57,7 @@ Cluster::Cluster() {
     MPI_Comm node = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &rankOnNode_);
+    MPI_Comm_size(node, &sizeOnNode_);
     MPI_Comm_free(&node);
 #else
     throw Error("this build has no MPI, so its processes cannot share work; install libopenmpi-dev and build it again");
@@ -73,14 +73,23 @@ Cluster::~Cluster() {
 #endif
 }
 
-std::string Cluster::deviceFor(const std::string& choice) const {
-    if (team_.size == 1 || (!choice.empty() && choice != "gpu")) {
-        return choice;
+EngineOptions Cluster::shareOf(EngineOptions options) const {
+    std::vector<DeviceInfo> devices = sizeOnNode_ > 1 ? listDevices() : std::vector<DeviceInfo>();
+    if (devices.empty()) {
+        return options;
     }
-    std::vector<DeviceInfo> devices = listDevices();
-    const std::string platform = chooseDevice(choice).platform;
-    std::erase_if(devices, [&](const DeviceInfo& device) { return !device.gpu || device.platform != platform; });
-    return devices.size() < 2 ? choice : std::to_string(devices[rankOnNode_ % devices.size()].index);
+    const DeviceInfo chosen = chooseDevice(options.device);
+    const bool anyGpu = chosen.gpu && (options.device.empty() || options.device == "gpu");
+    std::erase_if(devices, [&](const DeviceInfo& device) {
+        return anyGpu ? !device.gpu || device.platform != chosen.platform : device.index != chosen.index;
+    });
+    const DeviceInfo& own = devices[rankOnNode_ % devices.size()];
+    options.device = std::to_string(own.index);
+    if (const std::int64_t sharers = (sizeOnNode_ - 1) / std::ssize(devices) + 1;
+        sharers > 1 && options.memoryBytes == 0) {
+        options.memoryBytes = own.memoryBytes / 2 / sharers;
+    }
+    return options;
 }
 
 }  // namespace voxlens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/pipeline/engine.h"
 #include "io/team.h"
 
 namespace voxlens {
@@ -17,12 +18,14 @@ public:
 
     const Team& team() const { return team_; }
 
-    /// Turns "" or "gpu" into this process's own GPU, where the node has several.
-    std::string deviceFor(const std::string& choice) const;
+    /// Gives this process its own GPU where the node has several, and its part of a device's memory where it shares
+    /// one.
+    EngineOptions shareOf(EngineOptions options) const;
 
 private:
     Team team_;
     int rankOnNode_ = 0;
+    int sizeOnNode_ = 1;
 };
 
 }  // namespace voxlens

@@ -11,7 +11,7 @@ void serve(Request request) {
     std::optional<Cluster> cluster;
     if (request.shareable) {
         request.writing.team = cluster.emplace().team();
-        request.engine.device = cluster->deviceFor(request.engine.device);
+        request.engine = cluster->shareOf(request.engine);
     }
     request.command(request);
     if (!std::cout.flush()) {

@@ -83,11 +83,12 @@ void addPipeline(CLI::App& command, Request& request) {
     command.option_defaults()->group("Options");
 }
 
-void addOutput(CLI::App& command, Request& request, const std::string& help) {
-    addValue(command, "-o,--output", "OUTPUT", help, [&](const std::string& text) {
+CLI::Option* addOutput(CLI::App& command, Request& request, const std::string& help) {
+    CLI::Option* output = addValue(command, "-o,--output", "OUTPUT", help, [&](const std::string& text) {
         request.output = text.empty() ? throw UsageError("is empty") : text;
-    })->required();
+    });
     command.add_flag("--overwrite", request.writing.overwrite, "Replace an output that exists");
+    return output;
 }
 
 void addCommands(CLI::App& app, Request& request) {
@@ -101,7 +102,7 @@ void addCommands(CLI::App& app, Request& request) {
     const auto addJson = [&](CLI::App& command) { command.add_flag("--json", request.json, "Print JSON"); };
 
     CLI::App& run = add("run", "Apply steps to an image and write the result", runCommand);
-    addOutput(run, request, "The result, in the format of its extension; a folder with --each");
+    addOutput(run, request, "The result, in the format of its extension; a folder with --each")->required();
     run.add_flag("--scale-to-fit", request.writing.scaleToFit, "Scale values that the format cannot hold");
     run.add_flag("--resume", request.writing.resume, "Continue an unfinished .zarr output");
     CLI::Option* each = run.add_flag("--each", request.each, "Process every input on its own");
@@ -117,6 +118,13 @@ void addCommands(CLI::App& app, Request& request) {
     addJson(stats);
     addPipeline(stats, request);
     addInput(stats, request);
+
+    CLI::App& measure = add("measure", "Write a table of the labelled objects", measureCommand);
+    addOutput(measure, request, "The CSV file; standard output by default");
+    addText(measure, "--intensity", "FILE", "Take each object's minimum, maximum and mean from this image",
+            request.intensity);
+    addPipeline(measure, request);
+    addInput(measure, request);
 
     CLI::App& info = add("info", "Print an image's size, geometry and history", infoCommand);
     addJson(info);

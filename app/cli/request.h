@@ -40,6 +40,7 @@ std::optional<Request> parseRequest(int count, const char* const* arguments);
 // Each is defined in a file of its name.
 void runCommand(const Request& request);
 void statsCommand(const Request& request);
+void measureCommand(const Request& request);
 void infoCommand(const Request& request);
 void benchCommand(const Request& request);
 void opsCommand(const Request& request);

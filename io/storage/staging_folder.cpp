@@ -39,10 +39,16 @@ StagingFolder::~StagingFolder() {
 void StagingFolder::publish(bool overwrite) const {
     std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder_), {});
     std::ranges::sort(files, {}, [&](const auto& staged) { return std::pair(staged == file(), staged); });
+    const bool newHeader = std::filesystem::exists(file()) && !std::filesystem::exists(output_);
     for (const auto& staged : files) {
+        const std::filesystem::path target = output_.parent_path() / staged.filename();
         // A sidecar belongs to its file, so one that has lost its file is not worth keeping.
-        if (!overwrite && staged != sidecarOf(file())) {
-            requireAbsent(output_.parent_path() / staged.filename());
+        if (staged != sidecarOf(file()) && newHeader && std::filesystem::exists(target)) {
+            throw Error("its voxels would replace " + target.string() +
+                        ", which is another file's; choose another name");
+        }
+        if (staged != sidecarOf(file()) && !overwrite) {
+            requireAbsent(target);
         }
         flushToDisk(staged);
     }
@@ -62,6 +68,15 @@ void StagingFolder::publish(bool overwrite) const {
 void requireAbsent(const std::filesystem::path& path) {
     if (std::filesystem::exists(std::filesystem::symlink_status(path))) {
         throw OutputExists(path.string() + ": this exists already");
+    }
+}
+
+void requirePlaceForFile(const std::filesystem::path& path) {
+    if (!std::filesystem::is_directory(folderOf(path))) {
+        throw Error("the folder " + folderOf(path).string() + " does not exist; create it first");
+    }
+    if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
+        throw Error("this is a folder or a device, not a file; choose another name");
     }
 }
 

@@ -17,6 +17,7 @@ public:
 
     /// Flushes every staged file to disk and moves it beside the output, the output itself last.
     /// Throws OutputExists, and moves nothing, if that would replace a file without `overwrite`.
+    /// The data file of a header is replaced only together with its header.
     void publish(bool overwrite) const;
 
 private:
@@ -26,6 +27,9 @@ private:
 
 /// Throws OutputExists when there is something at `path`.
 void requireAbsent(const std::filesystem::path& path);
+
+/// Throws Error unless the folder of `path` exists and nothing but a file is at `path`.
+void requirePlaceForFile(const std::filesystem::path& path);
 
 /// The folder that holds `path`; "." for a bare name.
 std::filesystem::path folderOf(const std::filesystem::path& path);

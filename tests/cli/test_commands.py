@@ -1,4 +1,5 @@
 """What each command prints, and how it fails."""
+import csv
 import json
 import os
 import resource
@@ -42,6 +43,28 @@ def test_stats_lists_frames_and_gives_null_for_nothing(cli):
     np.save("a.npy", np.array([np.full((1, 2, 2), np.nan), np.full((1, 2, 2), np.inf)], "float32"))
     empty, endless = cli.stats("a.npy")
     assert (empty["min"], empty["nan_count"], endless["channel"], endless["max"]) == (None, 4, 1, "inf")
+
+
+def test_measure_writes_a_row_for_each_label(cli):
+    labels = np.zeros((5, 6, 7), "uint16")
+    labels[1:3, 2:5, 0:4], labels[4, 0, 6] = 9, 300
+    np.save("labels.npy", labels)
+    np.save("a.npy", voxels())
+    job = "measure labels.npy --intensity a.npy --spacing 1x2x3um".split()
+    cli.ok(*job, "-o", "t.csv")
+    assert Path("t.csv").read_text() == cli.ok(*job).stdout
+    box, dot = csv.DictReader(Path("t.csv").read_text().splitlines())
+    assert [float(box[key]) for key in ("label", "voxels", "volume", "centroid_x", "mean")] == pytest.approx(
+        [9, 24, 144, 1.5, voxels()[labels == 9].mean()])
+    assert (dot["label"], dot["max"], dot["unit"]) == ("300", str(voxels()[4, 0, 6]), "um")
+    assert "--overwrite" in cli.refusal(*job, "-o", "t.csv")
+    assert "name of an image" in cli.refusal(*job, "-o", "a.npy", "--overwrite", status=2)
+
+
+def test_measure_after_steps_takes_intensities_from_the_input(cli):
+    np.save("a.npy", np.array([[0, 10, 30, 0, 0], [0, 0, 0, 0, 50]], "uint8"))
+    table = cli.ok("measure", "a.npy", "--step", "threshold:above=5").stdout
+    assert [(row["voxels"], row["mean"]) for row in csv.DictReader(table.splitlines())] == [("2", "20"), ("1", "50")]
 
 
 def test_bench_ops_and_devices(cli):

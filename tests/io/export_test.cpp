@@ -33,7 +33,7 @@ TEST(Export, ACancelLeavesOnlyTheEarlierOutput) {
 TEST(Export, ReplacesNoCompanionFileUnasked) {
     const ScratchFolder folder;
     writeWholeFile(folder / "a.raw", "somebody's scan");
-    EXPECT_THROW(writeImage(*randomImage({}), folder / "a.mhd"), OutputExists);
+    EXPECT_THROW(writeImage(*randomImage({}), folder / "a.mhd", {.overwrite = true}), Error);
     EXPECT_EQ(namesIn(folder.path()), std::vector<std::string>{"a.raw"});
     EXPECT_THROW(writeImage(*randomImage({}), folder / "b\nDimSize = 9.mhd"), Error);
 }

@@ -67,10 +67,10 @@ TEST(RoundTrip, IsTheSameWithADecimalComma) {
 }
 
 TEST(ImageOnDisk, GivesAnyRegion_OnAnyThread) {
-    const ScratchFolder folder;
     const ImagePtr image = randomImage({{1100, 9, 40}, 2, 1, VoxelType::UInt16});
     for (const std::string extension : volumeExtensions) {
-        writeImage(*image, folder / ("a" + extension), {.overwrite = true});
+        const ScratchFolder folder;
+        writeImage(*image, folder / ("a" + extension));
         const OpenedImage opened = readImage({folder / ("a" + extension)}, {.residentBytes = 1});
         EXPECT_EQ(opened.onDisk, extension != ".nii.gz") << extension;
         const auto check = [&](const Region& region) {
