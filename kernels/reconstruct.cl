@@ -4,6 +4,8 @@
 
 #include "layout.cl"
 
+// The loops count upwards on purpose: with one loop stepping either way, NVIDIA's driver 580 gave wrong voxels.
+
 #define BEYOND(a, b) (RISES ? (a) > (b) : (a) < (b))
 #define FURTHER(a, b) (BEYOND(b, a) || (a) != (a) ? (b) : (a))
 
@@ -24,10 +26,10 @@ kernel void spreadAlongX(global VOXEL* values, Layout starts, Layout image, glob
     FOR_VOXELS(unused, row, starts) {
         global VOXEL* line = values + AT(image, 0, row);
         global const VOXEL* limit = limits + AT(limitBox, 0, row);
-        for (int way = 1; way >= -1; way -= 2) {
-            int x = way > 0 ? 0 : image.hi[0] - 1;
-            VOXEL carried = line[x];
-            for (x += way; x >= 0 && x < image.hi[0]; x += way) {
+        for (int back = 0; back < 2; ++back) {
+            VOXEL carried = line[back ? image.hi[0] - 1 : 0];
+            for (int step = 1; step < image.hi[0]; ++step) {
+                const int x = back ? image.hi[0] - 1 - step : step;
                 const VOXEL offered = BEYOND(carried, limit[x]) ? limit[x] : carried;
                 carried = line[x];
                 if (BEYOND(offered, carried)) {
@@ -49,10 +51,11 @@ kernel void spreadAlongY(global VOXEL* values, Layout starts, Layout image, glob
     FOR_ROWS(row, starts) {
         const long below = FULL && acrossPlanes && row.z > 0 ? -image.planePitch : 0;
         const long above = FULL && acrossPlanes && row.z + 1 < image.hi[2] ? image.planePitch : 0;
-        for (int way = 1; way >= -1; way -= 2) {
-            for (int y = way > 0 ? 1 : image.hi[1] - 2; y >= 0 && y < image.hi[1]; y += way) {
+        for (int back = 0; back < 2; ++back) {
+            for (int step = 1; step < image.hi[1]; ++step) {
+                const int y = back ? image.hi[1] - 1 - step : step;
                 global VOXEL* line = values + ROW(image, y, row.z);
-                global const VOXEL* last = line - way * image.rowPitch;
+                global const VOXEL* last = values + ROW(image, back ? y + 1 : y - 1, row.z);
                 global const VOXEL* limit = limits + ROW(limitBox, y, row.z);
                 FOR_COLUMNS(x, starts) {
                     const VOXEL own = line[x];

@@ -34,15 +34,43 @@ void runEnvelope(Device& device, const char* result, const std::optional<DeviceV
     }
 }
 
+/// Fills `out` and says so, if no voxel is further from the bits than the search looks.
+bool searchNearby(Device& device, const DeviceVolume& bits, const Vector3& spacing, const DeviceVolume& out,
+                  const Progress& progress) {
+    if (spacing[0] == 0 || spacing[1] == 0) {
+        return false;
+    }
+    const bool flat = spacing[2] == 0;
+    const auto weight = [&](int axis) { return static_cast<float>(spacing[axis] * spacing[axis]); };
+    const float certain = 31 * 31 * std::min({weight(0), weight(1), weight(flat ? 0 : 2)});
+    const std::int64_t lanes = device.gpuSchedule() ? 4 : 16;
+    const ProgramSource program = ProgramSource("distance_nearby.cl").define("LANES", lanes);
+    const DeviceVolume other = device.allocate(out.type, out.region);
+    const DeviceVolume& first = flat ? other : out;
+    const BufferPtr tooFar = device.flag();
+    device.launchOverRows({program, "squaresAlongX", 64, lanes}, first, progress.part(0, 0.2), bits, weight(0));
+    device.launchOverRows({program, "searchAlongY", 128, lanes}, flat ? out : other, progress.part(0.2, 0.6), first,
+                          weight(1), std::int32_t{flat}, certain, tooFar);
+    if (!flat) {
+        device.launchOverRows({program, "searchAlongY", 128, lanes}, out.swappedYZ(), progress.part(0.6, 1),
+                              other.swappedYZ(), weight(2), std::int32_t{1}, certain, tooFar);
+    }
+    return !device.isSet(tooFar);
+}
+
 }  // namespace
 
 void distanceToBits(Device& device, const DeviceVolume& bits, const Vector3& spacing, const DeviceVolume& out,
                     const Progress& progress) {
+    if (searchNearby(device, bits, spacing, out, progress.part(0, 0.3))) {
+        return;
+    }
     const bool flat = spacing[2] == 0;
     runEnvelope(device, flat ? "ROOT" : "SQUARED", bits, {spacing[0] * spacing[0], spacing[1] * spacing[1]}, out,
-                progress.part(0, flat ? 1 : 0.5));
+                progress.part(0.3, flat ? 1 : 0.65));
     if (!flat) {
-        runEnvelope(device, "ROOT", std::nullopt, {0, spacing[2] * spacing[2]}, out.swappedYZ(), progress.part(0.5, 1));
+        runEnvelope(device, "ROOT", std::nullopt, {0, spacing[2] * spacing[2]}, out.swappedYZ(),
+                    progress.part(0.65, 1));
     }
 }
 

@@ -54,7 +54,9 @@ ValueRange findRange(Device& device, const DeviceVolume& volume, const std::opti
     device.inSlabs(volume.region, 4.0 * static_cast<double>(bytes), progress, [&](const Region& slab) {
         const LaunchGrid grid = device.overRows(slab, lanes, true);
         ProgramSource source = reductionProgram("range.cl", volume.type, mask.has_value(), grid);
-        source.define("LANES", lanes).define("SIGNED", bytes == 8 ? "long" : unsignedOfSize(bytes).substr(1));
+        source.define("WIDE", bytes < 4 ? VoxelType::Int32 : volume.type)
+            .define("LANES", lanes)
+            .define("SIGNED", bytes == 8 ? "long" : unsignedOfSize(bytes).substr(1));
         const BufferPtr ranges = device.allocate(2 * grid.groups[1] * bytes);
         device.launch(source, "findRange", grid, volume.view(slab), mask.value_or(volume), ranges);
         withVoxelType(volume.type, [&]<class T>(T) {

@@ -1,7 +1,5 @@
 #include "compute/algorithms/sweep_unrolled.h"
 
-#include <cstdio>
-#include <cstdlib>
 #include <map>
 
 namespace voxlens {
@@ -150,16 +148,14 @@ std::optional<Blocking> chooseBlocking(const Sweep& sweep, const Arithmetic& ari
         blocking.depth = dense ? 3 : arithmetic.weighted() && loaded <= 10 ? 4 : 8;
         blocking.group = arithmetic.weighted() && !dense ? 128 : 64;
     } else {
-        blocking.depth = std::clamp<std::int64_t>((184 - loaded) / carried, 1, dense ? 2 : 4);
+        blocking.depth = std::clamp<std::int64_t>((150 - loaded) / carried, 1, dense ? 2 : 4);
         blocking.cells = (carried <= 8 * words || dense) && 2 * (blocking.depth * carried + loaded) <= 150 ? 2 : 1;
         blocking.group = carried <= 8 ? 160 : 96;
     }
     blocking.depth = std::min(blocking.depth, planes);
     const std::int64_t halo = divideUp(reach[0], blocking.cells * arithmetic.gpuPack());
-    blocking.group = std::clamp<std::int64_t>(roundUp(18 * halo, 32), blocking.group, carried > 100 ? 128 : 256);
-    if (const char* tune = std::getenv("VOXLENS_TUNE")) {
-        std::sscanf(tune, "%ld,%ld,%ld,%ld", &blocking.cells, &blocking.depth, &blocking.group, &blocking.march);
-    }
+    // With nearly every register taken, only small groups fill a multiprocessor.
+    blocking.group = carried > 160 ? 64 : std::clamp<std::int64_t>(roundUp(18 * halo, 32), blocking.group, 256);
     return blocking;
 }
 

@@ -138,8 +138,7 @@ BufferPtr Device::tableOf(std::span<const std::byte> bytes) {
 
 void Device::readInto(const BufferPtr& buffer, std::int64_t offset, std::span<std::byte> bytes) {
     if (!bytes.empty()) {
-        withDeviceErrors(
-            [&] { state_->queue.enqueueReadBuffer(buffer->handle, CL_TRUE, offset, bytes.size(), bytes.data()); });
+        withDeviceErrors([&] { state_->staging.read(*buffer, offset, bytes); });
     }
 }
 

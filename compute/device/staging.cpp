@@ -36,17 +36,32 @@ Staging::~Staging() {
     clFinish(queue_());
 }
 
+void Staging::reserveSlots(std::int64_t count) {
+    while (std::ssize(slots_) < count) {
+        cl::Buffer buffer(context_, CL_MEM_ALLOC_HOST_PTR, pieceBytes);
+        void* host = queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pieceBytes);
+        slots_.push_back({buffer, static_cast<std::byte*>(host)});
+    }
+}
+
+void Staging::read(const Buffer& buffer, std::int64_t offset, std::span<std::byte> bytes) {
+    if (buffer.host != nullptr || std::ssize(bytes) > pieceBytes) {
+        queue_.enqueueReadBuffer(buffer.handle, CL_TRUE, offset, bytes.size(), bytes.data());
+        return;
+    }
+    reserveSlots(1);
+    queue_.enqueueReadBuffer(buffer.handle, CL_FALSE, offset, bytes.size(), slots_.front().host);
+    queue_.finish();
+    std::memcpy(bytes.data(), slots_.front().host, bytes.size());
+}
+
 template <class Move>
 void Staging::inPieces(const DeviceVolume& volume, Move move) {
     const Index3& size = volume.region.size;
     const std::int64_t total = ((size[1] * size[2] - 1) * volume.rowPitch + size[0]) * bytesOf(volume.type);
     const std::int64_t pieces = divideUp(total, pieceBytes);
     const std::int64_t threads = std::min(pieces, std::clamp<std::int64_t>(std::thread::hardware_concurrency(), 2, 12));
-    while (std::ssize(slots_) < threads) {
-        cl::Buffer buffer(context_, CL_MEM_ALLOC_HOST_PTR, pieceBytes);
-        void* host = queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pieceBytes);
-        slots_.push_back({buffer, static_cast<std::byte*>(host)});
-    }
+    reserveSlots(threads);
     const auto serve = [&](std::int64_t thread) {
         for (std::int64_t piece = thread; piece < pieces; piece += threads) {
             Slot& slot = slots_[thread];

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "compute/device/opencl.h"
 #include "compute/image/volume.h"
 
@@ -20,6 +22,9 @@ public:
     /// Fills `to` from all of `from`, whose planes follow each other without a gap.
     void download(const DeviceVolume& from, Volume& to);
 
+    /// Reads a few bytes, which takes a driver several times as long into pageable memory.
+    void read(const Buffer& buffer, std::int64_t offset, std::span<std::byte> bytes);
+
 private:
     struct Slot {
         cl::Buffer buffer;
@@ -32,6 +37,8 @@ private:
         std::int64_t from;
         std::int64_t bytes;
     };
+
+    void reserveSlots(std::int64_t count);
 
     template <class Move>
     void inPieces(const DeviceVolume& volume, Move move);

@@ -74,11 +74,13 @@ bool prefersRunning(const Device& device, const ElementChoice& choice, const Reg
 }
 
 /// Whether a distance transform of all of the input is less work than the sweep, should the input be binary.
-bool prefersDistances(const Device& device, const ElementChoice& choice, const Sweep& sweep, const DeviceVolume& in,
+bool prefersDistances(const Device& device, const ElementChoice& choice, const DeviceVolume& in,
                       const DeviceVolume& out) {
+    const auto [x, y, z] = choice.reach();
+    const std::int64_t taps = 2 * (x + y + z) + x * y * z / std::max<std::int64_t>({x, y, z, 1});
     const std::int64_t tapsLikeTransform = device.gpuSchedule() ? 250 : 1500 / bytesOf(in.type);
     return !choice.grid && choice.shape == Shape::Ball &&
-           sweep.tapCount() * out.region.voxelCount() > tapsLikeTransform * in.region.voxelCount();
+           taps * out.region.voxelCount() > tapsLikeTransform * in.region.voxelCount();
 }
 
 void runBox(const Request& request, const Arithmetic& arithmetic, const Index3& reach, DeviceVolume in,
@@ -103,21 +105,19 @@ NodePtr extremeNode(const NodePtr& input, const Arguments& arguments, Extreme wh
     const Arithmetic arithmetic = Arithmetic::extreme(input->info.type, which, border);
     const bool mirrored = which == Extreme::Maximum && arguments.flag("mirror");
     const ElementChoice choice = elementOf(arguments);
-    Node node = neighbourhoodNode(
-        input, input->info.type, choice.reach(), border.mode,
-        [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
-            if (prefersRunning(request.device, choice, out.region)) {
-                return runBox(request, arithmetic, choice.reach(), in, out);
-            }
-            const bool swapsYZ = prefersYFirst(request.device, choice, out.region);
+    const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
+        Device& device = request.device;
+        if (prefersRunning(device, choice, out.region)) {
+            runBox(request, arithmetic, choice.reach(), in, out);
+        } else if (!prefersDistances(device, choice, in, out) ||
+                   !tryBinaryBall(device, choice.radii, which, border, in, out, request.progress)) {
+            const bool swapsYZ = prefersYFirst(device, choice, out.region);
             Sweep sweep = choice.element(mirrored, swapsYZ).sweep();
             sweep.swapsYZ = swapsYZ;
-            if (prefersDistances(request.device, choice, sweep, in, out) &&
-                tryBinaryBall(request.device, choice.radii, which, border, in, out, request.progress)) {
-                return;
-            }
-            runSweep(request.device, sweep, arithmetic, in, out, request.progress);
-        });
+            runSweep(device, sweep, arithmetic, in, out, request.progress);
+        }
+    };
+    Node node = neighbourhoodNode(input, input->info.type, choice.reach(), border.mode, filter);
     node.scratchPerVoxel = 2.0 * static_cast<double>(bytesOf(input->info.type));
     return share(std::move(node));
 }

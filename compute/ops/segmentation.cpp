@@ -49,7 +49,7 @@ NodePtr labelNode(const NodePtr& input, Connectivity connectivity) {
 NodePtr distanceNode(const NodePtr& input, const Arguments& arguments) {
     return holding(
         Content::Intensity,
-        wholeFrameNode(input, VoxelType::Float32, 3.5,
+        wholeFrameNode(input, VoxelType::Float32, 4.2,
                        [spacing = activeSpacing(input->info, arguments)](const Request& request, auto& in, auto& out) {
                            const DeviceVolume zeros =
                                zeroBits(request.device, in, false, request.progress.part(0, 0.1));

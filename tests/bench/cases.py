@@ -76,6 +76,8 @@ def volume_cases(peers: Peers, gpu: bool) -> list[Case]:
         Case("label", "label", "uint8", cube, [ndi(lambda m, xp, a: m.label(a)[0])], 2 if gpu else 1.5, data=lumps),
         Case("distance", "distance", "uint8", cube, [ndi(lambda m, xp, a: m.distance_transform_edt(a))],
              2 if gpu else 10, 1e-4, data=lumps),
+        Case("distance, far from any zero", "distance", "uint8", cube,
+             [ndi(lambda m, xp, a: m.distance_transform_edt(a))], None, 1e-4, data=lambda voxels: 1 - specks(voxels)),
         Case("binary ball r=30", "dilate:radius=30", "uint8", cube, data=specks),
         Case("binary ball r=100", "dilate:radius=100", "uint8", cube, data=specks, like="binary ball r=30"),
         *([Case("upload and download", "transfers", "uint16", cube)] if gpu else []),

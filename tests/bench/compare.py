@@ -6,6 +6,7 @@ import argparse
 import functools
 import json
 import math
+import os
 import re
 import statistics
 import subprocess
@@ -35,7 +36,9 @@ def time_ours(case: Case, voxels: Any, program: str, device: str, folder: Path) 
     output = ["--output", str(folder / "out")] if case.peers else []
     command = [program, str(folder / "in"), "--size", *map(str, size), "--type", case.dtype, "--step", case.step,
                "--device", device, *output]
-    figures: dict[str, Any] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    # Python's copy of the environment: the OpenCL loader, which peers bring in, cuts up the real one.
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, env=dict(os.environ))
+    figures: dict[str, Any] = json.loads(done.stdout)
     if case.peers:
         figures["result"] = figures.get("range") or np.fromfile(folder / "out", figures["type"]).reshape(case.shape)
     figures["bytes"] = voxels.nbytes + (voxels.size * np.dtype(figures["type"]).itemsize if "type" in figures else 0)

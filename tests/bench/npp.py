@@ -60,7 +60,9 @@ def erode(voxels: Any, element: Any) -> Prepared:
 def laplacian5(voxels: Any) -> Prepared:
     """NPP's own Laplace filter has other weights, so it gets OpenCV's as a kernel."""
     term = np.outer([1, 0, -2, 0, 1], [1, 4, 6, 4, 1])
-    return bordered("f", "FilterBorder32f_8u16s", voxels, "i2", (term + term.T).astype("f4"))
+    shifted = bordered("f", "FilterBorder32f_8u16s", voxels, "i2", (term + term.T).astype("f4"))
+    # This function does not heed its anchor.
+    return Prepared(shifted.run, lambda result: np.roll(shifted.fetch(result), (-2, -2), (0, 1)), 4)
 
 
 def laplace(voxels: Any) -> Prepared:

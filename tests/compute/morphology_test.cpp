@@ -76,7 +76,7 @@ TEST_P(LargeElements, LongBoxes_MatchBruteForce) {
     for (const VoxelType type : {VoxelType::UInt8, VoxelType::Int16, VoxelType::Float32, VoxelType::Float64}) {
         for (int round = 0; round < 3 * rounds(2); ++round) {
             Vector3 radii{};
- radii.at((round + 1) % 3) = anyRadius(1);
+            radii.at((round + 1) % 3) = anyRadius(1);
             Index3 size{between(33, 40), between(2, 3), 2};
             radii.at(round % 3) = static_cast<double>(between(61, round < 3 ? 70 : 255));
             size.at(round % 3) = between(40, round == 3 ? 1400 : rounds(4) * 40);

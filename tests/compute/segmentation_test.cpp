@@ -185,7 +185,11 @@ ON_BOTH_SCHEDULES(Distances);
 
 TEST_P(Distances, Map_MatchesTheNearestZero_WithAnisotropicSpacing) {
     for (int round = 0; round < rounds(10); ++round) {
-        const Volume mask = anyMask(anySize(), oneOf(std::array{90, 99}), between(1, 2));
+        // Few zeros leave distances that are too long for the search, and go to the envelope.
+        const Index3 size = anySize();
+        const std::int64_t rarity = round % 4 < 2 ? productOf(size) / 4 : 30;
+        const Volume mask =
+            reference::tabulate(VoxelType::UInt8, size, [&](const Index3&) { return between(0, rarity) != 0; });
         const Vector3 spacing = round % 2 == 0 ? Vector3{0.3, 0.7, 2.5} : Vector3{1, 1, 1};
         const bool sliceWise = round % 3 == 2;
         std::vector<Index3> zeros;
@@ -212,7 +216,7 @@ TEST_P(Distances, BinaryBalls_MatchGreyBalls) {
         const Index3 size = anySize();
         const Volume dots = reference::tabulate(
             VoxelType::Int32, size, [&](const Index3&) { return between(0, productOf(size)) < 2 ? 9 : -4; });
-        const Vector3 radii{static_cast<double>(between(40, 70)) / 2, static_cast<double>(between(25, 30)),
+        const Vector3 radii{static_cast<double>(between(50, 70)) / 2, static_cast<double>(between(25, 30)),
                             static_cast<double>(between(20, 25))};
         reference::Edge edge = anyEdge(true);
         edge.value = -4;

@@ -1,0 +1,171 @@
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <numbers>
+
+#include "compute/pipeline/evaluator.h"
+#include "compute/pipeline/worker.h"
+#include "tests/compute/kernel_test.h"
+
+namespace voxlens {
+namespace {
+
+/// An image that is not in memory, and notes what is read of it.
+class WatchedImage final : public ImageSource {
+public:
+    explicit WatchedImage(Volume volume)
+        : ImageSource({.size = volume.size(), .type = volume.type()}), volume_(std::move(volume)) {}
+
+    Volume read(Frame /*frame*/, const Region& region, const Progress& /*progress*/) const override {
+        reads.push_back(region);
+        if (region.voxelCount() > largestRead) {
+            throw DeviceError("no room", true);
+        }
+        return volume_.cropped(region);
+    }
+
+    mutable std::vector<Region> reads;
+    std::int64_t largestRead = std::numeric_limits<std::int64_t>::max();
+
+private:
+    Volume volume_;
+};
+
+class Engines : public KernelTest {};
+
+ON_BOTH_SCHEDULES(Engines);
+
+TEST_P(Engines, Tiles_GiveTheSameBits_WithinTheBudget_ForEveryBorder) {
+    constexpr std::int64_t budget = 1 << 20;
+    Engine small(testOptions(budget), overridesFor(GetParam()));
+    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt16, {97, 83, 61}));
+    for (const std::string border : {"constant", "replicate", "reflect", "reflect101", "wrap"}) {
+        const std::vector<std::string> steps{"tophat:radius=2x2x1,border=" + border,
+                                             "gaussian:sigma=0.8,border=" + border};
+        input->reads.clear();
+        const Volume tiled = computeAll(small, input, steps);
+        EXPECT_GT(input->reads.size(), 7);
+        EXPECT_TRUE(sameVoxels(tiled, computeAll(engine, input, steps))) << border;
+    }
+    // The sweep's scratch has a floor, which only a budget this small notices.
+    EXPECT_LE(small.evaluator().device().takePeakBytes(), budget + (GetParam() == Path::Cpu ? budget / 4 : 4 << 20));
+}
+
+TEST_P(Engines, StatisticsAndOtsu_StreamThroughTiles) {
+    Engine small(testOptions(200'000), overridesFor(GetParam()));
+    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt16, {97, 83, 31}));
+    const Statistics tiled = small.statistics(pipelineOf(input, {}), {});
+    const Statistics whole = engine.statistics(pipelineOf(input, {}), {});
+    EXPECT_EQ(std::tie(tiled.minAt, tiled.maxAt, tiled.mean, tiled.histogram.counts),
+              std::tie(whole.minAt, whole.maxAt, whole.mean, whole.histogram.counts));
+    EXPECT_TRUE(sameVoxels(computeAll(small, input, {"threshold"}), computeAll(engine, input, {"threshold"})));
+}
+
+TEST_P(Engines, AStepThatCannotFit_IsRefusedBeforeAnyWork) {
+    Engine small(testOptions(1 << 20), overridesFor(GetParam()));
+    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt8, {100, 100, 50}));
+    EXPECT_THAT([&] { computeAll(small, input, {"distance"}); }, failsSaying("MiB of memory, but the budget is 1 MiB"));
+    EXPECT_THAT(input->reads, testing::IsEmpty());
+}
+
+TEST_P(Engines, RunningOutOfMemory_IsRetriedWithSmallerTiles) {
+    const Volume volume =
+        reference::tabulate(VoxelType::UInt16, {1024, 1024, 6}, [](const Index3& at) { return at[0] ^ at[1] ^ at[2]; });
+    const auto input = std::make_shared<WatchedImage>(volume);
+    input->largestRead = volume.voxelCount() - 1;
+    Engine limited(testOptions(64 << 20), {.gpuSchedule = GetParam() != Path::Cpu});
+    EXPECT_TRUE(sameVoxels(computeAll(limited, input, {"erode"}), computeAll(limited, makeImage(volume), {"erode"})));
+    EXPECT_EQ(input->reads.front(), input->info().region());
+}
+
+TEST_P(Engines, ASlice_ReadsOnlyItsHalo_AndEditingALaterStepReadsNothing) {
+    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt16, {40, 30, 20}));
+    const Region slice = input->info().region().slab(2, 10);
+    engine.compute(pipelineOf(input, {"erode:radius=2", "dilate:radius=3"}), {}, slice);
+    engine.compute(pipelineOf(input, {"erode:radius=2", "dilate:radius=1"}), {}, slice);
+    EXPECT_THAT(input->reads, testing::ElementsAre(slice.grown({0, 0, 5})));
+}
+
+TEST_P(Engines, Objects_AreMeasuredInPhysicalUnits) {
+    const Volume input = reference::tabulate(VoxelType::UInt8, {12, 5, 4}, [](const Index3& at) {
+        return Region{{2, 1, 1}, {3, 2, 2}}.contains(at) ? 10 * at[0] : at == Index3{11, 4, 3} ? 7 : 0;
+    });
+    const Pipeline mask =
+        pipelineOf(makeImage(input, {.spacing = {0.5, 1, 2}, .unit = Unit::Micrometre, .origin = {100, 0, 0}}),
+                   {"threshold:above=0"});
+    const ObjectTable table = engine.objects(mask, {}, mask.upTo(0));
+    ASSERT_EQ(table.objects.size(), 2);
+    EXPECT_THAT(ObjectTable::valuesOf(table.objects[0]),
+                testing::ElementsAre(1, 12, 12, testing::DoubleEq(std::cbrt(72 / std::numbers::pi)), 3, 1.5, 1.5, 101.5,
+                                     1.5, 3, 2, 1, 1, 3, 2, 2, 20, 40, 30));
+    EXPECT_THAT(formatCsv({table}), testing::AllOf(testing::StartsWith("label,voxels,volume,"),
+                                                   testing::EndsWith(",11,4,3,1,1,1,7,7,7,um\n")));
+}
+
+/// A job that reports progress until it is told to end.
+struct LongJob {
+    std::promise<void> started;
+    std::atomic<bool> mayEnd = false;
+    std::atomic<bool> ended = false;
+
+    void startOn(Worker& worker, Worker::Lane lane) {
+        worker.submit(lane, {[this](Engine&, const Progress& progress) {
+                          started.set_value();
+                          do {
+                              progress.report(0);
+                          } while (!mayEnd);
+                          progress.report(1);
+                          ended = true;
+                      }});
+        started.get_future().wait();
+    }
+};
+
+void awaitIdle(const Worker& worker) {
+    while (!worker.idle()) {
+        std::this_thread::yield();
+    }
+}
+
+TEST(Workers, APreview_InterruptsAnExport_WhichThenGoesOn) {
+    LongJob exporting;
+    Worker worker(testOptions());
+    exporting.startOn(worker, Worker::Lane::Export);
+    worker.submit(Worker::Lane::Preview, {[&](Engine&, const Progress&) { exporting.mayEnd = true; }});
+    awaitIdle(worker);
+    EXPECT_TRUE(exporting.ended);
+}
+
+TEST(Workers, OnlyTheLatestPreviewWaits_AndTheRunningOneFinishes) {
+    LongJob running;
+    std::vector<int> ran;
+    Worker worker(testOptions());
+    running.startOn(worker, Worker::Lane::Preview);
+    for (int number = 0; number < 5; ++number) {
+        worker.submit(Worker::Lane::Preview, {[&ran, number](Engine&, const Progress&) { ran.push_back(number); }});
+    }
+    running.mayEnd = true;
+    awaitIdle(worker);
+    EXPECT_TRUE(running.ended);
+    EXPECT_THAT(ran, testing::ElementsAre(4));
+}
+
+TEST(Workers, ANewSettle_CancelsTheOld_AndFailuresAreReported) {
+    LongJob old;
+    std::string message;
+    Worker worker(testOptions());
+    old.startOn(worker, Worker::Lane::Settle);
+    worker.submit(Worker::Lane::Settle, {[](Engine&, const Progress&) { throw Error("on purpose"); },
+                                         [&](const std::string& why) { message = why; }});
+    awaitIdle(worker);
+    EXPECT_FALSE(old.ended);
+    EXPECT_EQ(message, "on purpose");
+    worker.reconfigure({.device = "99"});
+    worker.submit(Worker::Lane::Probe,
+                  {[](Engine&, const Progress&) {}, [&](const std::string& why) { message = why; }});
+    awaitIdle(worker);
+    EXPECT_THAT(message, testing::HasSubstr("no OpenCL device '99'"));
+}
+
+}  // namespace
+}  // namespace voxlens
