@@ -54,7 +54,7 @@ void sortNaturally(Paths& paths) {
 /// The format of a file that may be a slice; null for the files that systems and scanners leave beside slices.
 const Format* sliceFormatOf(const std::filesystem::path& path) {
     const std::string name = lowerCase(path.filename().string());
-    if (name.starts_with('.') || name == "dicomdir") {
+    if (name.starts_with('.') || name.starts_with("dicomdir")) {
         return nullptr;
     }
     const Format* named = formatNamedBy(path);

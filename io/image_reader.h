@@ -63,12 +63,17 @@ public:
         std::string description;
     };
 
-    PartNeeded(const std::string& message, std::vector<Part> parts) : Error(message), parts_(std::move(parts)) {}
+    enum class Kind { Series, Dataset };
+
+    PartNeeded(const std::string& message, std::vector<Part> parts, Kind kind = Kind::Series)
+        : Error(message), parts_(std::move(parts)), kind_(kind) {}
 
     const std::vector<Part>& parts() const { return parts_; }
+    Kind kind() const { return kind_; }
 
 private:
     std::vector<Part> parts_;
+    Kind kind_;
 };
 
 /// The input has no header; read it again with ReadOptions::raw set.

@@ -24,6 +24,12 @@ public:
     using Error::Error;
 };
 
+/// An unfinished output is there; write again with WriteOptions::resume or overwrite.
+class OutputUnfinished : public OutputExists {
+public:
+    using OutputExists::OutputExists;
+};
+
 /// The format cannot hold the image's values; write again with WriteOptions::scaleToFit, or in another format.
 class ValuesDoNotFit : public Error {
 public:

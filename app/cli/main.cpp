@@ -8,6 +8,9 @@ namespace voxlens {
 namespace {
 
 void serve(Request request) {
+    if (!request.output.empty()) {
+        catchInterrupts();
+    }
     std::optional<Cluster> cluster;
     if (request.shareable) {
         request.writing.team = cluster.emplace().team();
@@ -25,7 +28,6 @@ void serve(Request request) {
 int main(int argc, char** argv) {
     using namespace voxlens;
     try {
-        catchInterrupts();
         if (auto request = parseRequest(argc, argv)) {
             serve(std::move(*request));
         }

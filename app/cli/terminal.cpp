@@ -83,15 +83,16 @@ void warn(const std::string& subject, const std::vector<std::string>& warnings) 
 
 std::string messageOf(const std::exception& error) {
     std::string message = error.what();
-    if (dynamic_cast<const OutputExists*>(&error) != nullptr) {
-        message += message.ends_with("resumed") ? " with --resume, or replaced with --overwrite"
-                                                : "; add --overwrite to replace it";
+    if (dynamic_cast<const OutputUnfinished*>(&error) != nullptr) {
+        message += "; add --resume to continue it, or --overwrite to start again";
+    } else if (dynamic_cast<const OutputExists*>(&error) != nullptr) {
+        message += "; add --overwrite to replace it";
     } else if (dynamic_cast<const ValuesDoNotFit*>(&error) != nullptr) {
         message += "; add --scale-to-fit to scale them, or write .tif";
     } else if (const auto* raw = dynamic_cast<const RawLayoutNeeded*>(&error)) {
         message += "; a guess from its name and length is " + flagsOf(raw->guess());
     } else if (const auto* choice = dynamic_cast<const PartNeeded*>(&error)) {
-        const bool series = message.find(" series", message.rfind(": it ")) != std::string::npos;
+        const bool series = choice->kind() == PartNeeded::Kind::Series;
         message += "; choose one:";
         for (const PartNeeded::Part& part : choice->parts()) {
             message.append(series ? "\n  --series " : "\n  --dataset ")

@@ -108,7 +108,7 @@ std::string chosenHdf5Dataset(hid_t file, const std::string& wanted) {
     if (parts.size() > 1 || !wanted.empty()) {
         throw PartNeeded(wanted.empty() ? "it holds " + std::to_string(parts.size()) + " datasets"
                                         : "it has no dataset " + excerpt(wanted),
-                         parts);
+                         parts, PartNeeded::Kind::Dataset);
     }
     return parts.front().id;
 }

@@ -85,7 +85,7 @@ pugi::xml_node chosenVtkArray(const pugi::xml_node& piece, const std::string& wa
         throw Error("it holds no image data");
     }
     if (parts.size() > 1 || !wanted.empty()) {
-        throw PartNeeded("it holds " + std::to_string(parts.size()) + " datasets", parts);
+        throw PartNeeded("it holds " + std::to_string(parts.size()) + " datasets", parts, PartNeeded::Kind::Dataset);
     }
     return last;
 }

@@ -18,7 +18,7 @@ void rethrowNaming(const std::filesystem::path& path) {
     } catch (const RawLayoutNeeded& error) {
         throw RawLayoutNeeded(path.string() + ": " + error.what(), error.guess());
     } catch (const PartNeeded& error) {
-        throw PartNeeded(path.string() + ": " + error.what(), error.parts());
+        throw PartNeeded(path.string() + ": " + error.what(), error.parts(), error.kind());
     } catch (const ValuesDoNotFit& error) {
         throw ValuesDoNotFit(path.string() + ": " + error.what());
     } catch (const UsageError& error) {

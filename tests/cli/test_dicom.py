@@ -102,6 +102,28 @@ def test_colour(cli, planar):
     same(cli.read("a.dcm"), a[None, :, None])
 
 
+def test_ybr_and_palette_colour_become_rgb(cli):
+    bits = {"BitsAllocated": 8, "BitsStored": 8, "HighBit": 7}
+    save("a.dcm", np.full((6, 7, 3), (76, 85, 255), "uint8"), SamplesPerPixel=3, PlanarConfiguration=0,
+         PhotometricInterpretation="YBR_FULL", **bits)
+    np.testing.assert_allclose(cli.read("a.dcm")[0, :, 0, 0, 0], (255, 0, 0), atol=1)
+    indices, palette = voxels((6, 7), "uint8"), voxels((3, 256), "uint8")
+    for colour, entries in zip(["Red", "Green", "Blue"], palette.astype("uint16") * 257):
+        bits[f"{colour}PaletteColorLookupTableDescriptor"] = [256, 0, 16]
+        bits[f"{colour}PaletteColorLookupTableData"] = entries.tobytes()
+    save("b.dcm", indices, PhotometricInterpretation="PALETTE COLOR", **bits)
+    same(cli.read("b.dcm"), palette[:, indices][None, :, None])
+
+
+def test_a_kind_that_gdcm_decodes_wrongly_is_refused(cli):
+    save("a.dcm", voxels((6, 7, 3)), SamplesPerPixel=3, PhotometricInterpretation="RGB", PlanarConfiguration=0,
+         BitsStored=16, HighBit=15)
+    file = pydicom.dcmread("a.dcm")
+    file.compress(pydicom.uid.RLELossless, encoding_plugin="pydicom")
+    file.save_as("a.dcm")
+    assert "RLE colour" in cli.refusal("info", "a.dcm")
+
+
 def test_enhanced_multiframe(cli):
     order = [3, 0, 4, 1, 2]
     shared = dataset(PlaneOrientationSequence=[dataset(ImageOrientationPatient=decimals(DIRECTION.T[:2].flat))],

@@ -189,7 +189,7 @@ std::filesystem::path chosenZarrImage(const std::filesystem::path& root, const s
         std::ranges::sort(parts, {}, &PartNeeded::Part::id);
         throw PartNeeded(wanted.empty() ? "it holds " + std::to_string(parts.size()) + " datasets"
                                         : "it has no dataset " + excerpt(wanted),
-                         parts);
+                         parts, PartNeeded::Kind::Dataset);
     }
     return root / parts.front().id;
 }

@@ -204,7 +204,7 @@ void prepareZarrFolder(const WriteJob& job, const std::filesystem::path& folder)
         return;
     }
     if (std::filesystem::exists(planFile) && !job.options.overwrite && !job.options.resume) {
-        throw OutputExists(folder.string() + ": an unfinished output is there, which can be resumed");
+        throw OutputUnfinished(folder.string() + ": an unfinished output is there");
     }
     std::filesystem::remove_all(folder);
     std::filesystem::create_directory(folder);

@@ -11,10 +11,32 @@
 namespace voxlens {
 namespace {
 
+/// Clears the bits above the stored ones in 16-bit words, or fills them with the sign. They may hold an overlay.
+void keepStoredBits(std::vector<char>& pixels, const DicomHeader& header) {
+    const int spare = 16 - header.bitsStored;
+    for (std::uint16_t& word : std::span(reinterpret_cast<std::uint16_t*>(pixels.data()), pixels.size() / 2)) {
+        word <<= spare;
+        word = header.isSigned ? static_cast<std::int16_t>(word) >> spare : word >> spare;
+    }
+}
+
+/// GDCM reports success on these, with the bytes of each value in the wrong places.
+void refuseMisdecodedKinds(const gdcm::File& file, const DicomHeader& header) {
+    const gdcm::TransferSyntax::TSType syntax = file.GetHeader().GetDataSetTransferSyntax();
+    if (syntax == gdcm::TransferSyntax::RLELossless && header.bitsAllocated > 8 &&
+        shortOf(file.GetDataSet(), {0x28, 0x02}) > 1) {
+        throw Error("RLE colour of more than 8 bits cannot be read; decompress the file with dcmdrle");
+    }
+    if (syntax == gdcm::TransferSyntax::ExplicitVRBigEndian && header.bitsAllocated > 16) {
+        throw Error("big-endian pixels of more than 16 bits cannot be read; export the file as little-endian");
+    }
+}
+
 std::vector<char> decodePixels(const std::string& path, DicomHeader& header) {
     gdcm::PixmapReader reader;
     parseWatched(reader, path, [&] { return reader.Read(); });
     header = headerOf(reader.GetFile());
+    refuseMisdecodedKinds(reader.GetFile(), header);
     const gdcm::Pixmap& pixmap = reader.GetPixmap();
     std::vector<char> pixels(pixmap.GetBufferLength());
     const gdcm::ByteValue* plain = pixmap.GetDataElement().GetByteValue();
@@ -35,6 +57,9 @@ std::vector<char> decodePixels(const std::string& path, DicomHeader& header) {
     }
     if (std::ssize(pixels) != header.frameBytes() * header.frameCount) {
         throw Error("its pixels are not of the size that its header gives; the file is corrupt");
+    }
+    if (header.isSigned && header.bitsAllocated == 16 && header.bitsStored > 0 && header.bitsStored < 16) {
+        keepStoredBits(pixels, header);  // Some encoders compress signed pixels as unsigned ones.
     }
     if (pixmap.GetPlanarConfiguration() == 1 && pixmap.GetPixelFormat().GetSamplesPerPixel() == 3) {
         const std::vector<char> planes = pixels;
@@ -92,11 +117,7 @@ std::span<const char> FilePixels::frame(int index) {
     if (!std::ifstream(path_, std::ios::binary).seekg(*offset_ + index * bytes).read(pixels_.data(), bytes)) {
         throw Error(cutShort);
     }
-    const int spare = 16 - header_.bitsStored;  // These may hold an overlay, and need not repeat the sign.
-    for (std::uint16_t& word : std::span(reinterpret_cast<std::uint16_t*>(pixels_.data()), bytes / 2)) {
-        word <<= spare;
-        word = header_.isSigned ? static_cast<std::int16_t>(word) >> spare : word >> spare;
-    }
+    keepStoredBits(pixels_, header_);
     return pixels_;
 }
 
