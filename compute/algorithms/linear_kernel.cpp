@@ -117,17 +117,20 @@ WeightBound LinearKernel::bound() const {
     return bound;
 }
 
-double LinearKernel::at(const Index3& offset) const {
-    double sum = 0;
+void LinearKernel::forEachCell(const std::function<void(const Index3& offset, double weight)>& visit) const {
     for (const Term& term : terms_) {
-        double product = 1;
+        std::array<Sweep::Level, 3> lines;
         for (int axis = 0; axis < 3; ++axis) {
-            const std::int64_t half = std::ssize(term[axis]) / 2;
-            product *= std::abs(offset[axis]) <= half ? term[axis][half + offset[axis]] : 0;
+            appendTaps(lines[axis], Sweep::input, term[axis]);
         }
-        sum += product;
+        for (const Sweep::Tap& z : lines[2].taps) {
+            for (const Sweep::Tap& y : lines[1].taps) {
+                for (const Sweep::Tap& x : lines[0].taps) {
+                    visit({x.offset, y.offset, z.offset}, x.weight * y.weight * z.weight);
+                }
+            }
+        }
     }
-    return sum;
 }
 
 Sweep LinearKernel::sweep(bool swapsYZ) const {

@@ -23,7 +23,9 @@ public:
     bool separable() const { return terms_.size() == 1; }
     Index3 reach() const;
     WeightBound bound() const;
-    double at(const Index3& offset) const;
+
+    /// Visits the non-zero weights of each term; those at one offset add up.
+    void forEachCell(const std::function<void(const Index3& offset, double weight)>& visit) const;
 
     /// With `swapsYZ` the kernel must be flat in z. The sums are then the same, bit for bit.
     Sweep sweep(bool swapsYZ) const;

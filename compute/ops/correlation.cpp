@@ -1,19 +1,36 @@
 #include "compute/ops/correlation.h"
 
+#include "compute/algorithms/spectral.h"
+
 namespace voxlens {
 
 NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const Finish& finish, const Border& border) {
+    // The choice rests on the kernel alone, never on the region, as the two methods round differently.
+    constexpr std::int64_t mostDirectTaps = 1000;
     const Index3 reach = kernel.reach();
-    Node node = neighbourhoodNode(
-        input, finish.type, reach, border.mode,
-        [=, bound = kernel.bound()](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
-            Device& device = request.device;
-            const bool swapsYZ = device.gpuSchedule() && reach[2] == 0;
-            runSweep(device, kernel.sweep(swapsYZ), Arithmetic::sum(in.type, bound, finish, border, device.hasFp64()),
-                     in, out, request.progress);
-        });
+    const Sweep sweep = kernel.sweep(false);
+    const bool dense = sweep.passes[1].size() > 3;
+    const auto spectral = isFloat(finish.type) && dense && sweep.tapCount() > mostDirectTaps
+                              ? std::make_shared<const SpectralCorrelation>(kernel, input->info.size)
+                              : nullptr;
+    const auto filter = [=, flatSweep = reach[2] == 0 ? kernel.sweep(true) : sweep, bound = kernel.bound()](
+                            const Request& request, auto& in, auto& out) {
+        Device& device = request.device;
+        const Arithmetic arithmetic = Arithmetic::sum(in.type, bound, finish, border, device.hasFp64());
+        if (spectral) {
+            spectral->run(device, arithmetic, in, out, request.progress);
+        } else {
+            runSweep(device, device.gpuSchedule() ? flatSweep : sweep, arithmetic, in, out, request.progress);
+        }
+    };
+    Node node = neighbourhoodNode(input, finish.type, reach, border.mode, filter);
+    if (spectral) {
+        node.needs = [spectral, around = node.needs](const Region& region) {
+            return around(spectral->aligned(region));
+        };
+    }
     node.info.content = Content::Intensity;
-    node.scratchPerVoxel = static_cast<double>(bytesOf(input->info.type));
+    node.scratchPerVoxel = static_cast<double>(bytesOf(input->info.type) * (spectral ? 2 : 1));
     return share(std::move(node));
 }
 
@@ -25,11 +42,12 @@ NodePtr conversionNode(const NodePtr& input, VoxelType type, double scale, doubl
     return correlationNode(input, LinearKernel({{one, one, one}}), {.type = type, .scale = scale, .delta = delta}, {});
 }
 
-Grid gridOf(const LinearKernel& kernel, double scale) {
-    const Region offsets = Region::whole({1, 1, 1}).grown(kernel.reach());
-    Grid grid = Grid::zeros(offsets.size);
-    std::ranges::transform(tilesOf(offsets, {1, 1, 1}), grid.cells.begin(),
-                           [&](const Region& cell) { return kernel.at(cell.start) * scale; });
+Grid gridOf(const LinearKernel& kernel) {
+    const Index3 reach = kernel.reach();
+    Grid grid = Grid::zeros(Region::whole({1, 1, 1}).grown(reach).size);
+    kernel.forEachCell([&](const Index3& offset, double weight) {
+        grid.at(offset[0] + reach[0], offset[1] + reach[1], offset[2] + reach[2]) += weight;
+    });
     return grid;
 }
 

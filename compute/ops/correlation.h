@@ -11,7 +11,7 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
 /// voxel · scale + delta as `type`, rounded and saturated.
 NodePtr conversionNode(const NodePtr& input, VoxelType type, double scale = 1, double delta = 0);
 
-/// A kernel's weights times `scale`, for showing.
-Grid gridOf(const LinearKernel& kernel, double scale = 1);
+/// A kernel's weights, for showing.
+Grid gridOf(const LinearKernel& kernel);
 
 }  // namespace voxlens

@@ -70,6 +70,8 @@ def volume_cases(peers: Peers, gpu: bool) -> list[Case]:
              [ndi(lambda m, xp, a: m.gaussian_filter(a, 2, mode="mirror"))], 12 if gpu else 15, 1e-5),
         Case("dense 5", f"correlate:kernel={inline(dense)}", "float32", cube,
              [ndi(lambda m, xp, a: m.correlate(a, xp.asarray(dense), mode="mirror"))], 8 if gpu else 25, 5e-3),
+        Case("dense 31", f"correlate:kernel={inline(weights(31, 31, 31))},border=constant", "float32", cube,
+             [peers.fourier(weights(31, 31, 31).astype("f4"))], None, 1),
         Case("min and max", "range", "uint16", cube, [ndi(lambda m, xp, a: (a.min(), a.max()))], 1.3 if gpu else None),
         Case("median 3", "median", "uint16", cube, [ndi(lambda m, xp, a: m.median_filter(a, 3, mode="mirror"))],
              8 if gpu else 30),
@@ -101,6 +103,8 @@ def image_cases(peers: Peers, gpu: bool) -> list[Case]:
         Case("2D dense 9x9", f"correlate:kernel={inline(dense)},divisor={divisor},type=uint8", "uint8", square,
              [cv(lambda m, a, out: m.filter2D(a, -1, (dense / divisor).astype("f4"), out)),
               *npp("correlate", dense, divisor)], 3 if gpu else 4, 1),
+        Case("2D dense 127x127", f"correlate:kernel={inline(weights(127, 127))},border=constant", "float32", square,
+             [peers.fourier(weights(127, 127).astype("f4"))], None, 1),
         Case("2D min and max", "range", "uint8", square, [cv(lambda m, a, out: m.minMaxLoc(a)[:2]), *npp("min_max")],
              4 if gpu else 1),
     ]

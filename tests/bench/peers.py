@@ -24,11 +24,11 @@ class Peer:
 class Peers:
     gpu: bool
 
-    def ndimage(self, call: Callable[[Any, Any, Any], Any]) -> Peer:
+    def ndimage(self, call: Callable[[Any, Any, Any], Any], package: str = "ndimage") -> Peer:
         """CuPy on a GPU and SciPy on a CPU, as call(ndimage, array module, voxels)."""
         def prepare(voxels: Any) -> Prepared:
             arrays = importlib.import_module("cupy" if self.gpu else "numpy")
-            module = importlib.import_module("cupyx.scipy.ndimage" if self.gpu else "scipy.ndimage")
+            module = importlib.import_module(("cupyx.scipy." if self.gpu else "scipy.") + package)
             resident = arrays.asarray(voxels)
 
             def run() -> Any:
@@ -45,6 +45,12 @@ class Peers:
             return Prepared(run, fetch)
 
         return Peer("CuPy" if self.gpu else "SciPy", prepare)
+
+    def fourier(self, kernel: Any) -> Peer:
+        """Correlation by FFT, with zeros beyond the border."""
+        mirrored = kernel[(slice(None, None, -1),) * kernel.ndim].copy()
+        peer = self.ndimage(lambda m, xp, a: m.fftconvolve(a, xp.asarray(mirrored), "same"), "signal")
+        return Peer(peer.name + " FFT", peer.prepare)
 
     def opencv(self, call: Callable[[Any, Any, Any], Any]) -> Peer:
         """As call(cv2, voxels, the last result), so that OpenCV can reuse its output's memory."""
