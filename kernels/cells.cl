@@ -43,7 +43,7 @@ INLINE Cell foldCells(Cell a, Cell b, ACC weight) {
 
 // The pair that starts with the second voxel of `left`.
 INLINE Cell straddle(Cell left, Cell right) {
-    return left >> 16 | right << 16;
+    return as_uint((ushort2)(as_ushort2(left).y, as_ushort2(right).x));
 }
 
 // `stored` is two voxels as memory holds them.

@@ -35,3 +35,10 @@ kernel void keepObjects(global VOXEL* restrict out, Layout to, global const VOXE
         out[AT(to, x, row)] = !keeps[labels[AT(labelBox, x, row)]] ? 0 : asMask ? 1 : in[AT(from, x, row)];
     }
 }
+
+kernel void renumberObjects(global uint* restrict out, Layout to, global const uint* restrict labels, Layout from,
+                            global const uint* restrict numbers) {
+    FOR_VOXELS(x, row, to) {
+        out[AT(to, x, row)] = numbers[labels[AT(from, x, row)]];
+    }
+}

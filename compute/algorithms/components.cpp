@@ -8,7 +8,7 @@ std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectiv
                              const DeviceVolume& labels, const Progress& progress) {
     const std::int64_t words = bits.region.voxelCount();
     if (words >= std::int64_t{1} << 28) {
-        throw Error("objects can be labelled in 8 billion voxels at once; crop or bin the image first");
+        throw Error("this step takes up to 8 billion voxels; crop or bin the image first");
     }
     const ProgramSource program = ProgramSource("label.cl").define("FULL", connectivity.full);
     const Layout image = bits.layout();

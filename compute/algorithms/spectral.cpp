@@ -113,11 +113,8 @@ void SpectralCorrelation::run(Device& device, const Arithmetic& arithmetic, cons
     voxels.rows.buffer = device.allocate(voxels.count() * bytes);
     results.rows.buffer = device.allocate(voxels.count() * bytes);
     const std::vector<Region> pairs = tilesOf(aligned(out.region), {width, block_[1], block_[2]});
-    const auto share = [&](std::size_t index) {
-        return static_cast<double>(index) / static_cast<double>(pairs.size());
-    };
     for (std::size_t index = 0; index < pairs.size(); ++index) {
-        const Progress part = progress.part(share(index), share(index + 1));
+        const Progress part = progress.share(index, pairs.size());
         const Region needed = pairs[index].grown(reach_);
         std::array<std::int32_t, 4> first = int4Of(needed.start);
         std::array<std::int32_t, 4> firstResult = int4Of(pairs[index].start);

@@ -46,6 +46,7 @@ struct Device::State {
           queue(context, device),
           pool(std::make_shared<BufferPool>(context, !gpuSchedule)),
           staging(context, queue),
+          sideStaging(context, cl::CommandQueue(context, device)),
           // PoCL keeps binaries on disk itself, and asking for one makes it compile each kernel a second time.
           programs(context, device,
                    flagDefinition("CPU_SCHEDULE", !gpuSchedule) + flagDefinition("CPU_DEVICE", !info.gpu) +
@@ -65,6 +66,8 @@ struct Device::State {
     cl::CommandQueue queue;
     std::shared_ptr<BufferPool> pool;
     Staging staging;
+    Staging sideStaging;  ///< With a queue of its own, so that its transfers overlap kernels.
+    std::mutex sideMutex;
     ProgramCache programs;
     cl::Kernel* kernel = nullptr;
     cl_uint nextArgument = 0;
@@ -163,30 +166,55 @@ DeviceVolume Device::upload(const Volume& volume, const Index3& start, const Reg
     });
 }
 
-Volume Device::download(const DeviceVolume& volume) {
+DeviceVolume Device::compacted(const DeviceVolume& volume) {
     const Index3& size = volume.region.size;
     const std::int64_t padding = usesHostMemory() ? 0 : 2 * gpuRowAlignment;
-    const bool compact = volume.rowPitch <= size[0] + padding && volume.rowPitch >= size[0] &&
-                         (size[2] == 1 || volume.planePitch == volume.rowPitch * size[1]);
+    const bool compact =
+        volume.rowPitch <= size[0] + padding && (size[2] == 1 || volume.planePitch == volume.rowPitch * size[1]);
     // A small result must not keep a large buffer alive.
     const bool shareable = volume.indexOf(volume.region.start) == 0 &&
                            volume.buffer->bytes <= 2 * productOf(size) * bytesOf(volume.type) + 1024;
-    if (!compact || (usesHostMemory() && !shareable)) {
-        const DeviceVolume gathered = allocate(volume.type, volume.region);
-        copy(volume, gathered);
-        return download(gathered);
+    if (compact && (shareable || !usesHostMemory())) {
+        return volume;
     }
+    DeviceVolume gathered = allocate(volume.type, volume.region);
+    copy(volume, gathered);
+    return gathered;
+}
+
+Volume Device::download(const DeviceVolume& volume) {
+    const DeviceVolume source = compacted(volume);
     return withDeviceErrors([&] {
         if (!usesHostMemory()) {
-            Volume result(volume.type, size);
-            state_->staging.download(volume, result);
+            Volume result(source.type, source.region.size);
+            state_->staging.download(source, result, {});
             return result;
         }
-        const Buffer& buffer = *volume.buffer;
+        const Buffer& buffer = *source.buffer;
         void* mapped = state_->queue.enqueueMapBuffer(buffer.handle, CL_FALSE, CL_MAP_READ, 0, buffer.bytes);
         state_->queue.enqueueUnmapMemObject(buffer.handle, mapped);
         state_->queue.finish();
-        return Volume(volume.type, size, {std::const_pointer_cast<Buffer>(volume.buffer), buffer.host});
+        return Volume(source.type, source.region.size, {std::const_pointer_cast<Buffer>(source.buffer), buffer.host});
+    });
+}
+
+std::future<void> Device::startDownload(const DeviceVolume& volume, Volume to, const Index3& at) {
+    if (usesHostMemory()) {  // The cores that would copy are the ones that compute.
+        to.paste(download(volume), at);
+        return std::async(std::launch::deferred, [] {});
+    }
+    const DeviceVolume source = compacted(volume);
+    cl::Event computed;
+    withDeviceErrors([&] {
+        state_->queue.enqueueMarkerWithWaitList(nullptr, &computed);
+        state_->queue.flush();
+    });
+    return std::async(std::launch::async, [this, source, computed, to = std::move(to), at]() mutable {
+        const std::scoped_lock lock(state_->sideMutex);
+        withDeviceErrors([&] {
+            computed.wait();
+            state_->sideStaging.download(source, to, at);
+        });
     });
 }
 

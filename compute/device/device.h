@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <span>
 #include <type_traits>
 
@@ -105,6 +106,9 @@ public:
     DeviceVolume upload(const Volume& volume, const Index3& start, const Region& region);
     Volume download(const DeviceVolume& volume);
 
+    /// Starts filling the box of `to` at `at`, while the device goes on with other work.
+    std::future<void> startDownload(const DeviceVolume& volume, Volume to, const Index3& at);
+
     /// Fills `to` from the voxels `shift` further on in `from`.
     void copy(const DeviceVolume& from, const DeviceVolume& to, const Index3& shift = {});
 
@@ -146,6 +150,7 @@ public:
 private:
     struct State;
 
+    DeviceVolume compacted(const DeviceVolume& volume);
     BufferPtr tableOf(std::span<const std::byte> bytes);
     void readInto(const BufferPtr& buffer, std::int64_t offset, std::span<std::byte> bytes);
     void select(const ProgramSource& source, const char* kernel);

@@ -49,6 +49,12 @@ struct DeviceVolume {
 
     DeviceVolume view(const Region& part) const { return {buffer, type, part, origin, rowPitch, planePitch}; }
 
+    /// The same voxels, with the first at `start`. Under the GPU schedule x may only change by whole alignments.
+    DeviceVolume movedTo(const Index3& start) const {
+        return {buffer,   type,      {start, region.size}, indexOf(region.start) - indexOf(start) + origin,
+                rowPitch, planePitch};
+    }
+
     /// The same voxels with y and z exchanged, so that one kernel serves both axes.
     DeviceVolume swappedYZ() const {
         const auto swapped = [](const Index3& v) { return Index3{v[0], v[2], v[1]}; };

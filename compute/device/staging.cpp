@@ -23,6 +23,11 @@ void forEachStretch(const DeviceVolume& volume, std::int64_t from, std::int64_t 
     }
 }
 
+/// The byte of `volume` where a row starts, of a box like `box` that is placed `at` in it.
+std::int64_t rowStartOf(const Volume& volume, const Index3& at, const Region& box, std::int64_t row) {
+    return volume.indexOf({at[0], at[1] + row % box.size[1], at[2] + row / box.size[1]}) * bytesOf(volume.type());
+}
+
 std::int64_t firstByteOf(const DeviceVolume& volume) {
     return volume.indexOf(volume.region.start) * bytesOf(volume.type);
 }
@@ -82,12 +87,9 @@ void Staging::inPieces(const DeviceVolume& volume, Move move) {
 }
 
 void Staging::upload(const Volume& from, const Index3& at, const DeviceVolume& to) {
-    const std::int64_t height = to.region.size[1];
-    const std::int64_t bytes = bytesOf(to.type);
     inPieces(to, [&](Slot& slot, Piece piece) {
         forEachStretch(to, piece.from, piece.bytes, [&](auto row, auto inRow, auto inPiece, auto length) {
-            const std::int64_t first = from.indexOf({at[0], at[1] + row % height, at[2] + row / height});
-            std::memcpy(slot.host + inPiece, from.data() + first * bytes + inRow, length);
+            std::memcpy(slot.host + inPiece, from.data() + rowStartOf(from, at, to.region, row) + inRow, length);
         });
         queue_.enqueueWriteBuffer(to.buffer->handle, CL_FALSE, firstByteOf(to) + piece.from, piece.bytes, slot.host,
                                   nullptr, &slot.busy);
@@ -95,14 +97,13 @@ void Staging::upload(const Volume& from, const Index3& at, const DeviceVolume& t
     });
 }
 
-void Staging::download(const DeviceVolume& from, Volume& to) {
-    const std::int64_t width = from.region.size[0] * bytesOf(from.type);
+void Staging::download(const DeviceVolume& from, Volume& to, const Index3& at) {
     inPieces(from, [&](Slot& slot, Piece piece) {
         queue_.enqueueReadBuffer(from.buffer->handle, CL_FALSE, firstByteOf(from) + piece.from, piece.bytes, slot.host,
                                  nullptr, &slot.busy);
         slot.busy.wait();
         forEachStretch(from, piece.from, piece.bytes, [&](auto row, auto inRow, auto inPiece, auto length) {
-            std::memcpy(to.data() + row * width + inRow, slot.host + inPiece, length);
+            std::memcpy(to.data() + rowStartOf(to, at, from.region, row) + inRow, slot.host + inPiece, length);
         });
     });
 }

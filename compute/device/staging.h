@@ -19,8 +19,8 @@ public:
     /// Fills `to`, whose planes follow each other without a gap, from the box of `from` that starts at `at`.
     void upload(const Volume& from, const Index3& at, const DeviceVolume& to);
 
-    /// Fills `to` from all of `from`, whose planes follow each other without a gap.
-    void download(const DeviceVolume& from, Volume& to);
+    /// Fills the box of `to` that starts at `at` from `from`, whose planes follow each other without a gap.
+    void download(const DeviceVolume& from, Volume& to, const Index3& at);
 
     /// Reads a few bytes, which takes a driver several times as long into pageable memory.
     void read(const Buffer& buffer, std::int64_t offset, std::span<std::byte> bytes);

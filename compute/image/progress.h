@@ -27,6 +27,12 @@ public:
         return inner;
     }
 
+    /// The progress of one of `count` equal sub-tasks.
+    Progress share(std::size_t index, std::size_t count) const {
+        return part(static_cast<double>(index) / static_cast<double>(count),
+                    static_cast<double>(index + 1) / static_cast<double>(count));
+    }
+
 private:
     Listener listener_;
     double from_ = 0;

@@ -3,10 +3,8 @@
 namespace voxlens {
 
 DeviceVolume Request::input(std::size_t index, Frame inputFrame) const {
-    const auto count = static_cast<double>(node.inputs.size());
-    return upstream.pull(
-        *node.inputs.at(index), inputFrame, node.needs(region),
-        inputProgress.part(static_cast<double>(index) / count, static_cast<double>(index + 1) / count));
+    return upstream.pull(*node.inputs.at(index), inputFrame, node.needs(region),
+                         inputProgress.share(index, node.inputs.size()));
 }
 
 DeviceVolume Request::allocate() const {

@@ -57,6 +57,9 @@ struct Node {
 
     std::function<DeviceVolume(const Request&)> run{};
 
+    /// What a node that needs whole frames does instead when they do not fit, holding no more than `workingBytes`.
+    std::function<DeviceVolume(const Request&, std::int64_t workingBytes)> runStreamed{};
+
     bool wholeFrames = false;    ///< It can only compute a whole frame at once.
     bool surveysInput = false;   ///< It first reads all of its input, tile by tile.
     bool treatsAlpha = false;    ///< It deals with an alpha channel itself; otherwise alpha passes around it.

@@ -144,10 +144,9 @@ ObjectTable measureObjects(const ImageSource& labels, Frame frame, const ImageSo
     const std::vector<Region> slabs =
         tilesOf(info.region(), {info.size[0], rows, std::max<std::int64_t>(1, rows / info.size[1])});
     SumsByLabel sums;
-    double done = 0;
-    for (const Region& slab : slabs) {
-        const Progress part =
-            progress.part(done / static_cast<double>(slabs.size()), (done + 1) / static_cast<double>(slabs.size()));
+    for (std::size_t index = 0; index < slabs.size(); ++index) {
+        const Region& slab = slabs[index];
+        const Progress part = progress.share(index, slabs.size());
         const Volume voxels = labels.read(frame, slab, part);
         std::vector<Volume> channels(table.intensityChannels);
         for (int channel = 0; channel < table.intensityChannels; ++channel) {
@@ -156,7 +155,6 @@ ObjectTable measureObjects(const ImageSource& labels, Frame frame, const ImageSo
         }
         withVoxelType(info.type, [&]<class T>(T) { addSlab(sums, voxels.values<T>(), slab, channels); });
         part.report(1);
-        ++done;
     }
     for (const auto& [label, object] : sums) {
         table.objects.push_back(objectOf(label, object, info));

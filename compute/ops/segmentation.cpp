@@ -6,6 +6,7 @@
 #include "compute/ops/correlation.h"
 #include "compute/ops/families.h"
 #include "compute/ops/pointwise.h"
+#include "compute/ops/streamed_labels.h"
 #include "compute/ops/threshold.h"
 
 namespace voxlens {
@@ -37,13 +38,15 @@ Vector3 activeSpacing(const ImageInfo& info, const Arguments& arguments) {
 }
 
 NodePtr labelNode(const NodePtr& input, Connectivity connectivity) {
-    return holding(Content::Labels, wholeFrameNode(input, VoxelType::UInt32, labellingScratch,
-                                                   [connectivity](const Request& request, auto& in, auto& out) {
-                                                       const DeviceVolume bits = zeroBits(
-                                                           request.device, in, true, request.progress.part(0, 0.1));
-                                                       labelComponents(request.device, bits, connectivity, out,
-                                                                       request.progress.part(0.1, 1));
-                                                   }));
+    Node node = wholeFrameNode(
+        input, VoxelType::UInt32, labellingScratch, [connectivity](const Request& request, auto& in, auto& out) {
+            const DeviceVolume bits = zeroBits(request.device, in, true, request.progress.part(0, 0.1));
+            labelComponents(request.device, bits, connectivity, out, request.progress.part(0.1, 1));
+        });
+    node.runStreamed = [connectivity](const Request& request, std::int64_t workingBytes) {
+        return streamedLabels(request, connectivity, workingBytes);
+    };
+    return holding(Content::Labels, std::move(node));
 }
 
 NodePtr distanceNode(const NodePtr& input, const Arguments& arguments) {

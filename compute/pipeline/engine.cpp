@@ -21,19 +21,9 @@ private:
     Pipeline pipeline_;
 };
 
-/// Does `work` again with smaller tiles for as long as the device runs out of memory.
-template <class Work>
-auto retryingSmaller(Evaluator& evaluator, const Progress& progress, Work work) {
-    double farthest = 0;  // Branches of a pipeline report the same stretch twice.
-    const Progress forwards([&](double fraction) { progress.report(farthest = std::max(farthest, fraction)); });
-    for (;;) {
-        try {
-            return work(forwards);
-        } catch (const DeviceError& error) {
-            if (!error.outOfMemory() || !evaluator.shrink()) {
-                throw;
-            }
-        }
+void await(std::future<void>& transfer) {
+    if (transfer.valid()) {
+        transfer.get();
     }
 }
 
@@ -49,9 +39,41 @@ void requireFrame(const ImageInfo& info, Frame frame) {
 Engine::Engine(const EngineOptions& options) : Engine(options, {}) {}
 
 Engine::Engine(const EngineOptions& options, const DeviceOverrides& overrides)
-    : evaluator_(std::make_unique<Evaluator>(chooseDevice(options.device), overrides, options.memoryBytes)) {}
+    : options_(options),
+      evaluator_(std::make_shared<Evaluator>(chooseDevice(options.device), overrides, options.memoryBytes)) {}
 
 Engine::~Engine() = default;
+
+void Engine::persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work) {
+    double farthest = 0;  // Branches of a pipeline, and second tries, report the same stretch twice.
+    const Progress forwards([&](double fraction) { progress.report(farthest = std::max(farthest, fraction)); });
+    for (int losses = 0;;) {
+        // Held here, because more urgent work that runs during a progress report may replace it.
+        const std::shared_ptr<Evaluator> tried = evaluator_;
+        try {
+            return work(*tried, forwards);
+        } catch (const DeviceError& error) {
+            if (tried == evaluator_ && !(error.outOfMemory() ? tried->shrink() : replaceDevice(++losses))) {
+                throw;
+            }
+        }
+    }
+}
+
+bool Engine::replaceDevice(int losses) {
+    const DeviceInfo lost = device();
+    const auto moveTo = [&](const std::string& choice, const std::string& remedy) {
+        try {
+            evaluator_ = std::make_shared<Evaluator>(chooseDevice(choice), DeviceOverrides{}, options_.memoryBytes);
+        } catch (const Error&) {
+            return false;
+        }
+        options_.notify(lost.name + " stopped working; " + remedy);
+        return true;
+    };
+    return (losses == 1 && moveTo(std::to_string(lost.index), "it was set up again")) ||
+           (lost.gpu && moveTo("cpu", "the work goes on with the CPU"));
+}
 
 const DeviceInfo& Engine::device() const {
     return evaluator_->device().info();
@@ -66,28 +88,32 @@ Volume Engine::compute(const Pipeline& pipeline, Frame frame, const Region& regi
     if (result.source) {
         return result.source->read(frame, region, progress);
     }
-    return retryingSmaller(*evaluator_, progress, [&](const Progress& forwards) {
-        Volume voxels;
-        evaluator_->forEachTile(result, frame, region, forwards, [&](const DeviceVolume& tile, const Progress& part) {
-            Volume piece = evaluator_->device().download(tile);
+    Volume voxels;
+    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+        std::future<void> lastTile;
+        on.forEachTile(result, frame, region, forwards, [&](const DeviceVolume& tile, const Progress& part) {
             if (tile.region == region) {
-                voxels = std::move(piece);
+                voxels = on.device().download(tile);
             } else {
-                voxels = voxels.empty() ? Volume(piece.type(), region.size) : voxels;
-                voxels.paste(piece, tile.region.relativeTo(region.start).start);
+                voxels = voxels.empty() ? Volume(tile.type, region.size) : voxels;
+                await(lastTile);
+                lastTile = on.device().startDownload(tile, voxels, tile.region.relativeTo(region.start).start);
             }
             part.report(1);
         });
-        return voxels;
+        await(lastTile);
     });
+    return voxels;
 }
 
 Statistics Engine::statistics(const Pipeline& pipeline, Frame frame, const Selection& selection,
                               const Progress& progress) {
     requireFrame(pipeline.info(), frame);
-    return retryingSmaller(*evaluator_, progress, [&](const Progress& forwards) {
-        return statisticsOfFrame(*evaluator_, *pipeline.result(), frame, selection, forwards);
+    Statistics found;
+    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+        found = statisticsOfFrame(on, *pipeline.result(), frame, selection, forwards);
     });
+    return found;
 }
 
 ObjectTable Engine::objects(const Pipeline& pipeline, Frame frame, const std::optional<Pipeline>& intensity,

@@ -13,6 +13,9 @@ struct DeviceOverrides;
 struct EngineOptions {
     std::string device{};          ///< As chooseDevice takes it.
     std::int64_t memoryBytes = 0;  ///< The budget for voxel data; 0 takes a share of the device's memory.
+
+    /// Hears, on the engine's thread, that a lost device was replaced.
+    std::function<void(const std::string& message)> notify = [](const std::string&) {};
 };
 
 struct Timings {
@@ -54,7 +57,12 @@ public:
     Evaluator& evaluator() { return *evaluator_; }
 
 private:
-    std::unique_ptr<Evaluator> evaluator_;
+    /// Does `work` again with smaller tiles when the device runs out of memory, and on a fresh one when it is lost.
+    void persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work);
+    bool replaceDevice(int losses);
+
+    EngineOptions options_;
+    std::shared_ptr<Evaluator> evaluator_;
 };
 
 }  // namespace voxlens

@@ -1,7 +1,5 @@
 #include "compute/pipeline/evaluator.h"
 
-#include "compute/pipeline/tiling.h"
-
 namespace voxlens {
 
 Evaluator::Evaluator(const DeviceInfo& info, const DeviceOverrides& overrides, std::int64_t budget)
@@ -22,18 +20,25 @@ DeviceVolume Evaluator::pull(const Node& node, Frame frame, const Region& region
     if (const std::optional<DeviceVolume> known = cache_.find(node.key, frame, region)) {
         return *known;
     }
+    const bool streams = mustStream(node, limits());
+    const bool whole = node.wholeFrames && !streams;
     DeviceVolume result;
     if (node.source) {
         result = load(*node.source, frame, region, progress);
     } else {
         const auto nodes = static_cast<double>(consumersFirst(node).size());
-        const double split = (nodes - 2) / (nodes - 1);  // The source at the end takes no time.
-        result = node.run({*this, device_, node, frame,
-                           node.wholeFrames ? node.info.region() : withRoomToGrow(node, frame, region),
-                           progress.part(0, split), progress.part(split, 1)});
+        const double split = streams ? 0.5 : (nodes - 2) / (nodes - 1);  // The source at the end takes no time.
+        const Request request{*this,
+                              device_,
+                              node,
+                              frame,
+                              whole ? node.info.region() : region,
+                              progress.part(0, split),
+                              progress.part(split, 1)};
+        result = streams ? node.runStreamed(request, limits().streamingBytes()) : node.run(request);
     }
     if (!node.key.empty()) {
-        cache_.insert(node.key, frame, result, node.wholeFrames);
+        cache_.insert(node.key, frame, result, whole);
     }
     return result.view(region);
 }
@@ -80,12 +85,10 @@ DeviceVolume Evaluator::load(const ImageSource& image, Frame frame, const Region
 
 void Evaluator::forEachTile(const Node& node, Frame frame, const Region& region, const Progress& progress,
                             const TileVisitor& visit) {
-    const Tiling tiling =
-        chooseTiling(node, region, {budget_, device_.info().largestAllocation, device_.usesHostMemory()});
+    const Tiling tiling = chooseTiling(node, region, limits());
     const std::vector<Region> tiles = tilesOf(region, tiling.tileSize);
-    const auto count = static_cast<double>(tiles.size());
     for (std::size_t index = 0; index < tiles.size(); ++index) {
-        const Progress part = progress.part(static_cast<double>(index) / count, static_cast<double>(index + 1) / count);
+        const Progress part = progress.share(index, tiles.size());
         cache_.setLimit(budget_ - tiling.workingBytes);
         visit(pull(node, frame, tiles[index], part.part(0, 0.8)), part.part(0.8, 1));
     }

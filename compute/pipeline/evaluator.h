@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/pipeline/result_cache.h"
+#include "compute/pipeline/tiling.h"
 
 namespace voxlens {
 
@@ -25,6 +26,8 @@ public:
     bool shrink();
 
 private:
+    MemoryLimits limits() const { return {budget_, device_.info().largestAllocation, device_.usesHostMemory()}; }
+
     Region withRoomToGrow(const Node& node, Frame frame, const Region& region) const;
     DeviceVolume pullRepeated(const Node& node, Frame frame, const Region& region, const Progress& progress);
     DeviceVolume load(const ImageSource& image, Frame frame, const Region& region, const Progress& progress);

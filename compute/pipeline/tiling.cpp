@@ -49,11 +49,12 @@ Footprint footprintOf(const std::vector<const Node*>& order, const Region& regio
         if (wanted == regions.end()) {
             continue;
         }
-        const Region own = node->wholeFrames ? node->info.region() : wanted->second;
+        const bool streams = mustStream(*node, limits);
+        const Region own = node->wholeFrames && !streams ? node->info.region() : wanted->second;
         const double bytes = bytesFor(*node, own, limits);
         footprint.largest = std::max(footprint.largest, bytes);
         if (node->wholeFrames) {
-            kept += bytes;
+            kept += bytes + static_cast<double>(streams ? limits.streamingBytes() : 0);
             continue;
         }
         const Region needed = node->needs(own);
@@ -89,15 +90,18 @@ bool fits(const Footprint& footprint, const MemoryLimits& limits) {
            footprint.largest * 1.07 <= static_cast<double>(limits.largestAllocation);
 }
 
+Footprint wholeFrameFootprint(const Node& node, const MemoryLimits& limits) {
+    Node asTile = node;
+    asTile.wholeFrames = false;
+    return footprintOf(consumersFirst(asTile), node.info.region(), limits);
+}
+
 void requireRoomForWholeFrames(const std::vector<const Node*>& order, const MemoryLimits& limits) {
     for (const Node* node : order) {
-        if (node->wholeFrames) {
-            Node asTile = *node;
-            asTile.wholeFrames = false;
-            const Footprint needed = footprintOf(consumersFirst(asTile), node->info.region(), limits);
-            if (!fits(needed, limits)) {
-                refuseForMemory("a step that works on the whole volume at once", needed, limits);
-            }
+        const Footprint needed =
+            node->wholeFrames && !node->runStreamed ? wholeFrameFootprint(*node, limits) : Footprint();
+        if (!fits(needed, limits)) {
+            refuseForMemory("a step that works on the whole volume at once", needed, limits);
         }
     }
 }
@@ -110,6 +114,13 @@ std::vector<const Node*> consumersFirst(const Node& result) {
     appendInputsFirst(result, seen, order);
     std::ranges::reverse(order);
     return order;
+}
+
+bool mustStream(const Node& node, const MemoryLimits& limits) {
+    if (!node.wholeFrames || !node.runStreamed) {
+        return false;
+    }
+    return !fits(wholeFrameFootprint(node, limits), limits) || node.info.region().voxelCount() >= std::int64_t{1} << 32;
 }
 
 Tiling chooseTiling(const Node& result, const Region& region, const MemoryLimits& limits) {

@@ -11,7 +11,12 @@ struct MemoryLimits {
     std::int64_t budget;
     std::int64_t largestAllocation;
     bool usesHostMemory;  ///< An image that is in memory already then costs nothing.
+
+    std::int64_t streamingBytes() const { return std::min(budget / 3, largestAllocation); }
 };
+
+/// Whether a node must compute by its runStreamed.
+bool mustStream(const Node& node, const MemoryLimits& limits);
 
 struct Tiling {
     Index3 tileSize;

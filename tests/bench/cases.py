@@ -82,6 +82,7 @@ def volume_cases(peers: Peers, gpu: bool) -> list[Case]:
              [ndi(lambda m, xp, a: m.distance_transform_edt(a))], None, 1e-4, data=lambda voxels: 1 - specks(voxels)),
         Case("binary ball r=30", "dilate:radius=30", "uint8", cube, data=specks),
         Case("binary ball r=100", "dilate:radius=100", "uint8", cube, data=specks, like="binary ball r=30"),
+        Case("three slices of 512³, p95 of r=1..10", "slices", "uint16", (512,) * 3),
         *([Case("upload and download", "transfers", "uint16", cube)] if gpu else []),
     ]
 

@@ -48,6 +48,24 @@ void timeStep(Engine& engine, const Volume& volume, const BenchCase& bench, nloh
     }
 }
 
+/// What a slider waits for: three slices through the centre, on the host, as a ball grows from radius 1 to 10.
+double slicesPercentile95(Engine& engine, const Volume& volume) {
+    const ImagePtr image = makeImage(volume);
+    std::vector<double> times;
+    for (int move = -10; move < 100; ++move) {
+        const Pipeline pipeline(image, {Step::parse("erode:radius=" + std::to_string((move + 10) % 10 + 1))});
+        engine.evaluator().keepOnly(pipeline.upTo(0).key());
+        const double time = millisecondsOf([&] {
+            for (int axis = 0; axis < 3; ++axis) {
+                engine.compute(pipeline, {}, image->info().region().slab(axis, volume.size()[axis] / 2));
+            }
+        });
+        times.insert(times.end(), move >= 0 ? 1 : 0, time);
+    }
+    std::ranges::sort(times);
+    return times[94];
+}
+
 nlohmann::json timeCase(const BenchCase& bench) {
     const Volume volume = readRaw(bench);
     const Region region = Region::whole(volume.size());
@@ -70,6 +88,8 @@ nlohmann::json timeCase(const BenchCase& bench) {
     }
     if (bench.step == "transfers") {
         figures["ms"] = medianMilliseconds([&] { device.download(device.upload(volume, {}, region)); });
+    } else if (bench.step == "slices") {
+        figures["ms"] = slicesPercentile95(engine, volume);
     } else {
         timeStep(engine, volume, bench, figures);
     }
@@ -81,7 +101,7 @@ nlohmann::json timeCase(const BenchCase& bench) {
 
 int main(int argc, char** argv) try {
     voxlens::BenchCase bench;
-    CLI::App app("Times one step, 'range' (min and max) or 'transfers' on raw voxels.");
+    CLI::App app("Times one step, 'range' (min and max), 'slices' or 'transfers' on raw voxels.");
     app.add_option("input", bench.input)->required();
     app.add_option("--size", bench.size, "x y z")->required();
     app.add_option("--type", bench.type)->required();

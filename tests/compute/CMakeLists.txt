@@ -3,3 +3,21 @@ add_executable(compute-tests ${sources})
 target_link_libraries(compute-tests PRIVATE voxlens_compute GTest::gmock_main)
 target_compile_definitions(compute-tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(compute-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS compute)
+
+# Oclgrind interprets the kernels and reports what a GPU would let pass. Union-find and reconstruction race by design.
+find_program(OCLGRIND oclgrind)
+function(add_oclgrind_test name option)
+  list(TRANSFORM ARGN REPLACE "(.+)" "On/\\1")
+  list(JOIN ARGN ":" filter)
+  add_test(NAME oclgrind.${name} COMMAND "${OCLGRIND}" ${option} $<TARGET_FILE:compute-tests> "--gtest_filter=${filter}")
+  set_tests_properties(oclgrind.${name} PROPERTIES
+    LABELS oclgrind FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|FATAL;Running 0 tests")
+endfunction()
+if(OCLGRIND)
+  add_oclgrind_test(morphology --data-races Morphology.Shapes* Morphology.Arbitrary* LargeElements.LongBoxes*/Gpu)
+  add_oclgrind_test(linear --data-races Linear.Dense* Linear.Laplacian* LinearDetails.LargeDense*/Gpu)
+  add_oclgrind_test(voxels --data-races Reductions.* Voxelwise.Median*/Gpu Voxelwise.Threshold* Voxelwise.Arithmetic*/Gpu
+                    Regridding.Projections* Regridding.Rotation* Distances.Map*)
+  add_oclgrind_test(objects --check-api Connected.Labels* Connected.Remove*/Gpu Connected.Reconstruction*/Gpu
+                    Connected.Watershed_Gives*/Gpu)
+endif()

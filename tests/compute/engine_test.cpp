@@ -21,10 +21,14 @@ public:
         if (region.voxelCount() > largestRead) {
             throw DeviceError("no room", true);
         }
+        if (losses-- > 0) {
+            throw DeviceError("gone", false);
+        }
         return volume_.cropped(region);
     }
 
     mutable std::vector<Region> reads;
+    mutable int losses = 0;
     std::int64_t largestRead = std::numeric_limits<std::int64_t>::max();
 
 private:
@@ -76,6 +80,34 @@ TEST_P(Engines, RunningOutOfMemory_IsRetriedWithSmallerTiles) {
     Engine limited(testOptions(64 << 20), {.gpuSchedule = GetParam() != Path::Cpu});
     EXPECT_TRUE(sameVoxels(computeAll(limited, input, {"erode"}), computeAll(limited, makeImage(volume), {"erode"})));
     EXPECT_EQ(input->reads.front(), input->info().region());
+}
+
+TEST_P(Engines, ALostDevice_IsSetUpAgain_WithANotice_ButNotForEver) {
+    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt16, {40, 30, 20}));
+    std::vector<std::string> notices;
+    EngineOptions options = testOptions();
+    options.notify = [&](const std::string& message) { notices.push_back(message); };
+    Engine fragile(options, overridesFor(GetParam()));
+    const Volume expected = computeAll(engine, input, {"erode"});
+    input->losses = 1;
+    EXPECT_TRUE(sameVoxels(computeAll(fragile, input, {"erode"}), expected));
+    EXPECT_THAT(notices, testing::ElementsAre(testing::HasSubstr("set up again")));
+    fragile.evaluator().keepOnly();
+    input->losses = 99;
+    EXPECT_THAT([&] { computeAll(fragile, input, {"erode"}); }, failsSaying("gone"));
+    EXPECT_THAT(notices.back(), testing::HasSubstr(engine.device().gpu ? "with the CPU" : "set up again"));
+}
+
+TEST_P(Engines, Labels_StreamThroughSlabs_AndGetTheSameNumbers) {
+    Engine small(testOptions(400'000), overridesFor(GetParam()));
+    for (const Index3& size : {Index3{70, 41, 37}, Index3{190, 433, 1}}) {
+        for (const char* step : {"label", "label:connectivity=full", "label:axes=xy"}) {
+            const auto input = std::make_shared<WatchedImage>(anyMask(size, size[2] > 1 ? 14 : 45));
+            const Volume streamed = computeAll(small, input, {step});
+            EXPECT_THAT(input->reads, testing::Not(testing::Contains(input->info().region())));
+            EXPECT_TRUE(sameVoxels(streamed, computeAll(engine, input, {step}))) << step;
+        }
+    }
 }
 
 TEST_P(Engines, ASlice_ReadsOnlyItsHalo_AndEditingALaterStepReadsNothing) {
