@@ -1,0 +1,205 @@
+#include <QApplication>
+#include <QByteArray>
+#include <QClipboard>
+#include <QFile>
+#include <QFileInfo>
+#include <QImage>
+#include <QKeySequence>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QProcess>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTabBar>
+#include <QTest>
+#include <QThread>
+
+#include "compute/pipeline/recipe.h"
+#include "io/samples.h"
+#include "tests/gui/window_fixture.h"
+
+namespace voxlens::gui {
+
+TEST_F(Window, EmptyWindow_OffersSamples_AndOpensFromTheMenu) {
+    click(qt(samples().front().title));
+    settle();
+    EXPECT_EQ(lookFor("Welcome"), nullptr);
+    pressKeys(QKeySequence::Open);
+    answerFileDialog(writeRamp());
+    settle();
+    EXPECT_EQ(document().name(), "ramp.npy");
+}
+
+TEST_F(Window, BadFile_IsNamedAsPlainText_AndTheOpenImageStays) {
+    open(writeRamp());
+    addStep("erode");
+    open(writeText("<b>bad & worse.nii", "no image"));
+    EXPECT_THAT(notices(), Mentions("<b>bad & worse.nii"));
+    EXPECT_EQ(find("Notice")->findChild<QLabel*>()->textFormat(), Qt::PlainText);
+    open(writeText("bad.json", "{"));
+    EXPECT_THAT(notices(), Mentions("bad.json"));
+    EXPECT_EQ(stepsText(), "erode");
+    EXPECT_EQ(window().session().documents().size(), 1);
+}
+
+TEST_F(Window, LongTask_ShowsProgress_AndCanBeCancelled) {
+    window().session().tasks().read("Opening something endless", [](const Progress& progress) -> Delivery {
+        while (true) {
+            progress.report(0.25);
+            QThread::msleep(2);
+        }
+    });
+    waitUntil([] { return find<QProgressBar>("Progress")->value() == 25; }, "progress");
+    click("Cancel or resume");
+    settle();
+    EXPECT_EQ(notices(), "");
+    EXPECT_EQ(lookFor("Progress"), nullptr);
+}
+
+TEST_F(Window, OpenImages_EachKeepTheirSteps_AndAClosedOneCanBeReopened) {
+    open(writeRamp("first.npy"));
+    addStep("erode");
+    open(writeRamp("second.npy"));
+    EXPECT_EQ(stepsText(), "");
+    auto* tabs = find<QTabBar>("Open images");
+    click(tabs, tabs->tabRect(0).center());
+    EXPECT_EQ(stepsText(), "erode");
+    expectSlicesExact();
+    pressKeys(QString("Ctrl+W"));
+    EXPECT_EQ(document().name(), "second.npy");
+    click("Notice action");
+    EXPECT_EQ(stepsText(), "erode");
+}
+
+TEST_F(Window, Recipe_IsSavedLoadedAndDropped) {
+    open(writeRamp());
+    addStep("tophat");
+    pickMenu({"Recipe", "Save Recipe"});
+    answerFileDialog(file("steps.json"));
+    pickMenu({"Edit", "Remove All Steps"});
+    EXPECT_EQ(stepsText(), "");
+    open(file("steps.json"));
+    EXPECT_EQ(stepsText(), "tophat");
+    open(writeBall());
+    pickMenu({"Recipe", "Load Recipe"});
+    answerFileDialog(file("steps.json"));
+    settle();
+    EXPECT_EQ(stepsText(), "tophat");
+}
+
+TEST_F(Window, CopiedCommandLine_RunsInAShell_WhateverTheFileIsCalled) {
+    open(writeRamp("it's $(a) ramp.npy"));
+    document().setSteps({Step::parse("erode:element=[1 0;1 1]"), Step("dilate"), Step("laplacian")}, "Test");
+    click("Step 2 on");
+    pickMenu({"Recipe", "Copy as Command Line"});
+    QProcess shell;
+    shell.setWorkingDirectory(scratch.path());
+    shell.start("sh", {"-c", shellQuoted(QFileInfo(VOXLENS_CLI).path()) + '/' + QApplication::clipboard()->text()});
+    ASSERT_TRUE(shell.waitForFinished(-1));
+    ASSERT_EQ(shell.exitCode(), 0) << shell.readAllStandardError().toStdString();
+    EXPECT_TRUE(sameVoxels(voxelsOf(file("it's $(a) ramp-result.tif")), expectedResult()));
+}
+
+TEST_F(Window, Export_RecordsItsRecipe_WhichADropReplays) {
+    open(writeBall());
+    addStep("close");
+    exportTo(file("closed.nii"));
+    open(writeRamp());
+    open(file("closed.nii"));
+    click("Notice action");
+    settle();
+    EXPECT_EQ(document().name(), "ramp.npy");
+    EXPECT_EQ(stepsText(), "close");
+    pressKeys(QKeySequence::Undo);
+    drop({file("closed.nii")}, find("Pipeline"));
+    settle();
+    EXPECT_EQ(document().name(), "ramp.npy");
+    EXPECT_EQ(stepsText(), "close");
+}
+
+TEST_F(Window, Export_OffersToScale_WhatAFormatCannotHold_AndTellsWhatWasLost) {
+    open(write(
+        "flat.nii",
+        {.size = {8, 8, 1}, .type = VoxelType::Float32, .geometry = {.unit = Unit::Millimetre, .origin = {5, 0, 0}}},
+        [](const Index3& at, Frame) { return at[0] - 3.5; }));
+    exportTo(file("flat.png"));
+    EXPECT_FALSE(QFile::exists(file("flat.png")));
+    click("Scale to Fit");
+    settle();
+    const Volume scaled = voxelsOf(file("flat.png"));
+    EXPECT_EQ(scaled.at(0), 0);
+    EXPECT_EQ(scaled.at(7), highestOf(scaled.type()));
+    EXPECT_EQ(find("Notice")->property("level"), "warning");
+}
+
+TEST_F(Window, Batch_NamesTheBadFile_AndDoesTheRest) {
+    open(writeRamp("a.npy"));
+    addStep("dilate");
+    pickMenu({"File", "Batch"});
+    for (const QString& input : {writeText("bad.npy", "no image"), file("a.npy")}) {
+        click("Add files");
+        answerFileDialog(input);
+    }
+    type("Output folder", scratch.path());
+    choose("Format", "NumPy");
+    click("Run");
+    settle();
+    EXPECT_THAT(notices(), testing::AllOf(Mentions("Saved 1 of 2"), Mentions("bad.npy failed")));
+    EXPECT_TRUE(sameVoxels(voxelsOf(file("a-result.npy")), expectedResult()));
+}
+
+TEST_F(Window, RawFile_IsDescribedInADialog_WithALivePreview) {
+    QByteArray bytes;
+    for (int voxel = 0; voxel < 12 * 10 * 2; ++voxel) {
+        bytes.append(char(1)).append(char(voxel % 12));
+    }
+    drop({writeText("scan.raw", "HEAD" + bytes)});
+    const QImage guessed = picture("Preview");
+    choose("Voxel type", "uint16");
+    choose("Byte order", "big");
+    type("Width", "12");
+    type("Height", "10");
+    type("Depth", "3");
+    type("Header bytes", "4");
+    EXPECT_FALSE(find("Size check")->window()->findChild<QPushButton*>("primary")->isEnabled());
+    type("Depth", "2");
+    EXPECT_THAT(textOf("Size check"), Mentions("whole file"));
+    EXPECT_NE(picture("Preview"), guessed);
+    QTest::keyClick(find("Depth"), Qt::Key_Return);
+    settle();
+    EXPECT_EQ(textOf("Maximum"), "267");
+}
+
+TEST_F(Window, SpacingUnitAndAxes_CanBeCorrected_AndUndone) {
+    open(write("stack.npy", {.size = {8, 8, 5}}, [](const Index3& at, Frame) { return at[2]; }));
+    pickMenu({"Edit", "Spacing and Axes"});
+    type("Spacing x", "0.25");
+    choose("Unit", "µm");
+    choose("Axes", "time, y");
+    click("Apply");
+    settle();
+    const ImageInfo corrected = document().shown().info();
+    EXPECT_EQ(corrected.geometry.spacing[0], 0.25);
+    EXPECT_EQ(corrected.geometry.unit, Unit::Micrometre);
+    EXPECT_EQ(corrected.times, 5);
+    pressKeys(QKeySequence::Undo);
+    EXPECT_EQ(document().shown().info().size[2], 5);
+    expectSlicesExact();
+}
+
+TEST_F(Window, SlicesDroppedTogether_FormAStack_AndAGapIsReported) {
+    drop({writeRamp("s1.png"), writeRamp("s2.png"), writeRamp("s4.png")});
+    settle();
+    EXPECT_EQ(document().shown().info().size[2], 3);
+    EXPECT_EQ(find("Notice")->property("level"), "warning");
+}
+
+TEST_F(Window, SystemInformation_NamesTheDeviceAndTheOpenGlDriver) {
+    pickMenu({"Help", "System Information"});
+    const auto* report = find<QPlainTextEdit>("System information");
+    waitUntil([&] { return !report->toPlainText().contains("looking"); }, "OpenGL");
+    click("Copy");
+    EXPECT_THAT(QApplication::clipboard()->text(), Mentions(qt(listDevices().front().name)));
+}
+
+}  // namespace voxlens::gui

@@ -1,0 +1,262 @@
+// Times the real window, from a mouse event on a slider to the painted slices. docs/window.md explains the figures.
+
+#include <nlohmann/json.hpp>
+
+#include <QApplication>
+#include <QDeadlineTimer>
+#include <QDoubleSpinBox>
+#include <QElapsedTimer>
+#include <QFile>
+#include <QSlider>
+#include <QTemporaryDir>
+#include <QTimer>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <iostream>
+#include <set>
+
+#include "gui/display/wording.h"
+#include "tests/gui/window_driver.h"
+
+namespace voxlens::gui {
+namespace {
+
+using Times = std::vector<double>;
+
+double percentile(Times times, double share) {
+    std::ranges::sort(times);
+    return times.at(static_cast<std::size_t>(std::ceil(share * times.size())) - 1);
+}
+
+double tenths(double value) {
+    return std::round(10 * value) / 10;
+}
+
+/// Noisy blobs in a ball, so that the 3D view has both surfaces and empty space to cross.
+ImagePtr benchImage(const Index3& size) {
+    Volume volume(VoxelType::UInt16, size);
+    std::array<std::vector<float>, 3> waves;
+    std::array<std::vector<float>, 3> squares;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (std::int64_t index = 0; index < size[axis]; ++index) {
+            waves[axis].push_back(std::cos(index * (0.06 + 0.01 * axis)));
+            squares[axis].push_back(std::pow(2 * (index + 0.5) / size[axis] - 1, 2));
+        }
+    }
+    std::uint32_t noise = 1;
+    std::uint16_t* out = volume.values<std::uint16_t>().data();
+    for (std::int64_t row = 0; row < size[1] * size[2]; ++row) {
+        const std::int64_t y = row % size[1];
+        const std::int64_t z = row / size[1];
+        for (std::int64_t x = 0; x < size[0]; ++x) {
+            noise = noise * 1664525 + 1013904223;
+            const bool inside = squares[0][x] + squares[1][y] + squares[2][z] < 0.9F;
+            const float blob = inside ? std::max(0.0F, waves[0][x] * waves[1][y] * waves[2][z]) : 0;
+            *out++ = static_cast<std::uint16_t>(1000 + 30000 * blob + (noise >> 21));
+        }
+    }
+    return makeImage(volume);
+}
+
+class Bench {
+public:
+    explicit Bench(const QString& folder) : driver_(folder, {1920, 1080}) {
+        beat_.setTimerType(Qt::PreciseTimer);
+        QObject::connect(&beat_, &QTimer::timeout, [this] {
+            longestStall_ = std::max(longestStall_, sinceBeat_.nsecsElapsed() / 1e6);
+            sinceBeat_.start();
+        });
+    }
+
+    /// Shows an image with steps, and waits for their first result only.
+    void show(const ImagePtr& image, const std::vector<std::string>& steps, double magnification = 0) {
+        Session& session = driver_.window().session();
+        if (session.current() != nullptr) {
+            session.close(0);
+        }
+        session.add({"bench", {{{"bench"}}, image}});
+        zoomTo(driver_.document(), magnification);
+        driver_.settle();
+        timeUntilPainted([&] {
+            for (const std::string& step : steps) {
+                driver_.document().addStep(Step::parse(step));
+            }
+        });
+        sinceBeat_.start();
+        beat_.start(2);
+    }
+
+    /// Drags a slider up and down between two values of its parameter. After each pass the hand rests for
+    /// `restMs`, so that the next moves find whole-volume work under way, and `vary` changes something else, so that
+    /// they find no result in the cache.
+    Times sweep(const QString& name, double from, double to, double step, int passes, int restMs,
+                const std::function<void(int pass)>& vary) {
+        auto* slider = WindowDriver::find<QSlider>(name);
+        auto* field = WindowDriver::find<QDoubleSpinBox>(name + " value");
+        const auto notchOf = [&, zero = slider->value() - field->value() / field->singleStep()](double value) {
+            return static_cast<int>(std::lround(zero + value / field->singleStep()));
+        };
+        Times times;
+        const int moves = static_cast<int>(std::lround((to - from) / step));
+        WindowDriver::press(slider, WindowDriver::handleAt(slider, slider->value()));
+        for (int pass = 0; pass < passes; ++pass) {
+            for (int move = 1; move <= moves; ++move) {
+                const double value = pass % 2 == 0 ? from + move * step : to - move * step;
+                const double earlier = field->value();
+                const double taken = timeUntilPainted(
+                    [&] { WindowDriver::moveTo(slider, WindowDriver::handleAt(slider, notchOf(value))); });
+                if (field->value() == earlier || std::abs(field->value() - value) > step / 2) {
+                    throw std::runtime_error("the slider went to " + std::to_string(field->value()) + ", not " +
+                                             std::to_string(value));
+                }
+                times.push_back(taken);
+            }
+            timeUntilPainted([&] { vary(pass); });
+            rest(restMs);
+        }
+        WindowDriver::release(slider, WindowDriver::handleAt(slider, slider->value()));
+        return times;
+    }
+
+    Times orbit() {
+        driver_.settle();
+        auto* view = WindowDriver::find<VolumeView>("3D view");
+        Camera painted;
+        const QObject scope;
+        QObject::connect(view, &VolumeView::painted, &scope, [&] { painted = view->shownScene().rendering.camera; });
+        Times times;
+        const QPointF start(20, view->height() / 2.0);
+        WindowDriver::press(view, start);
+        for (int move = 1; move <= 80; ++move) {
+            QElapsedTimer timer;
+            timer.start();
+            WindowDriver::moveTo(view, start + QPointF(7 * move, 60 * std::sin(move / 10.0)));
+            WindowDriver::waitUntil([&] { return painted == driver_.document().rendering().camera; }, "a 3D frame");
+            times.push_back(timer.nsecsElapsed() / 1e6);
+        }
+        WindowDriver::release(view, start);
+        return times;
+    }
+
+    /// Lets the whole volume and the 3D view finish, and stops watching for stalls.
+    void finish() {
+        driver_.settle();
+        beat_.stop();
+        if (!driver_.notices().isEmpty()) {
+            throw std::runtime_error(driver_.notices().toStdString());
+        }
+    }
+
+    /// Moves every slice, or pans a 2D image, to voxels that have not been in sight.
+    std::function<void(int)> lookElsewhere() {
+        return [this](int pass) {
+            const ImageInfo& info = driver_.document().shown().info();
+            const std::int64_t offset = (pass + 1) * 37 % (info.size[0] / 4);
+            driver_.document().jumpTo(
+                {info.size[0] / 2 + offset, info.size[1] / 2 + offset, info.size[2] / 2 + offset});
+        };
+    }
+
+    /// Gives the last step another result without touching what it is given.
+    std::function<void(int)> rescaleLastStep() {
+        return [this](int pass) {
+            driver_.document().setValue(driver_.document().steps().size() - 1, "scale", 1 + (pass + 1) / 100.0);
+        };
+    }
+
+    double longestStall() const { return longestStall_; }
+
+private:
+    static void rest(int milliseconds) {
+        const QDeadlineTimer end(milliseconds);
+        WindowDriver::waitUntil([&] { return end.hasExpired(); }, "a rest");
+    }
+
+    /// From just before `act` until every slice view has painted the result of the change that it makes.
+    double timeUntilPainted(const std::function<void()>& act) {
+        const std::string earlier = driver_.results().preview().slice(0).key;
+        std::set<SliceView*> waiting;
+        const QObject scope;
+        for (SliceView* view : driver_.window().findChildren<SliceView*>()) {
+            if (view->isVisible()) {
+                waiting.insert(view);
+                QObject::connect(view, &SliceView::paintedCurrent, &scope, [&, view] {
+                    if (driver_.results().preview().slice(0).key != earlier) {
+                        waiting.erase(view);
+                    }
+                });
+            }
+        }
+        QElapsedTimer timer;
+        timer.start();
+        act();
+        WindowDriver::waitUntil([&] { return waiting.empty(); }, "the slices");
+        return timer.nsecsElapsed() / 1e6;
+    }
+
+    WindowDriver driver_;
+    QTimer beat_;
+    QElapsedTimer sinceBeat_;
+    double longestStall_ = 0;
+};
+
+nlohmann::ordered_json runBench(const QString& folder, std::int64_t side) {
+    nlohmann::ordered_json figures;
+    const auto record = [&](const std::string& name, const Times& times) {
+        if (QApplication::arguments().contains("--each")) {
+            std::ranges::for_each(times, [](double time) { std::cout << std::lround(time) << ' '; });
+            std::cout << '\n';
+        }
+        figures[name + "_p95_ms"] = tenths(percentile(times, 0.95));
+        std::cout << name << ": " << times.size() << " moves, median " << tenths(percentile(times, 0.5)) << " ms, 95% "
+                  << tenths(percentile(times, 0.95)) << " ms, worst " << tenths(percentile(times, 1)) << " ms"
+                  << std::endl;
+    };
+    Bench bench(folder);
+    const ImagePtr volume = benchImage({side, side, side});
+    bench.show(volume, {"erode:shape=ball,radius=1"});
+    record("slider", bench.sweep("Step 1 radius", 1, 10, 1, 12, 500, bench.lookElsewhere()));
+    record("orbit", bench.orbit());
+    bench.finish();
+    const double before = residentMiB();
+    bench.sweep("Step 1 radius", 1, 10, 1, 112, 0, bench.lookElsewhere());
+    bench.finish();
+    figures["memory_growth_mib"] = tenths(residentMiB() - before);
+
+    bench.show(volume, {"gaussian:sigma=1.5", "open:radius=3", "laplacian"});
+    record("chain", bench.sweep("Step 3 ksize", 1, 11, 2, 20, 500, bench.rescaleLastStep()));
+    WindowDriver::type("Step 1 sigma value", "0.5");
+    record("chain_first", bench.sweep("Step 1 sigma", 0.5, 3, 0.5, 8, 500, bench.lookElsewhere()));
+    bench.finish();
+
+    bench.show(benchImage({16 * side, 16 * side, 1}), {"erode:shape=ball,radius=1"}, 1);
+    record("image", bench.sweep("Step 1 radius", 1, 10, 1, 12, 500, bench.lookElsewhere()));
+    bench.finish();
+    figures["stall_max_ms"] = tenths(bench.longestStall());
+    return figures;
+}
+
+}  // namespace
+
+}  // namespace voxlens::gui
+
+int main(int argc, char** argv) {
+    const QTemporaryDir folder;
+    for (const char* cache : {"XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"}) {
+        qputenv(cache, QFile::encodeName(folder.filePath(cache)));
+    }
+    const QApplication application(argc, argv);
+    try {
+        const int side = QApplication::arguments().value(1, "512").toInt();
+        if (side < 32) {
+            throw std::runtime_error("usage: preview-bench [SIDE [--each]], where the volume's side is at least 32");
+        }
+        const std::string figures = voxlens::gui::runBench(folder.path(), side).dump();
+        std::cout << figures << '\n';
+    } catch (const std::exception& error) {
+        std::cerr << "preview-bench: " << error.what() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,153 @@
+#include <QByteArray>
+#include <QDir>
+#include <QFile>
+#include <QImage>
+#include <QKeySequence>
+#include <QProcess>
+
+#include "tests/gui/window_fixture.h"
+
+namespace voxlens::gui {
+namespace {
+
+QString fixture(const QString& name) {
+    return QString(GUI_FIXTURES) + '/' + name;
+}
+
+struct Outcome {
+    int status;
+    QString errors;
+};
+
+Outcome runVoxlens(const QStringList& arguments, const QStringList& environment = {}) {
+    QProcess process;
+    process.start("env", environment + QStringList{VOXLENS_WINDOW} + arguments);
+    process.waitForFinished(-1);
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardError()};
+}
+
+}  // namespace
+
+TEST_F(Window, Workspace_KeepsFilesStepsViewsAndRegions_WhenItsFolderMoves) {
+    QDir(scratch.path()).mkdir("study");
+    open(writeBall("study/ball.nii"));
+    addStep("erode");
+    settle();
+    choose("Colour map", "Magma");
+    type("Highest level", "500");
+    click("Box Region");
+    drag(sliceView(), pointOf({4, 4, 12}), pointOf({20, 20, 12}));
+    click("Navigate");
+    drag(find("3D view"), {50, 50}, {90, 60});
+    turnWheel(sliceView(), {90, 90}, 2, Qt::ControlModifier);
+    settle();
+    const QImage views = picture("Views");
+    const QString mean = textOf("Mean");
+    pressKeys(QKeySequence::Save);
+    answerFileDialog(file("study/work"));
+    pressKeys(QString("Ctrl+W"));
+
+    ASSERT_TRUE(QDir().rename(file("study"), file("moved")));
+    open(file("moved/work.voxlens"));
+    EXPECT_EQ(stepsText(), "erode");
+    EXPECT_EQ(textOf("Mean"), mean);
+    EXPECT_EQ(picture("Views").copy(0, 40, 300, 250), views.copy(0, 40, 300, 250));
+    EXPECT_NE(document().rendering().camera, Camera());
+}
+
+TEST_F(Window, WorkspaceOfVersion1_StillOpens_WithoutItsMissingImage) {
+    open(fixture("version-1.voxlens"));
+    EXPECT_THAT(notices(), Mentions("gone.nii"));
+    EXPECT_EQ(stepsText(), "open:radius=2");
+    EXPECT_EQ(document().view().comparison, Comparison::Split);
+    EXPECT_EQ(document().view().maps, std::vector{ColourMap::Magma});
+    EXPECT_EQ(document().rendering().mode, RenderMode::Maximum);
+    EXPECT_EQ(textOf("Count"), "600");
+}
+
+TEST_F(Window, WorkspaceThatIsNewerOrDamaged_IsRefused) {
+    const QString good = readText(fixture("version-1.voxlens"));
+    open(writeText("newer.voxlens", R"({"format": "voxlens-workspace", "version": 2, "images": []})"));
+    EXPECT_THAT(notices(), Mentions("newer Voxlens"));
+    open(writeText("cut.voxlens", good.left(200).toUtf8()));
+    EXPECT_THAT(notices(), Mentions("damaged"));
+    open(writeText("odd.voxlens", QString(good).replace("\"cursor\": [", "\"cursor\": [\"x\", ").toUtf8()));
+    EXPECT_THAT(notices(), Mentions("image 1 is damaged"));
+    EXPECT_TRUE(window().session().documents().empty());
+}
+
+TEST_F(Window, AfterACrash_TheWorkspaceIsOfferedBack_ButNotThatOfALivingWindow) {
+    open(writeRamp());
+    addStep("blackhat");
+    const QDir copies(file("state/recovery"));
+    const auto copy = [&] { return copies.filePath(copies.entryList({"*.voxlens"}).value(0, "none")); };
+    waitUntil([&] { return QFile::exists(copy()) && readText(copy()).contains("blackhat"); }, "a recovery copy");
+    EXPECT_EQ(WindowDriver(file("state")).notices(), "");
+
+    QFile::copy(copy(), copies.filePath("running-crashed.voxlens"));
+    WindowDriver next(file("state"));
+    click("Notice action");
+    next.settle();
+    EXPECT_EQ(next.document().steps().at(0).text(), "blackhat");
+}
+
+TEST_F(Window, ThemeLayoutAndRecentFiles_AreRemembered) {
+    window().hide();
+    {
+        WindowDriver first(file("other"));
+        first.open(writeRamp("a & b.npy"));
+        first.pickMenu({"View", "Light Theme"});
+        first.pickMenu({"View", "Panels", "Statistics"});
+    }
+    applyTheme(Theme::Dark);
+    WindowDriver second(file("other"));
+    EXPECT_EQ(currentTheme(), Theme::Light);
+    second.pickMenu({"File", "Open Recent", file("a ")});
+    second.settle();
+    EXPECT_EQ(second.document().name(), "a & b.npy");
+    EXPECT_EQ(lookFor("Histogram"), nullptr);
+    second.pickMenu({"View", "Panels", "Reset the Layout"});
+    EXPECT_NE(lookFor("Histogram"), nullptr);
+}
+
+TEST(Settings, OfVersion1AreRead_AndNewerOnesAreLeftAlone) {
+    const ScratchFolder folder;
+    const QByteArray text = QByteArray::fromStdString(readTextFile(fixture("settings-version-1.ini"), 1000));
+    writeWholeFile(folder.file("settings.ini"), text);
+    EXPECT_EQ(Settings(folder.scratch.path()).theme(), Theme::Light);
+    EXPECT_EQ(Settings(folder.scratch.path()).recentFiles(), (QStringList{"/data/a.nii", "/data/b.tif"}));
+
+    const ScratchFolder other;
+    const QByteArray newer = QByteArray(text).replace("version=1", "version=2");
+    writeWholeFile(other.file("settings.ini"), newer);
+    Settings(other.scratch.path()).addRecentFile("/data/c.png");
+    EXPECT_EQ(Settings(other.scratch.path()).theme(), Theme::Dark);
+    EXPECT_EQ(readTextFile(other.file("settings.ini"), 1000), newer.toStdString());
+}
+
+TEST_F(Window, Program_SavesAScreenshot_EvenWithoutOpenGl) {
+    const QStringList arguments{writeBall(), "--step", "erode:radius=2", "--screenshot"};
+    ASSERT_EQ(runVoxlens(arguments + QStringList{file("with.png")}).status, 0);
+    ASSERT_EQ(runVoxlens(arguments + QStringList{file("without.png")}, {"QT_XCB_GL_INTEGRATION=none"}).status, 0);
+    const QImage with(file("with.png"));
+    const QImage without(file("without.png"));
+    const QRect slices(330, 110, 300, 700);
+    const QRect volume(800, 550, 300, 250);
+    EXPECT_EQ(with.copy(slices), without.copy(slices));
+    EXPECT_NE(with.copy(volume), without.copy(volume));
+}
+
+TEST_F(Window, Program_FailsWithAMessage_WhereItCannotDoAsAsked) {
+    const auto expectFailure = [](const Outcome& outcome, int status, const char* words) {
+        EXPECT_EQ(outcome.status, status);
+        EXPECT_THAT(outcome.errors, Mentions(words));
+    };
+    const QString ramp = writeRamp();
+    expectFailure(runVoxlens({ramp, "--step", "erode:radios=2"}), 2, "radios");
+    expectFailure(runVoxlens({file("gone.nii"), "--screenshot", file("a.png")}), 1, "gone.nii");
+    expectFailure(runVoxlens({ramp, "--channel", "3", "--screenshot", file("a.png")}), 1, "channel 3");
+    expectFailure(runVoxlens({ramp}, {"DISPLAY=", "WAYLAND_DISPLAY=", "QT_QPA_PLATFORM="}), 1, "no display");
+    EXPECT_FALSE(QFile::exists(file("a.png")));
+}
+
+}  // namespace voxlens::gui
