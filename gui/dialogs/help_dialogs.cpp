@@ -21,7 +21,7 @@ namespace {
 QString systemReport(const QWidget& window, const Session& session, const VolumeRenderer& renderer) {
     const QString openGl = renderer.problem() + renderer.driver();
     const QScreen& screen = *window.screen();
-    QStringList lines{"Voxlens " VOXLENS_VERSION,
+    QStringList lines{QString("Voxlens ") + VOXLENS_VERSION,
                       QString("%1, %2, %3 threads")
                           .arg(QSysInfo::prettyProductName(), QSysInfo::currentCpuArchitecture())
                           .arg(QThread::idealThreadCount()),

@@ -1,6 +1,7 @@
 #include "gui/display/display_volume.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -93,7 +94,8 @@ Index3 strideWithin(const ImageInfo& info, std::int64_t voxelLimit) {
     std::ranges::transform(info.size, stride.begin(), [](std::int64_t side) { return (side - 1) / sideLimit + 1; });
     const auto side = [&](int axis) { return (info.size[axis] - 1) / stride[axis] + 1; };
     while (side(0) * side(1) * side(2) > voxelLimit) {
-        ++stride[std::ranges::min({2, 1, 0}, {}, [&](int axis) {
+        constexpr std::array axes{2, 1, 0};
+        ++stride[*std::ranges::min_element(axes, {}, [&](int axis) {
             return side(axis) > 4 ? stride[axis] * info.geometry.spacing[axis] : std::numeric_limits<double>::max();
         })];
     }

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "gui/display/orientation.h"
 #include "gui/display/wording.h"
 
 namespace voxlens::gui {
@@ -63,6 +64,7 @@ Document::Document(DocumentState state)
     history_.setUndoLimit(500);
     plan();
     view_.cursor = middleOf(shown_.info());
+    view_.crosshair = isVolume(shown_.info());
     view_ = state.view.value_or(view_);
     constrain(view_);
 }

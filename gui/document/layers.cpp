@@ -109,4 +109,8 @@ double isosurfaceLevel(const Document& document) {
     return std::lerp(style.levels.low, style.levels.high, style.map == ColourMap::Diverging ? (1 + share) / 2 : share);
 }
 
+std::optional<Pipeline> intensityStage(const Document& document) {
+    return document.before().info().content == Content::Intensity ? std::optional(document.before()) : std::nullopt;
+}
+
 }  // namespace voxlens::gui

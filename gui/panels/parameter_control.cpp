@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QFileInfo>
+#include <QPointer>
 #include <QPushButton>
 #include <QToolButton>
 #include <algorithm>
@@ -79,7 +80,7 @@ private:
         if (const auto* grid = std::get_if<Grid>(&binding.value())) {
             return *grid;
         }
-        const Grid plain{{3, 3, 1}, std::vector(9, 1.0)};
+        Grid plain{{3, 3, 1}, std::vector(9, 1.0)};
         try {
             return stencilOf(binding.step(), binding.document().inputOf(binding.index)).value_or(plain);
         } catch (const Error&) {
@@ -154,17 +155,22 @@ private:
         return value != nullptr ? *value : Operand();
     }
 
+    void load(const std::string& path) {
+        binding.tasks.read("Reading the second image",
+                           [this, self = QPointer<QObject>(this), path](const Progress& /*progress*/) {
+                               return [this, self, loaded = Operand{0, {}, path, readParameterImage(path)}] {
+                                   if (self) {
+                                       binding.commit(loaded);
+                                   }
+                               };
+                           });
+    }
+
     void choose(int entry) {
         if (entry == otherFile) {
             sync();
-            chooseFiles(this, {"Choose the Second Image", imageFilters()}, [this](const QStringList& paths) {
-                const std::string path = pathOf(paths.front()).string();
-                try {
-                    binding.commit(Operand{0, {}, path, readParameterImage(path)});
-                } catch (const Error& error) {
-                    emit binding.results.failed(error.what());
-                }
-            });
+            chooseFiles(this, {"Choose the Second Image", imageFilters()},
+                        [this](const QStringList& paths) { load(pathOf(paths.front()).string()); });
         } else if (entry != currentFile) {
             binding.commit(entry == unset ? Value() : Value(Operand{entry}));
         }

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "gui/results/results.h"
+#include "gui/session/tasks.h"
 
 namespace voxlens::gui {
 
@@ -15,6 +16,7 @@ public:
     /// Which parameter a control stands for.
     struct Binding {
         Results& results;
+        Tasks& tasks;
         std::size_t index;
         const Parameter& parameter;
 

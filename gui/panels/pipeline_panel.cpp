@@ -1,18 +1,51 @@
 #include "gui/panels/pipeline_panel.h"
 
+#include <QEvent>
 #include <QSizePolicy>
 #include <QTimer>
 #include <algorithm>
 
 #include "gui/display/wording.h"
+#include "gui/document/step_region.h"
 #include "gui/panels/step_picker.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/theme.h"
 
 namespace voxlens::gui {
 
-PipelinePanel::PipelinePanel(Results& results)
+namespace {
+
+/// No taller than its content, so that what follows stays close to a short list and in sight below a long one.
+class SnugScrollArea final : public QScrollArea {
+public:
+    explicit SnugScrollArea(QWidget* content) {
+        setWidget(content);
+        setWidgetResizable(true);
+        setFrameShape(NoFrame);
+        setFocusPolicy(Qt::NoFocus);
+    }
+
+    QSize sizeHint() const override {
+        return {widget()->sizeHint().width(),
+                std::max(widget()->sizeHint().height(), widget()->heightForWidth(width()))};
+    }
+
+    QSize minimumSizeHint() const override { return {0, 40}; }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        if (event->type() == QEvent::LayoutRequest) {
+            updateGeometry();
+        }
+        return QScrollArea::eventFilter(watched, event);
+    }
+};
+
+}  // namespace
+
+PipelinePanel::PipelinePanel(Results& results, Tasks& tasks)
     : results_(results),
+      tasks_(tasks),
       document_(results.document()),
       input_(named(new QPushButton, "Input")),
       description_(plainLabel({}, "muted")),
@@ -42,16 +75,21 @@ PipelinePanel::PipelinePanel(Results& results)
     list_->setSpacing(6);
     column->addWidget(input_);
     column->addLayout(list_);
-    column->addWidget(add_);
-    column->addWidget(showLast_);
-    column->addWidget(hint_);
     column->addStretch();
     dropMark_ = new QFrame(content);
     dropMark_->setObjectName("dropMark");
     dropMark_->hide();
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins(0, 0, 0, 0);
-    outer->addWidget(scroller_ = scrolling(content));
+    outer->setSpacing(6);
+    outer->addWidget(scroller_ = new SnugScrollArea(content));
+    auto* foot = new QVBoxLayout;
+    foot->setContentsMargins(8, 0, 4, 0);
+    foot->addWidget(add_);
+    foot->addWidget(showLast_);
+    foot->addWidget(hint_);
+    outer->addLayout(foot);
+    outer->addStretch(1);
 
     connect(input_, &QPushButton::clicked, this, [this] { document_.showStage(0); });
     connect(showLast_, &QPushButton::clicked, this, [this] { document_.showStage(document_.steps().size()); });
@@ -63,8 +101,17 @@ PipelinePanel::PipelinePanel(Results& results)
 void PipelinePanel::offerSteps() {
     auto* picker = new StepPicker(this);
     connect(picker, &StepPicker::picked, this, [this](const Operation* operation) {
-        document_.addStep(Step(operation->name));
-        QTimer::singleShot(50, this, [this] { scroller_->ensureWidgetVisible(add_); });  // Once the card has its size.
+        Step step(operation->name);
+        const Roi& roi = document_.roi();
+        if (takesRegion(*operation) && roi.box && roi.drawnOn == document_.pipeline().info().size) {
+            setRegion(step, *roi.box);
+        }
+        document_.addStep(step);
+        QTimer::singleShot(50, this, [this] {
+            if (!cards_.empty()) {
+                scroller_->ensureWidgetVisible(cards_.back(), 0, 0);
+            }
+        });  // Once the card has its size.
     });
     picker->popUp(QRect(add_->mapToGlobal(QPoint()), add_->size()));
 }
@@ -80,12 +127,12 @@ void PipelinePanel::sync() {
         cards_.back()->retire();
     }
     for (std::size_t index = kept; index < steps.size(); ++index) {
-        StepCard* card = cards_.emplace_back(new StepCard(results_, index));
+        StepCard* card = cards_.emplace_back(new StepCard(results_, tasks_, index));
         list_->addWidget(card);
         connect(card, &StepCard::dragged, this, [this, index](int y, bool dropped) { drag(index, y, dropped); });
     }
     if (kept < steps.size()) {
-        orderTabsByLayout(scroller_->widget());
+        orderTabsByLayout(this);
     }
     std::ranges::for_each(cards_, &StepCard::sync);
     description_->setText(describe(document_.image()->info()));

@@ -17,7 +17,7 @@ class PipelinePanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit PipelinePanel(Results& results);
+    PipelinePanel(Results& results, Tasks& tasks);
 
     /// Opens the searchable list of operations.
     void offerSteps();
@@ -27,6 +27,7 @@ private:
     void drag(std::size_t index, int y, bool dropped);
 
     Results& results_;
+    Tasks& tasks_;
     Document& document_;
     QPushButton* input_;
     QLabel* description_;

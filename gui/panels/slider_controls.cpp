@@ -171,7 +171,7 @@ void LengthControl::sync() {
 
     std::vector units{Unit::None, input.geometry.unit, now.unit};
     std::ranges::sort(units);
-    units.erase(std::ranges::unique(units).begin(), units.end());
+    units.erase(std::unique(units.begin(), units.end()), units.end());
     if (unit_->count() != std::ssize(units) || unit_->itemData(unit_->count() - 1) != static_cast<int>(units.back())) {
         unit_->clear();
         for (const Unit unit : units) {

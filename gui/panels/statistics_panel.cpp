@@ -73,7 +73,7 @@ void StatisticsPanel::sync() {
     const auto figure = [any](double value) { return any ? numberText(value, 6) : "—"; };
     histogram_->setHistogram(statistics.histogram, !current);
     figures_->setEnabled(current);
-    scope_->setText(current ? scopeText() : results_.paused() ? "Out of date" : "Updating…");
+    scope_->setText(current ? scopeText() : results_.settled() ? "Out of date" : "Updating…");
     clear_->setVisible(document_.roi() != Roi());
     for (const int end : {0, 1}) {
         extremes_[end]->setText(figure(end == 0 ? statistics.min : statistics.max));
@@ -91,15 +91,20 @@ void StatisticsPanel::sync() {
 void StatisticsPanel::syncHandles() {
     if (adjustedLayer(document_) != Layer::Result) {  // The contrast on show is not that of the values counted here.
         histogram_->setStyle({});
+        histogram_->unsetCursor();
         histogram_->setHandles({});
         return;
     }
     const ChannelStyle style = chosenStyle(document_, Layer::Result);
     histogram_->setStyle(style);
+    histogram_->setCursor(Qt::SizeHorCursor);
     histogram_->setHandles({style.levels.low, style.levels.high});
 }
 
 void StatisticsPanel::moveHandle(int handle, double value) {
+    if (adjustedLayer(document_) != Layer::Result) {
+        return;
+    }
     ChannelStyle style = chosenStyle(document_, Layer::Result);
     (handle == 0 ? style.levels.low : style.levels.high) = value;
     adjustLevels(document_,

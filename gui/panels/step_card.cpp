@@ -6,27 +6,19 @@
 #include <QMouseEvent>
 #include <QSizePolicy>
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <utility>
 
 #include "gui/dialogs/grid_dialog.h"
 #include "gui/display/wording.h"
+#include "gui/document/step_region.h"
 #include "gui/widgets/controls.h"
 
 namespace voxlens::gui {
-namespace {
 
-/// The axis along which a parameter is a position or a count, or -1.
-int positionAxisOf(const Parameter& parameter) {
-    const int axis = static_cast<int>(parameter.scale) - static_cast<int>(Parameter::Scale::PositionX);
-    return axis >= 0 && axis < 3 ? axis : -1;
-}
-
-}  // namespace
-
-StepCard::StepCard(Results& results, std::size_t index)
+StepCard::StepCard(Results& results, Tasks& tasks, std::size_t index)
     : results_(results),
+      tasks_(tasks),
       document_(results.document()),
       index_(index),
       operation_(document_.steps()[index].operation()) {
@@ -84,6 +76,8 @@ QWidget* StepCard::createBody() {
     const std::vector<Parameter>& parameters = operation_.parameters;
     if (std::ranges::count(parameters, Parameter::Scale::Intensity, &Parameter::scale) > 0) {
         histogram_ = new HistogramView(accessibleName() + " histogram");
+        histogram_->setToolTip("The histogram of this step's input. Click or drag to set a value.");
+        histogram_->setCursor(Qt::SizeHorCursor);
         form->addWidget(histogram_, 0, 0, 1, 2);
         connect(histogram_, &HistogramView::dragStarted, &document_, &Document::beginGesture);
         connect(histogram_, &HistogramView::dragEnded, &document_, &Document::endGesture);
@@ -105,7 +99,7 @@ QWidget* StepCard::createBody() {
         }
     };
     addRows(false);
-    if (std::ranges::any_of(parameters, [](const Parameter& parameter) { return positionAxisOf(parameter) >= 0; })) {
+    if (takesRegion(operation_)) {
         fromRegion_ = named(new QPushButton("Take the Drawn Region"), accessibleName() + " take region");
         fromRegion_->setToolTip("Show this step's input, draw a box in the slices, then click here");
         connect(fromRegion_, &QPushButton::clicked, this, &StepCard::takeRegion);
@@ -126,7 +120,7 @@ QWidget* StepCard::createBody() {
 }
 
 ParameterControl::Binding StepCard::bindingOf(const Parameter& parameter) {
-    return {results_, index_, parameter, [this, &parameter](const Value& value) { commit(parameter, value); }};
+    return {results_, tasks_, index_, parameter, [this, &parameter](const Value& value) { commit(parameter, value); }};
 }
 
 void StepCard::commit(const Parameter& parameter, const Value& value) {
@@ -196,7 +190,13 @@ void StepCard::syncHistogram() {
         histogram_->setHistogram(statistics->histogram, false);
     }
     histogram_->setHandles(values);
-    histogram_->setVisible(!values.empty());
+    const auto first = std::ranges::find_if(operation_.parameters, [&](const Parameter& parameter) {
+        return parameter.scale == Parameter::Scale::Intensity && step.uses(parameter);
+    });
+    if (handled_.empty() && first != operation_.parameters.end()) {
+        handled_.push_back(&*first);  // A click sets it, which gives it a handle.
+    }
+    histogram_->setVisible(!handled_.empty());
 }
 
 void StepCard::retire() {
@@ -222,16 +222,8 @@ void StepCard::takeRegion() {
     if (!box) {
         return;
     }
-    // On each axis the first such parameter is the start, and the second the count.
     std::vector<Step> steps = document_.steps();
-    std::array<bool, 3> started{};
-    for (const Parameter& parameter : operation_.parameters) {
-        if (const int axis = positionAxisOf(parameter); axis >= 0) {
-            steps[index_].set(
-                parameter.name,
-                static_cast<double>(std::exchange(started[axis], true) ? box->size[axis] : box->start[axis]));
-        }
-    }
+    setRegion(steps[index_], *box);
     document_.setSteps(steps, "Take Region");
     document_.showStage(steps.size());
 }

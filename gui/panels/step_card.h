@@ -22,7 +22,7 @@ class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Results& results, std::size_t index);
+    StepCard(Results& results, Tasks& tasks, std::size_t index);
 
     const Operation& operation() const { return operation_; }
     void sync();
@@ -56,6 +56,7 @@ private:
     void takeRegion();
 
     Results& results_;
+    Tasks& tasks_;
     Document& document_;
     std::size_t index_;
     const Operation& operation_;

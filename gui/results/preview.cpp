@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "gui/document/layers.h"
 #include "gui/results/sampling.h"
@@ -89,12 +90,7 @@ std::string keyOf(const Index3& index) {
 
 Preview::Preview(Document& document, Worker& worker, std::int64_t byteLimit)
     : document_(document), byteLimit_(byteLimit), line_(worker, Worker::Lane::Preview) {
-    connect(&document, &Document::pipelineChanged, this, [this] {
-        if (line_.waitedMs() > previewPatienceMs) {
-            line_.cancel();
-        }
-        refresh();
-    });
+    connect(&document, &Document::pipelineChanged, this, &Preview::refresh);
     connect(&document, &Document::viewChanged, this, &Preview::refresh);
 }
 
@@ -129,8 +125,16 @@ void Preview::refresh() {
     if (paused_ || key == line_.key()) {
         return;
     }
+    // A slice across the rows of a file on disk takes far longer than the first, which a moving slider should not wait
+    // for.
+    const bool huge = shown.info().region().voxelCount() > byteLimit_ / bytesOf(shown.info().type);
+    const bool otherSteps = std::exchange(submittedSteps_, shown.key()) != shown.key();
+    if ((huge && partlyDelivered_) || (otherSteps && line_.waitedMs() > previewPatienceMs)) {
+        line_.cancel();
+        partlyDelivered_ = false;
+    }
     line_.submit(key,
-                 [this, self = QPointer<QObject>(this), requests, view, shown, before = document_.before(),
+                 [this, self = QPointer<QObject>(this), requests, view, shown, huge, before = document_.before(),
                   byteLimit = byteLimit_](Engine& engine, const Progress& progress) -> Delivery {
                      QElapsedTimer timer;
                      timer.start();
@@ -146,10 +150,11 @@ void Preview::refresh() {
                          const double share = 1.0 / requests.size();
                          const Progress part = progress.part(share * done.size(), share * (done.size() + 1));
                          done[request.plane] = request.fulfil(engine, byteLimit, part);
-                         const bool slow =
-                             timer.elapsed() > 150 || request.result.pipeline.info().region().voxelCount() > byteLimit;
-                         if (slow && done.size() < requests.size()) {
-                             deliver(self, [publish, done] { publish(done); });
+                         if ((huge || timer.elapsed() > 150) && done.size() < requests.size()) {
+                             deliver(self, [this, publish, done] {
+                                 partlyDelivered_ = true;
+                                 publish(done);
+                             });
                          }
                      }
                      Profile profile;
@@ -163,6 +168,7 @@ void Preview::refresh() {
                      return [this, publish, done, profile, device = engine.device().name] {
                          device_ = device;
                          profile_ = profile;
+                         partlyDelivered_ = false;
                          publish(done);
                      };
                  });

@@ -71,6 +71,8 @@ private:
     std::string pipelineKey_;
     std::string device_;
     Profile profile_;
+    std::string submittedSteps_;
+    bool partlyDelivered_ = false;  ///< The running job has shown some of its slices.
     bool paused_ = false;
 };
 

@@ -1,7 +1,6 @@
 #include "gui/results/survey.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "gui/document/layers.h"
@@ -73,6 +72,12 @@ void Survey::setVolumeLimit(std::int64_t voxels) {
     }
 }
 
+void Survey::setObjectsWanted(bool wanted) {
+    if (std::exchange(objectsWanted_, wanted) != wanted) {
+        advance();
+    }
+}
+
 void Survey::setPaused(bool paused) {
     paused_ = paused;
     restart();
@@ -99,7 +104,9 @@ void Survey::advance() {
         if (const auto chore = nextChore(); !chore) {
             quick_ = spentMs_ > 0 ? spentMs_ < quickSurveyMs : quick_;
         } else if (!line_.busy()) {
-            line_.submit(chore->key, chore->work);
+            line_.submit(chore->key, [this, work = chore->work](Engine& engine, const Progress& progress) {
+                return [this, store = work(engine, progress)] { store(*this); };
+            });
         }
     }
     emit changed();
@@ -107,7 +114,8 @@ void Survey::advance() {
 
 std::optional<Survey::Chore> Survey::nextChore() const {
     for (const Chore& chore : chores()) {
-        if (chore.key != volumeKey_ && !wholeStatistics_.contains(chore.key) && !failedKeys_.contains(chore.key)) {
+        if (chore.key != volumeKey_ && chore.key != objectsKey_ && !wholeStatistics_.contains(chore.key) &&
+            !failedKeys_.contains(chore.key)) {
             return chore;
         }
     }
@@ -126,6 +134,9 @@ std::vector<Survey::Chore> Survey::chores() const {
         }
     }
     addStatistics(document_.shown());
+    if (objectsWanted_ && document_.showsOverlay()) {
+        all.push_back(objectsChore());
+    }
     if (!wantedVolumeKey().empty()) {
         // The 3D view samples an image that is too large for memory, which is far quicker than measuring it.
         const bool huge = document_.shown().info().region().voxelCount() > byteLimit_;
@@ -137,9 +148,9 @@ std::vector<Survey::Chore> Survey::chores() const {
 
 Survey::Chore Survey::statisticsChore(const Pipeline& pipeline, Frame frame) const {
     const std::string key = frameKey(pipeline, frame);
-    return {key, [survey = const_cast<Survey*>(this), key, pipeline, frame](Engine& engine, const Progress& progress) {
-                return [survey, key, statistics = engine.statistics(pipeline, frame, {}, progress)] {
-                    survey->wholeStatistics_[key] = statistics;
+    return {key, [key, pipeline, frame](Engine& engine, const Progress& progress) {
+                return [key, statistics = engine.statistics(pipeline, frame, {}, progress)](Survey& survey) {
+                    survey.wholeStatistics_[key] = statistics;
                 };
             }};
 }
@@ -158,9 +169,8 @@ std::string Survey::wantedVolumeKey() const {
 Survey::Chore Survey::volumeChore() const {
     const std::string key = wantedVolumeKey();
     return {
-        key, [survey = const_cast<Survey*>(this), key, intensities = renderedIntensities(document_),
-              shown = document_.shown(), view = document_.view(), voxelLimit = volumeLimit_,
-              byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
+        key, [key, intensities = renderedIntensities(document_), shown = document_.shown(), view = document_.view(),
+              voxelLimit = volumeLimit_, byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
             const auto& [pipeline, channels] = intensities;
             auto volume = std::make_shared<DisplayVolume>();
             volume->info = pipeline.info();
@@ -178,11 +188,30 @@ Survey::Chore Survey::volumeChore() const {
             if (shown.info().content != Content::Intensity) {
                 volume->overlay(sample(shown, chosenFrame(shown.info(), view)));
             }
-            return [survey, key, volume] {
-                survey->volume_ = volume;
-                survey->volumeKey_ = key;
+            return [key, volume](Survey& survey) {
+                survey.volume_ = volume;
+                survey.volumeKey_ = key;
             };
         }};
+}
+
+std::string Survey::wantedObjectsKey() const {
+    const Pipeline& shown = document_.shown();
+    return "objects " + frameKey(shown, chosenFrame(shown.info(), document_.view())) + document_.before().key();
+}
+
+Survey::Chore Survey::objectsChore() const {
+    const std::string key = wantedObjectsKey();
+    const Pipeline& shown = document_.shown();
+
+    return {key, [key, shown, intensity = intensityStage(document_),
+                  frame = chosenFrame(shown.info(), document_.view())](Engine& engine, const Progress& progress) {
+                return [key, objects = std::make_shared<ObjectTable>(
+                                 engine.objects(shown, frame, intensity, progress))](Survey& survey) {
+                    survey.objects_ = objects;
+                    survey.objectsKey_ = key;
+                };
+            }};
 }
 
 std::string Survey::selectionKey() const {

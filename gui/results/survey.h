@@ -3,7 +3,9 @@
 #include <QObject>
 #include <QString>
 #include <QTimer>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -15,7 +17,7 @@
 
 namespace voxlens::gui {
 
-/// Keeps what needs whole frames up to date with a document: statistics, and the volume for the 3D view.
+/// Keeps what needs whole frames up to date with a document: statistics, objects and the 3D view's volume.
 ///
 /// It works through whatever is out of date, one job at a time, once the slices are done and the sliders rest.
 class Survey : public QObject {
@@ -37,6 +39,11 @@ public:
     const DisplayVolumePtr& volume() const { return volume_; }
     bool volumeIsCurrent() const { return volumeKey_ == wantedVolumeKey(); }
 
+    /// The objects of a mask or label result, with their intensities in the stage before.
+    void setObjectsWanted(bool wanted);
+    const std::shared_ptr<const ObjectTable>& objects() const { return objects_; }
+    bool objectsAreCurrent() const { return objects_ && objectsKey_ == wantedObjectsKey(); }
+
     bool settled() const { return !resting_.isActive() && !line_.busy() && !probe_.busy() && !nextChore(); }
 
     /// What the jobs have taken since the steps last changed.
@@ -52,7 +59,8 @@ signals:
 private:
     struct Chore {
         std::string key;
-        JobLine::Work work;
+        std::function<std::function<void(Survey&)>(Engine&, const Progress&)>
+            work;  ///< Returns what stores its result.
     };
 
     void restart();
@@ -61,9 +69,11 @@ private:
     std::vector<Chore> chores() const;
     Chore statisticsChore(const Pipeline& pipeline, Frame frame) const;
     Chore volumeChore() const;
+    Chore objectsChore() const;
     void measureSelection();
     std::string selectionKey() const;
     std::string wantedVolumeKey() const;
+    std::string wantedObjectsKey() const;
 
     Document& document_;
     Preview& preview_;
@@ -72,6 +82,7 @@ private:
     JobLine line_;
     JobLine probe_;
     QTimer resting_;
+    bool objectsWanted_ = false;
     bool paused_ = false;
     double spentMs_ = 0;
     bool quick_ = false;  ///< The last survey was so short that the next need not wait for the sliders to rest.
@@ -82,6 +93,8 @@ private:
     std::string statisticsKey_;
     DisplayVolumePtr volume_;
     std::string volumeKey_;
+    std::shared_ptr<const ObjectTable> objects_;
+    std::string objectsKey_;
 };
 
 }  // namespace voxlens::gui

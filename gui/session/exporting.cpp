@@ -200,4 +200,19 @@ void Exporting::exportStatistics(const Document& document, const QString& path) 
         });
 }
 
+void Exporting::exportObjects(const Document& document, const QString& path) {
+    session_.tasks().write(
+        "Exporting the objects", [this, path, pipeline = document.shown(), intensity = intensityStage(document)](
+                                     Engine& engine, const Progress& progress) {
+            const std::vector<Frame> frames = pipeline.info().frames();
+            std::vector<ObjectTable> tables;
+            for (std::size_t index = 0; index < frames.size(); ++index) {
+                const Progress part = progress.part(1.0 * index / frames.size(), (index + 1.0) / frames.size());
+                tables.push_back(engine.objects(pipeline, frames[index], intensity, part));
+            }
+            writeWholeFile(path, QByteArray::fromStdString(formatCsv(tables)));
+            return announce(path);
+        });
+}
+
 }  // namespace voxlens::gui

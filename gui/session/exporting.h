@@ -38,6 +38,9 @@ public:
     /// The statistics of every frame of the shown stage, within the region of interest, as CSV.
     void exportStatistics(const Document& document, const QString& path);
 
+    /// The objects of every frame of the shown stage, as CSV.
+    void exportObjects(const Document& document, const QString& path);
+
 signals:
     void valuesDoNotFit(voxlens::gui::Document* document, const QString& path, const QString& message);
 

@@ -19,6 +19,11 @@ bool isRecipeFile(const QString& path) {
     return path.endsWith(".json", Qt::CaseInsensitive);
 }
 
+std::string recipeTextAt(const QString& path) {
+    const bool shipped = path.startsWith(":/");
+    return shipped ? readTextFile(path, recipeByteLimit) : readRecipeText(pathOf(path));
+}
+
 std::vector<Step> stepsOfRecipe(const QString& name, const std::string& recipe) {
     try {
         return parseRecipe(recipe, readParameterImage);
@@ -42,9 +47,7 @@ void Opening::openFiles(const QStringList& paths) {
 void Opening::replayOrOpen(const QString& path) {
     session_.tasks().read("Reading " + fileNameOf(path), [this, path](const Progress& /*progress*/) -> Delivery {
         try {
-            return [this, path, recipe = readRecipeText(pathOf(path))] {
-                replay(fileNameOf(path), [recipe] { return recipe; });
-            };
+            return [this, path, recipe = recipeTextAt(path)] { replay(fileNameOf(path), [recipe] { return recipe; }); };
         } catch (const Error&) {
             return [this, path] { openFiles({path}); };
         }
@@ -77,7 +80,7 @@ void Opening::openImage(OpenRequest request) {
     session_.tasks().read(title, [this, request](const Progress& progress) -> Delivery {
         std::vector<Step> steps;
         if (!request.recipe.isEmpty()) {
-            steps = stepsOfRecipe(request.recipe, readRecipeText(pathOf(request.recipe)));
+            steps = stepsOfRecipe(request.recipe, recipeTextAt(request.recipe));
         }
         for (const std::string& text : request.steps) {
             steps.push_back(Step::parse(text, readParameterImage));
@@ -144,7 +147,7 @@ void Opening::openWorkspace(const QString& path) {
 }
 
 void Opening::applyRecipe(const QString& path) {
-    replay(fileNameOf(path), [path] { return readRecipeText(pathOf(path)); });
+    replay(fileNameOf(path), [path] { return recipeTextAt(path); });
 }
 
 void Opening::replay(const QString& title, const std::function<std::string()>& recipe) {

@@ -39,8 +39,8 @@ void drawBadge(QPainter& painter, const QRectF& area, Qt::Alignment alignment, c
     painter.drawText(box, Qt::AlignCenter, text);
 }
 
-void drawStaleBadge(QPainter& painter, const QRectF& area, bool paused) {
-    drawBadge(painter, area, Qt::AlignRight | Qt::AlignBottom, paused ? "Out of date" : "Updating…", markerColour);
+void drawStaleBadge(QPainter& painter, const QRectF& area, bool stopped) {
+    drawBadge(painter, area, Qt::AlignRight | Qt::AlignBottom, stopped ? "Out of date" : "Updating…", markerColour);
 }
 
 void drawCrosshair(QPainter& painter, const QRectF& area, const SliceMapping& mapping, const ImageInfo& info,

@@ -17,8 +17,8 @@ QColor planeColour(int plane);
 void drawBadge(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
                const QColor& colour = {0xe3, 0xe6, 0xec});
 
-/// Says that the picture lags behind the steps.
-void drawStaleBadge(QPainter& painter, const QRectF& area, bool paused);
+/// Says that the picture lags behind the steps, and whether work on it has stopped.
+void drawStaleBadge(QPainter& painter, const QRectF& area, bool stopped);
 
 void drawCrosshair(QPainter& painter, const QRectF& area, const SliceMapping& mapping, const ImageInfo& info,
                    const Index3& cursor);

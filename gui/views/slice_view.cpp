@@ -2,6 +2,7 @@
 
 #include <QEvent>
 #include <QMouseEvent>
+#include <algorithm>
 
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
@@ -37,6 +38,7 @@ SliceView::SliceView(Results& results, int plane)
     connect(&document_, &Document::roiChanged, this, redraw);
     connect(&document_, &Document::contrastChanged, this, redraw);
     connect(&results, &Results::pausedChanged, this, redraw);
+    connect(&results, &Results::failed, this, redraw);
     connect(&results.preview(), &Preview::changed, this, [this] {
         if (results_.preview().isCurrent(plane_)) {
             lagging_.stop();
@@ -86,7 +88,7 @@ void SliceView::paintEvent(QPaintEvent* /*event*/) {
     if (results_.preview().isCurrent(plane_)) {
         emit paintedCurrent();
     } else if (!lagging_.isActive()) {
-        drawStaleBadge(painter, rect(), results_.paused());
+        drawStaleBadge(painter, rect(), results_.settled());
     }
 }
 
@@ -162,6 +164,8 @@ void SliceView::drawAnnotations(QPainter& painter) {
         drawSplitter(painter, rect(), qRound(view.split * width()));
     } else if (adjustedLayer(document_) == Layer::Difference) {
         drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, "After − before");
+    } else if (const std::int64_t stride = std::ranges::max(now.stride()); stride > 1) {
+        drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, QString("Reduced 1:%1").arg(stride));
     }
     if (view.ruler) {
         drawRuler(painter, now, *view.ruler, info.geometry, view.cursor);

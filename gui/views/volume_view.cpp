@@ -31,6 +31,7 @@ VolumeView::VolumeView(Results& results, VolumeRenderer& renderer)
     connect(&document_, &Document::renderingChanged, this, &VolumeView::refresh);
     connect(&document_, &Document::contrastChanged, this, &VolumeView::refresh);
     connect(&results, &Results::pausedChanged, this, qOverload<>(&QWidget::update));
+    connect(&results, &Results::failed, this, qOverload<>(&QWidget::update));
     connect(&renderer, &VolumeRenderer::readyChanged, this, [this] {
         results_.survey().setVolumeLimit(isVisible() ? renderer_.voxelLimit() : 0);
         update();
@@ -122,7 +123,7 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
         drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, "Reduced to " + sizeText(volume.size));
     }
     if (stale_ || shown_.volume != results_.survey().volume()) {
-        drawStaleBadge(painter, rect(), results_.paused());
+        drawStaleBadge(painter, rect(), results_.settled());
     }
     emit painted();
 }

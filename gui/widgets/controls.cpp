@@ -58,7 +58,9 @@ private:
 void collectFocusable(QLayout* layout, QList<QWidget*>& found) {
     for (int index = 0; layout != nullptr && index < layout->count(); ++index) {
         QWidget* widget = layout->itemAt(index)->widget();
-        if (widget != nullptr && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+        if (const auto* area = qobject_cast<QScrollArea*>(widget)) {
+            collectFocusable(area->widget()->layout(), found);
+        } else if (widget != nullptr && (widget->focusPolicy() & Qt::TabFocus) != 0) {
             found << widget;
         } else {
             collectFocusable(widget != nullptr ? widget->layout() : layout->itemAt(index)->layout(), found);

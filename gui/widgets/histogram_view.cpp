@@ -31,7 +31,7 @@ void drawHistogram(QPainter& painter, const QRectF& area, const Histogram& histo
     };
     QPolygonF outline{QPointF(edge(0), area.bottom())};
     for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
-        const double y = area.bottom() - area.height() * std::sqrt(std::min(1.0, histogram.counts[bin] / top));
+        const double y = area.bottom() - area.height() * std::cbrt(std::min(1.0, histogram.counts[bin] / top));
         outline << QPointF(edge(bin), y) << QPointF(edge(bin + 1), y);
     }
     outline << QPointF(outline.back().x(), area.bottom());
@@ -56,7 +56,6 @@ void HistogramView::setHistogram(const Histogram& histogram, bool stale) {
 
 void HistogramView::setHandles(const std::vector<double>& values) {
     if (std::exchange(handles_, values) != values) {
-        setCursor(values.empty() ? Qt::ArrowCursor : Qt::SizeHorCursor);
         rescale();
     }
 }
@@ -128,7 +127,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void HistogramView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && !handles_.empty()) {
+    if (event->button() == Qt::LeftButton && !histogram_.counts.empty()) {
         const auto distance = [&](double handle) { return std::abs(positionOf(handle) - event->position().x()); };
         dragged_ = static_cast<int>(std::ranges::min_element(handles_, {}, distance) - handles_.begin());
         emit dragStarted();

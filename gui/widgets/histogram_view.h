@@ -13,11 +13,11 @@
 
 namespace voxlens::gui {
 
-/// Draws the bins of `histogram` that fall within `span`, with heights on a square-root scale.
+/// Draws the bins of `histogram` that fall within `span`, with heights on a cube-root scale.
 void drawHistogram(QPainter& painter, const QRectF& area, const Histogram& histogram, const Levels& span,
                    const QColor& colour);
 
-/// A histogram with handles to drag along it.
+/// A histogram with handles to drag along it. While it has none, a drag is reported as one of handle 0.
 class HistogramView : public QWidget {
     Q_OBJECT
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gui/panels/display_panel.h"
+#include "gui/panels/objects_panel.h"
 #include "gui/panels/profile_plot.h"
 #include "gui/panels/rendering_panel.h"
 #include "gui/panels/statistics_panel.h"
@@ -18,7 +19,8 @@ Docks::Docks(QMainWindow& window, FileCommands& files, QMenu& menu, const QByteA
       pipeline_(addDock("Pipeline", Qt::LeftDockWidgetArea, menu)),
       display_(addDock("Display", Qt::RightDockWidgetArea, menu)),
       statistics_(addDock("Statistics", Qt::RightDockWidgetArea, menu)),
-      profile_(addDock("Profile", Qt::BottomDockWidgetArea, menu)) {
+      profile_(addDock("Profile", Qt::BottomDockWidgetArea, menu)),
+      objects_(addDock("Objects", Qt::BottomDockWidgetArea, menu)) {
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     pipeline_->setMinimumWidth(270);
@@ -36,9 +38,9 @@ QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area, QMenu
     return docks_.emplaceBack(dock);
 }
 
-void Docks::fill(Results& results) {
+void Docks::fill(Results& results, Tasks& tasks) {
     Document& document = results.document();
-    pipeline_->setWidget(new PipelinePanel(results));
+    pipeline_->setWidget(new PipelinePanel(results, tasks));
 
     auto* pages = new QTabWidget;
     pages->setDocumentMode(true);
@@ -55,21 +57,29 @@ void Docks::fill(Results& results) {
     connect(statistics, &StatisticsPanel::exportRequested, &files_, &FileCommands::exportStatistics);
     statistics_->setWidget(scrolling(statistics));
     profile_->setWidget(new ProfilePlot(results));
+    auto* objects = new ObjectsPanel(results);
+    connect(objects, &ObjectsPanel::exportRequested, &files_, &FileCommands::exportObjects);
+    objects_->setWidget(objects);
 
     if (!shown_ && !window_.restoreState(hidden_)) {
         resetLayout();
     }
     shown_ = true;
-    // The profile comes and goes with the ruler, but not in mid-drag, as it would move the image under the pointer.
-    const auto followRuler = [this, &document, had = std::make_shared<bool>(!document.view().ruler)] {
-        if (const bool has = document.view().ruler.has_value();
-            !document.inGesture() && std::exchange(*had, has) != has) {
-            profile_->setVisible(has);
+    showWhile(profile_, document, [&document] { return document.view().ruler.has_value(); });
+    showWhile(objects_, document, [&document] { return document.pipeline().info().content == Content::Labels; });
+}
+
+void Docks::showWhile(QDockWidget* dock, Document& document, const std::function<bool()>& needed) {
+    // Not in mid-drag, as it would move the image under the pointer.
+    const auto follow = [dock, &document, needed, was = std::make_shared<bool>(needed())] {
+        if (!document.inGesture() && std::exchange(*was, needed()) != needed()) {
+            dock->setVisible(*was);
         }
     };
-    connect(&document, &Document::gestureEnded, pages, followRuler);
-    connect(&document, &Document::viewChanged, pages, followRuler);
-    followRuler();
+    for (const auto change : {&Document::gestureEnded, &Document::viewChanged, &Document::pipelineChanged}) {
+        connect(&document, change, dock->widget(), follow);
+    }
+    dock->setVisible(needed());
 }
 
 void Docks::empty() {
@@ -87,6 +97,7 @@ void Docks::hide() {
 void Docks::resetLayout() {
     window_.restoreState(standard_);
     profile_->hide();
+    objects_->hide();
     const bool wide = window_.width() > 1600;
     window_.resizeDocks({pipeline_, display_}, {wide ? 330 : 292, wide ? 310 : 276}, Qt::Horizontal);
     window_.resizeDocks({display_, statistics_}, {290, std::max(290, window_.height() - 390)}, Qt::Vertical);

@@ -7,6 +7,7 @@
 #include <QMenu>
 #include <QObject>
 #include <QString>
+#include <functional>
 
 #include "gui/panels/pipeline_panel.h"
 #include "gui/window/file_commands.h"
@@ -18,7 +19,7 @@ class Docks : public QObject {
 public:
     Docks(QMainWindow& window, FileCommands& files, QMenu& menu, const QByteArray& layout);
 
-    void fill(Results& results);
+    void fill(Results& results, Tasks& tasks);
     void empty();
     void hide();
 
@@ -32,6 +33,9 @@ public:
 private:
     QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area, QMenu& menu);
 
+    /// Shows `dock` when `needed` becomes true of the document, and hides it when that ends.
+    static void showWhile(QDockWidget* dock, Document& document, const std::function<bool()>& needed);
+
     QMainWindow& window_;
     FileCommands& files_;
     QList<QDockWidget*> docks_;
@@ -39,6 +43,7 @@ private:
     QDockWidget* display_;
     QDockWidget* statistics_;
     QDockWidget* profile_;
+    QDockWidget* objects_;
     QByteArray standard_;
     QByteArray hidden_;  ///< The layout to come back to, while there is no document.
     bool shown_ = false;

@@ -100,6 +100,11 @@ void FileCommands::exportStatistics() {
          [this](Document& document, const QString& path) { exporting_.exportStatistics(document, path); });
 }
 
+void FileCommands::exportObjects() {
+    save("Export the Objects", {"CSV (*.csv)"}, "-objects.csv",
+         [this](Document& document, const QString& path) { exporting_.exportObjects(document, path); });
+}
+
 void FileCommands::exportSurface() {
     save("Export the Isosurface", {"STL (*.stl)"}, ".stl",
          [this](Document& document, const QString& path) { exporting_.exportSurface(document, path); });

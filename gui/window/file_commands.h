@@ -32,6 +32,7 @@ public:
 
     void exportResult();
     void exportStatistics();
+    void exportObjects();
     void exportSurface();
     void runBatch();
     void saveRecipe();

@@ -137,7 +137,7 @@ void MainWindow::showCurrent() {
         docks_.hide();
         return;
     }
-    docks_.fill(*results);
+    docks_.fill(*results, session_.tasks());
     views_ = new ViewGrid(*results, renderer_);
     static_cast<QBoxLayout*>(centralWidget()->layout())->addWidget(views_, 1);
     views_->lower();

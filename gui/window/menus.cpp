@@ -7,6 +7,7 @@
 
 #include "gui/dialogs/help_dialogs.h"
 #include "gui/display/wording.h"
+#include "gui/session/shipped_recipes.h"
 #include "gui/views/slice_input.h"
 #include "gui/widgets/controls.h"
 #include "io/samples.h"
@@ -94,6 +95,8 @@ void Menus::addFileMenu(const Recovery& recovery) {
         menu, "&Export…", QString("Ctrl+E"), [this] { files_.exportResult(); }, "export")
         ->setPriority(QAction::HighPriority);
     addForDocument(menu, "Export &Statistics…", {}, [this] { files_.exportStatistics(); });
+    QAction* objects = addForDocument(menu, "Export Ob&jects…", {}, [this] { files_.exportObjects(); });
+    followers_.emplace_back([objects](const Document& document) { objects->setEnabled(document.showsOverlay()); });
     QAction* surface = addForDocument(menu, "Export &Isosurface…", {}, [this] { files_.exportSurface(); });
     followers_.emplace_back(
         [surface](const Document& document) { surface->setEnabled(isVolume(document.shown().info())); });
@@ -128,6 +131,18 @@ void Menus::addEditMenu() {
 
 void Menus::addRecipeMenu() {
     QMenu* menu = window_.menuBar()->addMenu("&Recipe");
+    menu->setToolTipsVisible(true);
+    auto* examples = new QMenu("Open an &Example", menu);
+    for (const ShippedRecipe& recipe : shippedRecipes()) {
+        const auto openExample = [this, recipe] { files_.opening().openFiles({recipe.sample, recipe.path}); };
+        add(examples, recipe.title, {}, openExample);
+        const auto apply = [this, recipe, openExample] {
+            session_.current() != nullptr ? files_.opening().applyRecipe(recipe.path) : openExample();
+        };
+        add(menu, recipe.title, {}, apply)->setToolTip(plainTip(recipe.description));
+    }
+    menu->addMenu(examples)->setVisible(!examples->isEmpty());
+    menu->addSeparator();
     addForDocument(menu, "&Load Recipe…", QString("Ctrl+L"), [this] { files_.loadRecipe(); });
     addForDocument(menu, "&Save Recipe…", QString("Ctrl+Shift+S"), [this] { files_.saveRecipe(); });
     addForDocument(menu, "&Copy as Command Line", QString("Ctrl+Shift+C"), [this] { files_.copyCommandLine(); });

@@ -6,6 +6,7 @@
 #include <QImage>
 #include <QKeySequence>
 #include <QLabel>
+#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QProgressBar>
@@ -200,6 +201,37 @@ TEST_F(Window, SystemInformation_NamesTheDeviceAndTheOpenGlDriver) {
     waitUntil([&] { return !report->toPlainText().contains("looking"); }, "OpenGL");
     click("Copy");
     EXPECT_THAT(QApplication::clipboard()->text(), Mentions(qt(listDevices().front().name)));
+}
+
+TEST_F(Window, VolumeLargerThanTheBudget_StaysOnDisk_YetIsPreviewedAndExportedExactly) {
+    const QString path = write("large.npy", {.size = {256, 256, 160}},
+                               [](const Index3& at, Frame) { return (at[0] * 3 + at[1] * 5 + at[2] * 7) % 251; });
+    window().hide();
+    WindowDriver tight(file("tight"), {1366, 768}, {.memoryBytes = 16 << 20});
+    tight.open(path);
+    tight.addStep("erode");
+    tight.settle();
+    EXPECT_TRUE(tight.document().image()->resident({}).empty());
+    const Pipeline pipeline(readImage({pathOf(path)}).image, {Step("erode")});
+    const Volume expected = Engine().compute(pipeline, {}, pipeline.info().region());
+    for (int plane = 0; plane < planeCount; ++plane) {
+        const Tile& tile = *tight.results().preview().slice(plane).result;
+        EXPECT_TRUE(sameVoxels(tile.planes.front(), expected.cropped(tile.region)));
+    }
+    click("Export");
+    answerFileDialog(file("result.npy"));
+    tight.settle();
+    EXPECT_TRUE(sameVoxels(voxelsOf(file("result.npy")), expected));
+}
+
+TEST_F(Window, SeveralDatasets_AreOfferedInAChooser) {
+    drop({QString(GUI_FIXTURES) + "/two-datasets.h5"});
+    auto* list = find<QListWidget>("Images");
+    ASSERT_EQ(list->count(), 2);
+    click(list->viewport(), list->visualItemRect(list->item(1)).center());
+    QTest::keyClick(list->window(), Qt::Key_Return);
+    settle();
+    EXPECT_EQ(textOf("Maximum"), "2");
 }
 
 }  // namespace voxlens::gui

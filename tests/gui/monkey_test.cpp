@@ -18,6 +18,8 @@ int numberFromEnvironment(const char* name, int usual) {
     return qEnvironmentVariableIsSet(name) ? qEnvironmentVariableIntValue(name) : usual;
 }
 
+}  // namespace
+
 /// Uses the window at random, and seldom waits for it. MONKEY_SEED and MONKEY_ACTIONS set another or a longer run.
 class Monkey : public Window {
 protected:
@@ -25,7 +27,7 @@ protected:
         inputs_ = {
             writeBall(), writeRamp(), writeText("bad.nii", "no image"),
             write("series.npy", {.size = {12, 10, 6}, .channels = 2, .times = 2}, [](const Index3& at, Frame frame) {
-                return at[0] * at[1] + at[2] + 40 * frame.channel + frame.time;
+                return at[0] * at[1] + at[2] + 40.0 * frame.channel + frame.time;
             })};
     }
 
@@ -124,8 +126,6 @@ private:
     std::mt19937 random_;
     QStringList inputs_;
 };
-
-}  // namespace
 
 TEST_F(Monkey, LeavesTheWindowShowingWhatAFreshComputationGives) {
     const int actions = numberFromEnvironment("MONKEY_ACTIONS", 250);

@@ -153,7 +153,7 @@ public:
     std::function<void(int)> lookElsewhere() {
         return [this](int pass) {
             const ImageInfo& info = driver_.document().shown().info();
-            const std::int64_t offset = (pass + 1) * 37 % (info.size[0] / 4);
+            const std::int64_t offset = (pass + 1) * std::int64_t{37} % (info.size[0] / 4);
             driver_.document().jumpTo(
                 {info.size[0] / 2 + offset, info.size[1] / 2 + offset, info.size[2] / 2 + offset});
         };

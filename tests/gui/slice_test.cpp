@@ -263,4 +263,13 @@ TEST_F(Window, Ruler_MeasuresInTheImagesUnit_AndPlotsBeforeAndAfter) {
     EXPECT_EQ(lookFor("Line profile"), nullptr);
 }
 
+TEST_F(Window, LargeImageZoomedOut_ShowsExactSamples) {
+    open(write("wide.npy", {.size = {4001, 90, 1}, .type = VoxelType::UInt16},
+               [](const Index3& at, Frame) { return at[0] + 100.0 * at[1]; }));
+    const Tile& tile = *results().preview().slice(0).result;
+    EXPECT_EQ(tile.planes.front().size(), (Index3{1001, 23, 1}));
+    EXPECT_EQ(tile.nearestHeld({3999, 9, 0}), (Index3{3996, 8, 0}));
+    EXPECT_EQ(tile.valueAt(0, {3999, 9, 0}), 4796);
+}
+
 }  // namespace voxlens::gui

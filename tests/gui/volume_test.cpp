@@ -6,6 +6,7 @@
 #include <QOpenGLContext>
 #include <QSurfaceFormat>
 #include <QTabBar>
+#include <QtEndian>  // qFromLittleEndian
 #include <array>
 #include <atomic>
 #include <cmath>

@@ -43,7 +43,7 @@ QPoint inWindow(const QWidget* widget, const QPointF& at) {
 
 /// Lets layouts catch up and scrolls the widget into sight, as a user would before reaching for it.
 void reveal(QWidget* widget) {
-    for (int pass = 0; pass < 4; ++pass) {
+    for (int pass = 0; pass < 8; ++pass) {
         QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     }
     for (QWidget* parent = widget->parentWidget(); parent != nullptr && !widget->isWindow();
