@@ -27,19 +27,20 @@ kernel void loadBlocks(global ACC* restrict spectrum, Layout box, int imaginary,
     }
 }
 
-// Along y, in place; `starts` is the first row of each plane. The spectrum stays in bit-reversed order, which the
-// product does not mind. `turns` holds the cosine and sine of -2 pi i / length.
-kernel void transform(global ACC* spectrum, Layout starts, int imaginary, int length, global const ACC* restrict turns,
-                      int inverse) {
-    FOR_ROWS(row, starts) FOR_VECTORS(x, starts) {
-        global ACC* column = spectrum + AT(starts, x, row);
-        for (int stage = 1; stage < length; stage *= 2) {
+// Some stages of a transform along y, in place. Row y of `shares` stands for the y-th `pairCount` butterflies of each
+// stage: on a CPU all of them, with every stage; on a GPU one, with one stage. The spectrum stays in bit-reversed
+// order, which the product does not mind. `turns` holds the cosine and sine of -2 pi i / length.
+kernel void transform(global ACC* spectrum, Layout shares, int imaginary, int length, global const ACC* restrict turns,
+                      int inverse, int firstStage, int endStage, int pairCount) {
+    FOR_ROWS(row, shares) FOR_VECTORS(x, shares) {
+        global ACC* column = spectrum + ROW(shares, 0, row.z) + x;
+        for (int stage = firstStage; stage < endStage; stage *= 2) {
             const int apart = inverse ? stage : length / 2 / stage;
             const int turnStep = length / apart;
-            for (int pair = 0; pair < length / 2; ++pair) {
+            for (int pair = row.y * pairCount; pair < (row.y + 1) * pairCount; ++pair) {
                 const int phase = pair & (apart - 1);
-                global ACC* a = column + (2 * pair - phase) * starts.rowPitch;
-                global ACC* b = a + apart * starts.rowPitch;
+                global ACC* a = column + (2 * pair - phase) * shares.rowPitch;
+                global ACC* b = a + apart * shares.rowPitch;
                 const ACC cosine = turns[phase * turnStep];
                 const ACC sine = turns[phase * turnStep + 1];
                 const Lanes aRe = GET(a), aIm = GET(a + imaginary), bRe = GET(b), bIm = GET(b + imaginary);

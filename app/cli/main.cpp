@@ -11,6 +11,7 @@ void serve(Request request) {
     if (!request.output.empty()) {
         catchInterrupts();
     }
+    request.engine.notify = tell;
     std::optional<Cluster> cluster;
     if (request.shareable) {
         request.writing.team = cluster.emplace().team();

@@ -54,9 +54,14 @@ public:
         for (int axis = 1; axis < 3; ++axis) {
             const DeviceVolume along = axis == 1 ? rows : rows.swappedYZ();
             const auto length = static_cast<std::int32_t>(along.region.size[1]);
-            device_.launchOverRows({program, "transform", 256.0 * length, lanes}, along.view(along.region.slab(1, 0)),
-                                   progress.part((axis - 1) / 2.0, axis / 2.0), imaginary, length, turns_[axis],
-                                   std::int32_t{inverse});
+            const std::int32_t pairs = device_.gpuSchedule() ? 1 : length / 2;
+            for (std::int32_t stage = 1, end = 0; stage < length; stage = end) {
+                end = device_.gpuSchedule() ? 2 * stage : length;
+                device_.launchOverRows({program, "transform", device_.gpuSchedule() ? 64.0 : 256.0 * length, lanes},
+                                       along.view(along.region.slab(1, 0, length / 2 / pairs)),
+                                       progress.share(axis - 1, 2), imaginary, length, turns_[axis],
+                                       std::int32_t{inverse}, stage, end, pairs);
+            }
         }
     }
 
@@ -96,13 +101,14 @@ void SpectralCorrelation::run(Device& device, const Arithmetic& arithmetic, cons
 
     // Mirrored, because the product of spectra is a convolution, and scaled for the inverse transform.
     Spectrum weights(type, {2 * reach_[0] + 1, lengths_[1], lengths_[2]});
-    std::vector<double> cells(weights.count());
+    ArgumentBytes cells(weights.count() * bytes);
     kernel_.forEachCell([&](const Index3& offset, double weight) {
         const auto mirrored = [&](int axis) { return -(offset[axis] + reach_[axis]) & (lengths_[axis] - 1); };
-        cells[weights.rows.indexOf({offset[0] + reach_[0], mirrored(1), mirrored(2)})] +=
-            weight / static_cast<double>(productOf(lengths_));
+        std::ranges::copy(
+            voxelArgument(type, weight / static_cast<double>(productOf(lengths_))),
+            cells.begin() + bytes * weights.rows.indexOf({offset[0] + reach_[0], mirrored(1), mirrored(2)}));
     });
-    weights.rows.buffer = device.table(arithmetic.accumulators(cells));
+    weights.rows.buffer = device.table(cells);
     transformer.transform(weights.rows, weights.imaginary, false, progress.part(0, 0));
 
     const std::int64_t room = in.region.voxelCount() * bytesOf(in.type) / (4 * bytes * productOf(lengths_));

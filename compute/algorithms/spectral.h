@@ -8,6 +8,7 @@ namespace voxlens {
 /// same whatever region it is computed in. For float results only.
 class SpectralCorrelation {
 public:
+    /// The terms of `kernel` must not overlap, as those of a dense one do not.
     SpectralCorrelation(LinearKernel kernel, const Index3& imageSize);
 
     /// `region`, grown to whole blocks. The input must cover the kernel's reach around that.

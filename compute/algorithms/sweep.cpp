@@ -61,7 +61,9 @@ public:
         const ProgramSource source =
             arithmetic_.program("sweep.cl", lanes).define("BLOCK", block).define("SPREAD", lanes);
         // PoCL may give several work-groups to one thread, so there are more groups than cores, and they claim tiles.
-        const std::int64_t groups = 2 * std::int64_t{device_.info().computeUnits};
+        const std::int64_t room = std::max<std::int64_t>(in.region.voxelCount() * bytesOf(in.type), 32 << 20);
+        const std::int64_t groups = std::min<std::int64_t>(
+            std::max<std::int64_t>(room / (plan_.scratchSize * bytes_), 4), 2L * device_.info().computeUnits);
         const BufferPtr scratch = device_.allocate(groups * plan_.scratchSize * bytes_);
         device_.inSlabs(out.region, cost(), progress, [&](const Region& slab) {
             const Index3 tile = cpuTile(slab, tileWidth, groups * 4);

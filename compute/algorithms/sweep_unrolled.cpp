@@ -148,7 +148,8 @@ std::optional<Blocking> chooseBlocking(const Sweep& sweep, const Arithmetic& ari
         blocking.depth = dense ? 3 : arithmetic.weighted() && loaded <= 10 ? 4 : 8;
         blocking.group = arithmetic.weighted() && !dense ? 128 : 64;
     } else {
-        blocking.depth = std::clamp<std::int64_t>((150 - loaded) / carried, 1, dense ? 2 : 4);
+        const std::int64_t fitting = (150 - loaded) / carried;
+        blocking.depth = fitting >= 4 && !dense ? 4 : fitting >= 2 ? 2 : 1;
         blocking.cells = (carried <= 8 * words || dense) && 2 * (blocking.depth * carried + loaded) <= 150 ? 2 : 1;
         blocking.group = carried <= 8 ? 160 : 96;
     }

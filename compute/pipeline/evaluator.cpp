@@ -32,7 +32,7 @@ DeviceVolume Evaluator::pull(const Node& node, Frame frame, const Region& region
                               device_,
                               node,
                               frame,
-                              whole ? node.info.region() : region,
+                              whole ? node.info.region() : withRoomToGrow(node, frame, region),
                               progress.part(0, split),
                               progress.part(split, 1)};
         result = streams ? node.runStreamed(request, limits().streamingBytes()) : node.run(request);

@@ -5,11 +5,24 @@
 
 namespace voxlens::gui {
 
-Session::Session(const EngineOptions& options) : options_(options), worker_(options), tasks_(worker_) {
+Session::Session(const EngineOptions& options) : options_(withNotices(options)), worker_(options_), tasks_(worker_) {
     connect(&tasks_, &Tasks::failed, this, [this](const QString& message) {
         emit noticed({Notice::Level::Error, message});
     });
     askForDevice();
+}
+
+EngineOptions Session::withNotices(EngineOptions options) {
+    options.notify = [this](const std::string& message) {
+        QMetaObject::invokeMethod(
+            this,
+            [this, message] {
+                emit noticed({Notice::Level::Warning, QString::fromStdString(message)});
+                askForDevice();
+            },
+            Qt::QueuedConnection);
+    };
+    return options;
 }
 
 int Session::currentIndex() const {

@@ -69,6 +69,7 @@ signals:
 private:
     void show(Document* document);
     void askForDevice();
+    EngineOptions withNotices(EngineOptions options);
 
     EngineOptions options_;
     Worker worker_;

@@ -52,7 +52,8 @@ TEST_P(Engines, Tiles_GiveTheSameBits_WithinTheBudget_ForEveryBorder) {
         EXPECT_TRUE(sameVoxels(tiled, computeAll(engine, input, steps))) << border;
     }
     // The sweep's scratch has a floor, which only a budget this small notices.
-    EXPECT_LE(small.evaluator().device().takePeakBytes(), budget + (GetParam() == Path::Cpu ? budget / 4 : 4 << 20));
+    EXPECT_LE(small.evaluator().device().takePeakBytes(),
+              budget + (GetParam() == Path::Cpu ? engine.device().computeUnits << 17 : 4 << 20));
 }
 
 TEST_P(Engines, StatisticsAndOtsu_StreamThroughTiles) {

@@ -51,6 +51,12 @@ class KernelTest : public testing::TestWithParam<Path>, protected RandomCases {
 protected:
     KernelTest() : engine(testOptions(), overridesFor(GetParam())) {}
 
+    void SetUp() override {
+        if (GetParam() == Path::Cpu && engine.device().gpu && engine.device().platform != "Oclgrind") {
+            GTEST_SKIP() << "The CPU schedule needs vectors that a GPU's compiler does not have.";
+        }
+    }
+
     /// Fewer where each case compiles a program of its own, or runs in an interpreter.
     static int rounds(int usual);
 
