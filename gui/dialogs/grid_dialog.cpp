@@ -10,6 +10,7 @@
 #include <QPainter>
 #include <QPen>
 #include <QPushButton>
+#include <QScreen>
 #include <QShortcut>
 #include <QSignalBlocker>
 #include <QStyleOptionViewItem>
@@ -87,7 +88,9 @@ GridDialog::GridDialog(QWidget* parent, const QString& title, const Grid& grid, 
         emit edited(model_->grid());
     });
     sync();
-    resize(540, 500);
+    const QSize cells(table_->horizontalHeader()->minimumSectionSize() * static_cast<int>(grid.size[0]),
+                      20 * static_cast<int>(grid.size[1]));
+    resize((cells + QSize(70, 170)).expandedTo({540, 500}).boundedTo(0.85 * screen()->availableSize()));
 }
 
 QLayout* GridDialog::createEditBar() {

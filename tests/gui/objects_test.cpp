@@ -111,7 +111,7 @@ TEST_F(Window, Crop_TakesTheDrawnRegion) {
     EXPECT_EQ(document().shown().info().size, (Index3{5, 4, 1}));
 }
 
-TEST_F(Window, Projection_TurnsFourViewsIntoOne_AndUndoBringsThemBack) {
+TEST_F(Window, Projection_TurnsFourViewsIntoOne_UntilItIsSwitchedOff) {
     open(writeBall());
     addStep("project");
     expectSlicesExact();
