@@ -21,22 +21,23 @@ bool straddlesZero(const Spread& spread) {
     return std::min(-spread.low, spread.high) > 0.22 * reach && std::abs(spread.median) < 0.15 * reach;
 }
 
+/// Always of a finite, positive width, which everything that draws relies on.
 Levels levelsFor(const Spread& spread, bool centred) {
+    const double reach = std::max(std::abs(spread.low), std::abs(spread.high));
+    Levels levels{spread.low, spread.high};
     if (centred) {
-        const double reach = std::max(std::abs(spread.low), std::abs(spread.high));
-        return reach > 0 ? Levels{-reach, reach} : Levels{-1, 1};
+        levels = reach > 0 ? Levels{-reach, reach} : Levels{-1, 1};
+    } else if (spread.high <= spread.low) {
+        levels = spread.low > 0 ? Levels{0, 2 * spread.low} : Levels{spread.low, 1};
     }
-    if (spread.high > spread.low) {
-        return {spread.low, spread.high};
-    }
-    return spread.low > 0 ? Levels{0, 2 * spread.low} : Levels{spread.low, 1};
+    return std::isnormal(levels.width()) && levels.width() > 0 ? levels : Levels();
 }
 
 }  // namespace
 
 Spread spreadOf(const Statistics& statistics) {
     const Histogram& histogram = statistics.histogram;
-    if (statistics.count == 0 || histogram.counts.empty()) {
+    if (std::ranges::none_of(histogram.counts, std::identity())) {  // No value is finite.
         return {};
     }
     const double least = std::max(statistics.min, histogram.low);

@@ -77,7 +77,7 @@ void NumberControl::rescale() {
     double increment = parameter.increment;
     if (parameter.scale == Intensity) {
         const Statistics* statistics = binding.inputStatistics();
-        if (statistics == nullptr || statistics->histogram.counts.empty()) {
+        if (statistics == nullptr || std::ranges::none_of(statistics->histogram.counts, std::identity())) {
             return;  // The earlier span stays until the input has been measured.
         }
         span = {std::max(statistics->min, statistics->histogram.low),

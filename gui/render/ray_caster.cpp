@@ -44,7 +44,7 @@ double opacityAt(const std::vector<OpacityPoint>& points, double level) {
 /// The colour and opacity of a level. Zero is clear in a diverging map, and both signs grow opaque away from it.
 std::pair<QRgb, double> appearanceOf(double level, const ChannelStyle& style, const Rendering& rendering, bool faint) {
     const bool diverging = style.map == ColourMap::Diverging;
-    const double clamped = std::clamp(level, 0.0, 1.0);
+    const double clamped = std::min(1.0, std::max(0.0, level));  // NaN gives 0.
     const double strength = diverging ? std::abs(2 * clamped - 1) : clamped;
     const auto colourAt = [&](double at) { return tableOf(style.map)[qRound(255 * at)]; };
     if (rendering.mode == RenderMode::Maximum) {

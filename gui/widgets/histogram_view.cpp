@@ -103,7 +103,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
         QImage strip(static_cast<int>(area.width()), 1, QImage::Format_RGB32);
         for (int x = 0; x < strip.width(); ++x) {
             const double value = std::lerp(span_.low, span_.high, x / area.width());
-            const double level = std::clamp((value - style_->levels.low) / style_->levels.width(), 0.0, 1.0);
+            const double level = std::min(1.0, std::max(0.0, (value - style_->levels.low) / style_->levels.width()));
             strip.setPixel(x, 0, tableOf(style_->map)[qRound(255 * level)]);
         }
         painter.drawImage(QRectF(area.left(), area.bottom() + 2, area.width(), 7), strip);

@@ -1,6 +1,9 @@
 #include <QImage>
 #include <QKeySequence>
 #include <QTest>
+#include <array>
+#include <cmath>
+#include <limits>
 #include <utility>
 
 #include "tests/gui/window_fixture.h"
@@ -270,6 +273,18 @@ TEST_F(Window, LargeImageZoomedOut_ShowsExactSamples) {
     EXPECT_EQ(tile.planes.front().size(), (Index3{1001, 23, 1}));
     EXPECT_EQ(tile.nearestHeld({3999, 9, 0}), (Index3{3996, 8, 0}));
     EXPECT_EQ(tile.valueAt(0, {3999, 9, 0}), 4796);
+}
+
+TEST_F(Window, ValuesThatAreNotFinite_OrEnormous_LeaveUsableLevels) {
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    int count = 0;
+    for (const auto& values : {std::array{endless, endless}, {std::nan(""), -endless}, {-1.7e308, 1.7e308}}) {
+        open(write(QString("odd%1.npy").arg(++count), {.size = {8, 8, 8}, .type = VoxelType::Float64},
+                   [&](const Index3& at, Frame) { return values[at[0] % 2]; }));
+        const double width = chosenStyle(document(), Layer::Result).levels.width();
+        EXPECT_TRUE(std::isfinite(width) && width > 0) << count;
+        EXPECT_FALSE(picture("Histogram").isNull());
+    }
 }
 
 }  // namespace voxlens::gui
