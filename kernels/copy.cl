@@ -40,3 +40,15 @@ kernel void padBox(global VOXEL* restrict out, Layout to, global const VOXEL* re
         }
     }
 }
+
+// Exchanges x and y. Launched over the rows of a box one voxel high, as a plane's columns share their cache lines.
+kernel void transposeBox(global VOXEL* restrict out, Layout planes, Layout to, global const VOXEL* restrict in,
+                         Layout from) {
+    FOR_VOXELS(x, row, planes) {
+        global const VOXEL* source = in + ROW(from, x, row.z);
+        global VOXEL* target = out + ROW(to, 0, row.z) + x;
+        for (int y = to.lo[1]; y < to.hi[1]; ++y) {
+            target[y * to.rowPitch] = source[y];
+        }
+    }
+}

@@ -67,8 +67,9 @@ std::int64_t areaOf(const Column& column) {
 
 bool contains(const Column& outer, const Column& inner) {
     return std::ranges::all_of(inner, [&](const auto& chord) {
-        const auto row = std::ranges::equal_range(outer, chord.first, {}, &Column::value_type::first);
-        return std::ranges::any_of(row, [&](const auto& other) { return covers(other.second, chord.second); });
+        const auto sameRow = [](const auto& a, const auto& b) { return a.first < b.first; };
+        const auto [first, end] = std::equal_range(outer.begin(), outer.end(), chord, sameRow);
+        return std::any_of(first, end, [&](const auto& other) { return covers(other.second, chord.second); });
     });
 }
 

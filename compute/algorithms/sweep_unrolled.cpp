@@ -149,7 +149,9 @@ std::optional<Blocking> chooseBlocking(const Sweep& sweep, const Arithmetic& ari
         blocking.group = arithmetic.weighted() && !dense ? 128 : 64;
     } else {
         const std::int64_t fitting = (150 - loaded) / carried;
-        blocking.depth = fitting >= 4 && !dense ? 4 : fitting >= 2 ? 2 : 1;
+        // Other borders, and doubles, need registers that this count leaves out.
+        const bool lean = arithmetic.border().kernelCode() == 0 && words == 1;
+        blocking.depth = std::clamp<std::int64_t>(fitting == 3 && !lean ? 2 : fitting, 1, dense ? 2 : 4);
         blocking.cells = (carried <= 8 * words || dense) && 2 * (blocking.depth * carried + loaded) <= 150 ? 2 : 1;
         blocking.group = carried <= 8 ? 160 : 96;
     }

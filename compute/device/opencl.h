@@ -28,7 +28,7 @@ decltype(auto) withDeviceErrors(Function&& function) {
     }
 }
 
-struct Buffer {
+struct Buffer {  // NOLINT(bugprone-exception-escape): releasing a valid handle does not throw.
     cl::Buffer handle;
     std::int64_t bytes = 0;
     std::byte* host = nullptr;  ///< Where the contents are, on a device that works in host memory.

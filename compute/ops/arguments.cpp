@@ -15,10 +15,11 @@ Parameter asAdvanced(Parameter parameter) {
 }  // namespace
 
 Parameter choiceParameter(std::string name, std::string help, std::vector<std::string> choices) {
+    Value first = choices.front();
     return {.name = std::move(name),
             .help = std::move(help),
             .kind = Parameter::Kind::Choice,
-            .initial = choices.front(),
+            .initial = std::move(first),
             .choices = std::move(choices)};
 }
 

@@ -22,14 +22,18 @@ struct ElementChoice {
                0;
     }
 
-    Element element(bool mirrored, bool swapsYZ) const {
+    /// Axis i of the result is axis `order[i]` of the element.
+    Element element(bool mirrored = false, const std::array<int, 3>& order = {0, 1, 2}) const {
+        const auto [first, second, third] = order;
         if (!grid) {
-            return Element::ofShape(shape, swapsYZ ? Vector3{radii[0], radii[2], radii[1]} : radii);
+            return Element::ofShape(shape, {radii[first], radii[second], radii[third]});
         }
-        const Index3 r = reach();
-        const Region offsets = Region::whole({1, 1, 1}).grown(swapsYZ ? Index3{r[0], r[2], r[1]} : r);
-        return Element::ofCells(offsets, [&, sign = mirrored ? -1 : 1](const Index3& at) {
-            const Index3 offset{sign * at[0], sign * at[swapsYZ ? 2 : 1], sign * at[swapsYZ ? 1 : 2]};
+        const Region offsets = Region::whole({1, 1, 1}).grown({reach()[first], reach()[second], reach()[third]});
+        return Element::ofCells(offsets, [&](const Index3& at) {
+            Index3 offset{};
+            for (int axis = 0; axis < 3; ++axis) {
+                offset[order.at(axis)] = mirrored ? -at[axis] : at[axis];
+            }
             return bounds.contains(offset) && gridHas(offset);
         });
     }
@@ -51,7 +55,7 @@ ElementChoice elementOf(const Arguments& arguments) {
             choice.bounds = choice.bounds.slab(axis, -(grid->size[axis] / 2), grid->size[axis]);
         }
     }
-    if (choice.element(false, false).empty()) {
+    if (choice.element().empty()) {
         throw Error("element has no non-zero cell in the image's plane; mark at least one");
     }
     return choice;
@@ -64,6 +68,11 @@ bool prefersYFirst(const Device& device, const ElementChoice& choice, const Regi
         return device.gpuSchedule() || choice.grid.has_value();
     }
     return reach[1] * region.size[2] > 4 * reach[2] * region.size[1] && region.size[1] < 16 * reach[1];
+}
+
+/// A slice across x has one voxel in each of a CPU's vectors, unless it is turned first.
+bool prefersTransposed(const Device& device, const ElementChoice& choice, const Region& region) {
+    return !device.gpuSchedule() && region.size[0] <= 2 && region.size[1] >= 8 && choice.reach()[0] >= 2;
 }
 
 /// Whether three running minima beat one sweep, which reads the volume once but every cell of each edge.
@@ -109,10 +118,14 @@ NodePtr extremeNode(const NodePtr& input, const Arguments& arguments, Extreme wh
         Device& device = request.device;
         if (prefersRunning(device, choice, out.region)) {
             runBox(request, arithmetic, choice.reach(), in, out);
+        } else if (prefersTransposed(device, choice, out.region)) {
+            Sweep sweep = choice.element(mirrored, {1, 2, 0}).sweep();
+            sweep.swapsYZ = true;
+            runSweepTransposed(device, sweep, arithmetic, in, out, request.progress);
         } else if (!prefersDistances(device, choice, in, out) ||
                    !tryBinaryBall(device, choice.radii, which, border, in, out, request.progress)) {
             const bool swapsYZ = prefersYFirst(device, choice, out.region);
-            Sweep sweep = choice.element(mirrored, swapsYZ).sweep();
+            Sweep sweep = choice.element(mirrored, {0, swapsYZ ? 2 : 1, swapsYZ ? 1 : 2}).sweep();
             sweep.swapsYZ = swapsYZ;
             runSweep(device, sweep, arithmetic, in, out, request.progress);
         }
@@ -160,7 +173,7 @@ Grid elementStencil(const ImageInfo& /*input*/, const Arguments& arguments) {
     const ElementChoice choice = elementOf(arguments);
     const Region& bounds = choice.bounds;
     Grid grid = Grid::zeros(bounds.size);
-    const Element element = choice.element(false, false);
+    const Element element = choice.element();
     for (const Element::Chord& chord : element.chords()) {
         for (int z = chord.first; z <= chord.last; ++z) {
             grid.at(chord.x - bounds.start[0], chord.y - bounds.start[1], z - bounds.start[2]) = 1;

@@ -56,7 +56,8 @@ def volume_cases(peers: Peers, gpu: bool) -> list[Case]:
 
     def erosion(radius: int, target: float | None) -> Case:
         peer = ndi(lambda m, xp, a: m.grey_erosion(a, footprint=xp.asarray(ball(radius)), mode="constant", cval=65535))
-        return Case(f"erode ball r={radius}", f"erode:radius={radius}", "uint16", cube, [peer] if target else [], target)
+        return Case(f"erode ball r={radius}", f"erode:radius={radius}", "uint16", cube, [peer] if target else [],
+                    target)
 
     return [
         erosion(1, 12 if gpu else None), erosion(5, 100 if gpu else 500), erosion(10, 400 if gpu else None),

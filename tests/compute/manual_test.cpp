@@ -27,7 +27,7 @@ std::string referenceTables() {
                 parameter.name == "border" || parameter.name == "value" || parameter.name == "axes";
             table += explainedAbove ? "" : rowOf(parameter);
         }
-        table = table.empty() ? "" : "\n| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n" + table;
+        table.insert(0, table.empty() ? "" : "\n| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n");
         std::vector<std::string> shared;
         for (const char* name : {"border", "axes"}) {
             shared.insert(shared.end(), std::ranges::count(operation.parameters, name, &Parameter::name),

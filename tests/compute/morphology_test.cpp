@@ -110,6 +110,19 @@ TEST_P(LargeElements, WideRows_AreCutIntoTiles_WithoutSeams) {
     }
 }
 
+TEST_P(LargeElements, SlicesAcrossX_EqualThatPartOfTheWhole) {
+    for (int round = 0; round < rounds(12); ++round) {
+        const Volume input = anyVolume(VoxelType::UInt16, {between(3, 30), between(8, 50), between(1, 9)});
+        const std::string element =
+            round % 2 == 0 ? "radius=4x3x2" : "element=" + formatValue(anyElement({6, 3, 4}, 50));
+        const std::string step = "dilate:" + element + "," + settingsOf(anyEdge(true));
+        const Region slice = Region::whole(input.size()).slab(0, between(0, input.size()[0] - 1));
+        EXPECT_TRUE(sameVoxels(engine.compute(pipelineOf(makeImage(input), {step}), {}, slice),
+                               run(input, step).cropped(slice)))
+            << step;
+    }
+}
+
 TEST_P(LargeElements, PhysicalRadius_FollowsTheSpacing) {
     const Volume input = anyVolume(VoxelType::UInt16, {19, 13, 7});
     const Geometry geometry{.spacing = {100, 120, 250}, .unit = Unit::Nanometre};
