@@ -21,6 +21,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "compute/image/error.h"
 
@@ -101,6 +102,43 @@ void setTransferFunctions(vtkVolumeProperty& property, const Scene& scene, int c
     property.SetScalarOpacity(component, opacities);
 }
 
+vtkSmartPointer<vtkVolumeMapper> createMapper(bool onCpu) {
+    if (onCpu) {
+        const vtkNew<vtkFixedPointVolumeRayCastMapper> mapper;
+        mapper->AutoAdjustSampleDistancesOff();
+        mapper->IntermixIntersectingGeometryOff();
+        return mapper.Get();
+    }
+    const vtkNew<vtkGPUVolumeRayCastMapper> mapper;
+    mapper->AutoAdjustSampleDistancesOff();
+    mapper->UseJitteringOn();
+    return mapper.Get();
+}
+
+/// VTK's CPU mapper works in blocks of four voxels and takes gradients over three, so it is given no thinner side.
+constexpr std::int64_t leastRenderedSide = 8;
+
+/// The volume with voxels repeated along its thin axes, on which `spacing` shrinks to keep the extent.
+DisplayVolumePtr thickened(const DisplayVolume& thin, Vector3& spacing) {
+    auto thick = std::make_shared<DisplayVolume>(thin);
+    Vector3 ratio{};
+    for (int axis = 0; axis < 3; ++axis) {
+        thick->size[axis] = std::max(thin.size[axis], leastRenderedSide);
+        ratio[axis] = (thin.size[axis] - 1.0) / (thick->size[axis] - 1.0);
+        spacing[axis] *= ratio[axis];
+    }
+    thick->codes.clear();
+    const Index3& size = thick->size;
+    for (std::int64_t index = 0; index < productOf(size); ++index) {
+        const Index3 at{index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
+        const auto from = [&](int axis) { return std::llround(at[axis] * ratio[axis]); };
+        const auto voxel = thin.codes.begin() +
+                           (from(0) + thin.size[0] * (from(1) + thin.size[1] * from(2))) * std::ssize(thin.channels);
+        thick->codes.insert(thick->codes.end(), voxel, voxel + std::ssize(thin.channels));
+    }
+    return thick;
+}
+
 }  // namespace
 
 /// Draws into a context that is always current. VTK's own abort check comes only five times a second.
@@ -127,21 +165,28 @@ struct DetailLevel {
     vtkNew<vtkVolume> actor;
     double voxelSize = 1;
 
-    void load(DisplayVolumePtr volume) {
-        vtkNew<vtkUnsignedShortArray> codes;
-        codes->SetNumberOfComponents(static_cast<int>(volume->channels.size()));
-        codes->SetArray(const_cast<std::uint16_t*>(volume->codes.data()), std::ssize(volume->codes), 1);  // Only read.
+    /// Each volume gets a new mapper, so that nothing sized for the one before is left.
+    void load(DisplayVolumePtr volume, bool onCpu, vtkWindow& window) {
+        actor->ReleaseGraphicsResources(&window);
+        mapper = createMapper(onCpu);
+        actor->SetMapper(mapper);
+        data = std::move(volume);
         Vector3 spacing{};
         for (int axis = 0; axis < 3; ++axis) {
-            spacing[axis] = volume->info.geometry.spacing[axis] * volume->stride[axis] * worldScale(volume->info);
+            spacing[axis] = data->info.geometry.spacing[axis] * data->stride[axis] * worldScale(data->info);
         }
+        if (std::ranges::min(data->size) < leastRenderedSide) {
+            data = thickened(*data, spacing);
+        }
+        vtkNew<vtkUnsignedShortArray> codes;
+        codes->SetNumberOfComponents(static_cast<int>(data->channels.size()));
+        codes->SetArray(const_cast<std::uint16_t*>(data->codes.data()), std::ssize(data->codes), 1);  // Only read.
         vtkNew<vtkImageData> image;
-        image->SetDimensions(volume->size[0], volume->size[1], volume->size[2]);
+        image->SetDimensions(data->size[0], data->size[1], data->size[2]);
         image->SetSpacing(spacing.data());
         image->GetPointData()->SetScalars(codes);
         mapper->SetInputData(image);
         voxelSize = std::cbrt(spacing[0] * spacing[1] * spacing[2]);
-        data = std::move(volume);
     }
 
     /// VTK's tolerances are absolute, so its world is measured in voxels, whatever the image's unit.
@@ -152,6 +197,7 @@ struct RayCaster::Parts {
     vtkNew<OffscreenWindow> window;
     vtkNew<vtkRenderer> renderer;
     vtkNew<vtkVolumeProperty> property;
+    DisplayVolumePtr loaded;
     DetailLevel fine;
     DetailLevel coarse;
     bool onCpu = false;
@@ -183,18 +229,6 @@ RayCaster::RayCaster(bool onCpu, const std::atomic<bool>& abandoned) : parts_(st
     parts.renderer->SetBackground(qRed(canvasColour) / 255.0, qGreen(canvasColour) / 255.0,
                                   qBlue(canvasColour) / 255.0);
     for (DetailLevel* level : {&parts.fine, &parts.coarse}) {
-        if (onCpu) {
-            const vtkNew<vtkFixedPointVolumeRayCastMapper> mapper;
-            mapper->AutoAdjustSampleDistancesOff();
-            mapper->IntermixIntersectingGeometryOff();
-            level->mapper = mapper.Get();
-        } else {
-            const vtkNew<vtkGPUVolumeRayCastMapper> mapper;
-            mapper->AutoAdjustSampleDistancesOff();
-            mapper->UseJitteringOn();
-            level->mapper = mapper.Get();
-        }
-        level->actor->SetMapper(level->mapper);
         level->actor->SetProperty(parts.property);
         parts.renderer->AddVolume(level->actor);
     }
@@ -255,10 +289,11 @@ bool RayCaster::Parts::aim(const Projection& projection, double scale) const {
 
 QImage RayCaster::draw(const Scene& scene) {
     Parts& parts = *parts_;
-    const bool reloaded = parts.fine.data != scene.volume;
+    const bool reloaded = std::exchange(parts.loaded, scene.volume) != scene.volume;
     if (reloaded) {
-        parts.fine.load(scene.volume);
-        parts.coarse.load(parts.onCpu ? std::make_shared<DisplayVolume>(scene.volume->halved()) : scene.volume);
+        parts.fine.load(scene.volume, parts.onCpu, *parts.window);
+        parts.coarse.load(parts.onCpu ? std::make_shared<DisplayVolume>(scene.volume->halved()) : scene.volume,
+                          parts.onCpu, *parts.window);
     }
     const Projection projection(scene.volume->info, scene.rendering.camera, scene.pixels);
     parts.dress(scene, scene.draft && parts.onCpu ? parts.coarse : parts.fine, projection);
