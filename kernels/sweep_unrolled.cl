@@ -4,7 +4,7 @@
 // adds each new row to the sums of all the rows that it reaches. Pass 2 gets its neighbours' cells from local memory.
 // Expects the defines of cells.cl; GROUP, CELLS, DEPTH, REACH_X, REACH_Y, REACH_Z, BUFFERS (1 or 2), CONSTANT_BORDER
 // and MARCHES (each 0 or 1); IN_CHUNK and OUT_CHUNK, types as large as an item's voxels in a row; LEVELS0, LEVELS1,
-// TAPS, SHARED_CELLS; and the lists PASS0, PASS1, PASS2 and SHARES, which call the macros below.
+// TAPS, SHARED_CELLS, FLIP; and the lists PASS0, PASS1, PASS2 and SHARES, which call the macros below.
 // Cost per voxel: one fold for each tap, and (DEPTH + 2 REACH_Z) / DEPTH loads.
 
 #include "cells.cl"
@@ -141,6 +141,9 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
                                                                              int outputItems, int marchLength) {
     local Cell shared[BUFFERS][DEPTH][SHARED_CELLS][GROUP];
     local long planes[PLANES];
+#if !WEIGHTED
+    coding.flip = (ACC)FLIP;  // As a constant it costs nothing where it is 0.
+#endif
 
     // The items that write come first, so that their accesses are aligned and the halo is all in the last warp.
     const int item = get_local_id(0);

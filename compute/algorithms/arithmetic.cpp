@@ -48,6 +48,7 @@ Arithmetic Arithmetic::extreme(VoxelType type, Extreme which, const Border& bord
     appendBytes(arithmetic.coding_, border.mode == BorderMode::Ignore ? ones : keyOf(type, border.value, flip),
                 bytesOf(type));
     appendBytes(arithmetic.coding_, flip, bytesOf(type));
+    arithmetic.flip_ = flip;
     return arithmetic;
 }
 

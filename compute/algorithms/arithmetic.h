@@ -39,6 +39,9 @@ public:
     VoxelType output() const { return output_; }
     const Border& border() const { return border_; }
 
+    /// The bits that differ between a voxel and its key, for a minimum.
+    std::uint64_t flip() const { return flip_; }
+
     /// The voxels in one register of a GPU: see cells.cl.
     std::int64_t gpuPack() const { return !weighted() && bytesOf(input_) <= 2 ? 2 : 1; }
 
@@ -63,6 +66,7 @@ private:
     VoxelType output_;
     Border border_;
     ArgumentBytes coding_;
+    std::uint64_t flip_ = 0;
 };
 
 }  // namespace voxlens

@@ -233,15 +233,11 @@ void runSweepTransposed(Device& device, const Sweep& sweep, const Arithmetic& ar
         const Region& box = volume.region;
         return device.allocate(volume.type, box.slab(0, box.start[1], box.size[1]).slab(1, box.start[0], box.size[0]));
     };
-    const auto transpose = [&](const DeviceVolume& from, const DeviceVolume& to, const Progress& part) {
-        device.launchOverRows({copyProgram(to.type), "transposeBox", 32.0 * static_cast<double>(to.region.size[1])},
-                              to.view(to.region.slab(1, 0)), part, to.layout(), from);
-    };
     const DeviceVolume source = turned(in);
     const DeviceVolume target = turned(out);
-    transpose(in, source, progress.part(0, 0.5));
+    device.transpose(in, source, progress.part(0, 0.5));
     runSweep(device, sweep, arithmetic, source, target, progress.part(0.5, 0.9));
-    transpose(target, out, progress.part(0.9, 1));
+    device.transpose(target, out, progress.part(0.9, 1));
 }
 
 }  // namespace voxlens

@@ -142,7 +142,7 @@ std::optional<Blocking> chooseBlocking(const Sweep& sweep, const Arithmetic& ari
         return std::nullopt;
     }
     const bool dense = arithmetic.weighted() && levels >= 5;
-    Blocking blocking{.march = std::max<std::int64_t>(32, 24 * reach[1])};
+    Blocking blocking{.march = std::max<std::int64_t>(32, 26 * reach[1])};
     if (reach[1] == 0) {
         blocking.cells = loaded <= 10 ? 4 : loaded <= 50 ? 2 : 1;
         blocking.depth = dense ? 3 : arithmetic.weighted() && loaded <= 10 ? 4 : 8;
@@ -208,6 +208,7 @@ bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arit
     source.define("LEVELS0", std::ssize(sweep.passes[0])).define("LEVELS1", std::ssize(sweep.passes[1]));
     source.define("CONSTANT_BORDER", arithmetic.border().kernelCode() == 0);
     source.define("MARCHES", marches);
+    source.define("FLIP", std::to_string(arithmetic.flip()) + "UL");
     lists.define(source);
     if (!device.specialised(source, out.region.voxelCount())) {
         return false;

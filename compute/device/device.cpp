@@ -1,6 +1,7 @@
 #include "compute/device/device.h"
 
 #include <bit>
+#include <set>
 
 #include "compute/device/buffer_pool.h"
 #include "compute/device/program_cache.h"
@@ -69,6 +70,7 @@ struct Device::State {
     Staging sideStaging;  ///< With a queue of its own, so that its transfers overlap kernels.
     std::mutex sideMutex;
     ProgramCache programs;
+    std::set<std::int64_t> movableSizes;
     cl::Kernel* kernel = nullptr;
     cl_uint nextArgument = 0;
 };
@@ -232,6 +234,20 @@ void Device::copy(const DeviceVolume& from, const DeviceVolume& to, const Index3
     launch(copyProgram(to.type), "copyBox", overRows(to.region), to, from, int4Of(shift));
 }
 
+void Device::transpose(const DeviceVolume& from, const DeviceVolume& to, const Progress& progress) {
+    launchOverRows({copyProgram(to.type), "transposeBox", 64.0 * static_cast<double>(to.region.size[1])},
+                   to.view(to.region.slab(1, 0)), progress, to.layout(), from);
+}
+
+void Device::prepareMoves(VoxelType type) {
+    if (state_->movableSizes.insert(bytesOf(type)).second) {
+        const Region voxel = Region::whole({1, 1, 1});
+        const std::array volumes{allocate(type, voxel), allocate(type, voxel)};
+        copy(volumes[0], volumes[1]);
+        transpose(volumes[0], volumes[1], {});
+    }
+}
+
 ArgumentBytes Device::reals(std::span<const double> values) const {
     ArgumentBytes bytes;
     for (const double value : values) {
@@ -260,7 +276,7 @@ LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGr
 
 void Device::inSlabs(const Region& region, double cost, const Progress& progress,
                      const std::function<void(const Region&)>& work, std::array<int, 2> axes) {
-    const std::int64_t usual = info().computeUnits * std::int64_t{gpuSchedule() ? 800'000'000 : 1'200'000'000};
+    const std::int64_t usual = info().computeUnits * std::int64_t{gpuSchedule() ? 800'000'000 : 500'000'000};
     const auto allowed = static_cast<double>(state_->overrides.workPerLaunch.value_or(usual));
     const auto [outer, inner] = axes;
     // A narrow row costs as much as a whole vector. Kernels count the voxels of one launch in 32 bits.

@@ -112,6 +112,13 @@ public:
     /// Fills `to` from the voxels `shift` further on in `from`.
     void copy(const DeviceVolume& from, const DeviceVolume& to, const Index3& shift = {});
 
+    /// Fills `to` from `from` with x and y exchanged.
+    void transpose(const DeviceVolume& from, const DeviceVolume& to, const Progress& progress);
+
+    /// Builds the programs that move voxels of `type`. A slice needs them at some settings only, and a slider that
+    /// comes to one of those should not wait for a compiler.
+    void prepareMoves(VoxelType type);
+
     /// Queues a kernel. A DeviceVolume becomes two arguments, its buffer and its Layout.
     template <class... Arguments>
     void launch(const ProgramSource& source, const char* kernel, const LaunchGrid& grid,

@@ -90,6 +90,9 @@ Volume Engine::compute(const Pipeline& pipeline, Frame frame, const Region& regi
     }
     Volume voxels;
     persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+        for (const Node* node : region == result.info.region() ? std::vector<const Node*>() : consumersFirst(result)) {
+            on.device().prepareMoves(node->info.type);
+        }
         std::future<void> lastTile;
         on.forEachTile(result, frame, region, forwards, [&](const DeviceVolume& tile, const Progress& part) {
             if (tile.region == region) {
