@@ -225,6 +225,10 @@ nlohmann::ordered_json runBench(const QString& folder, std::int64_t side) {
     bench.finish();
     figures["memory_growth_mib"] = tenths(residentMiB() - before);
 
+    bench.show(volume, {"threshold:above=5000"});
+    record("threshold", bench.sweep("Step 1 above", 5000, 25000, 2000, 8, 500, bench.lookElsewhere()));
+    bench.finish();
+
     bench.show(volume, {"gaussian:sigma=1.5", "open:radius=3", "laplacian"});
     record("chain", bench.sweep("Step 3 ksize", 1, 11, 2, 20, 500, bench.rescaleLastStep()));
     WindowDriver::type("Step 1 sigma value", "0.5");
