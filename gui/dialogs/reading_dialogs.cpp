@@ -61,7 +61,7 @@ void askForPart(QWidget* parent, const std::vector<PartNeeded::Part>& parts,
         new FormDialog(parent, "Choose an Image", "There are several images here. Which one do you want?", "Open");
     auto* list = named(new QListWidget, "Images");
     for (const PartNeeded::Part& part : parts) {
-        list->addItem(qt(part.description.empty() ? part.id : part.description + '\n' + part.id));
+        list->addItem(qt(part.description.empty() ? part.id : part.id + ":  " + part.description));
     }
     list->setCurrentRow(0);
     dialog->add({}, list);
