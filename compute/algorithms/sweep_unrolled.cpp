@@ -40,9 +40,7 @@ public:
 
 private:
     /// A level with a single tap of weight 1 needs no arithmetic.
-    static bool copies(const Sweep::Level& level, const Sweep::Tap& tap) {
-        return !level.continues && tap.weight == 1 && level.taps.size() == 1;
-    }
+    static bool copies(const Sweep::Level& level) { return level.taps.size() == 1 && level.taps.front().weight == 1; }
 
     std::size_t number(const Sweep::Tap& tap) {
         weights_.push_back(tap.weight);
@@ -53,7 +51,7 @@ private:
         for (std::size_t level = 0; level < levels.size(); ++level) {
             passes_[0] += levels[level].continues ? "" : "RESTART ";
             for (const Sweep::Tap& tap : levels[level].taps) {
-                if (tap.source == Sweep::input && copies(levels[level], tap)) {
+                if (tap.source == Sweep::input && !levels[level].continues && copies(levels[level])) {
                     appendCall(passes_[0], "COPY_INPUT", tap.offset);
                 } else if (tap.source == Sweep::input) {
                     appendCall(passes_[0], "INPUT", number(tap), tap.offset);
@@ -68,7 +66,7 @@ private:
     void listPass1(const std::vector<Sweep::Level>& levels) {
         for (std::size_t level = 0; level < levels.size(); ++level) {
             for (const Sweep::Tap& tap : levels[level].taps) {
-                if (copies({levels[level].taps}, tap)) {
+                if (copies(levels[level])) {
                     appendCall(passes_[1], "COPY_LEVEL", level, tap.source, tap.offset);
                 } else {
                     appendCall(passes_[1], "SCATTER", number(tap), level, tap.source, tap.offset);

@@ -14,12 +14,13 @@ Parameter asAdvanced(Parameter parameter) {
 
 }  // namespace
 
-Parameter choiceParameter(std::string name, std::string help, std::vector<std::string> choices) {
-    Value first = choices.front();
+Parameter choiceParameter(std::string name, std::string help, std::vector<std::string> choices,
+                          std::string_view initial) {
+    Value chosen = std::string(initial.empty() ? choices.front() : initial);
     return {.name = std::move(name),
             .help = std::move(help),
             .kind = Parameter::Kind::Choice,
-            .initial = std::move(first),
+            .initial = std::move(chosen),
             .choices = std::move(choices)};
 }
 
@@ -49,8 +50,8 @@ Parameter deltaParameter() {
 
 std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool canIgnore) {
     Parameter border = choiceParameter("border", "What lies beyond the image.",
-                                       {borderNames.begin(), borderNames.end() - (canIgnore ? 0 : 1)});
-    border.initial = std::string(canIgnore ? "ignore" : "reflect101");
+                                       {borderNames.begin(), borderNames.end() - (canIgnore ? 0 : 1)},
+                                       canIgnore ? "ignore" : "reflect101");
     own.push_back(asAdvanced(border));
     own.push_back({.name = "value",
                    .help = "The value beyond a constant border.",
@@ -61,6 +62,10 @@ std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool can
                    .advanced = true});
     own.push_back(axesParameter());
     return own;
+}
+
+VoxelType floatHolding(VoxelType type) {
+    return bytesOf(type) <= 2 || type == VoxelType::Float32 ? VoxelType::Float32 : VoxelType::Float64;
 }
 
 std::array<bool, 3> Arguments::axes() const {

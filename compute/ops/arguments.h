@@ -9,7 +9,8 @@ namespace voxlens {
 inline constexpr Range anyNumber{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
 
 // Parameters that many operations share, and short ways to declare others.
-Parameter choiceParameter(std::string name, std::string help, std::vector<std::string> choices);
+Parameter choiceParameter(std::string name, std::string help, std::vector<std::string> choices,
+                          std::string_view initial = {});  ///< By default, the first choice.
 Parameter flagParameter(std::string name, std::string help, bool initial);
 Parameter axesParameter();
 Parameter typeParameter();
@@ -17,6 +18,9 @@ Parameter deltaParameter();
 
 /// `own`, then border, value and axes. With `canIgnore`, ignore is a border and the default.
 std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool canIgnore = false);
+
+/// The narrower float type that holds every value of `type`.
+VoxelType floatHolding(VoxelType type);
 
 /// A step's values as an operation reads them: typed, and measured against the step's input.
 class Arguments {

@@ -82,8 +82,7 @@ LinearKernel centredKernel(const Grid& weights, const Arguments& arguments, bool
         centred.at(at[0], at[1], at[2]) += weights.cells[cell];
     }
     // A product that was saved as float32 is only a product to within that rounding, which a float32 sum has anyway.
-    return {size, centred.cells,
-            bytesOf(arguments.resultType()) <= 2 || arguments.resultType() == VoxelType::Float32 ? 2e-7 : 1e-15};
+    return {size, centred.cells, floatHolding(arguments.resultType()) == VoxelType::Float32 ? 2e-7 : 1e-15};
 }
 
 Operation kernelOperation(const char* name, const char* title, const char* help, bool flipped) {

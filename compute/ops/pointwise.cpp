@@ -10,7 +10,7 @@ namespace voxlens {
 namespace {
 
 VoxelType workTypeFor(const Device& device, std::initializer_list<VoxelType> inputs, VoxelType result) {
-    const auto wide = [](VoxelType type) { return bytesOf(type) >= 4 && type != VoxelType::Float32; };
+    const auto wide = [](VoxelType type) { return floatHolding(type) == VoxelType::Float64; };
     return device.hasFp64() && (wide(result) || std::ranges::any_of(inputs, wide)) ? VoxelType::Float64
                                                                                    : VoxelType::Float32;
 }
@@ -111,8 +111,7 @@ NodePtr planGrey(const NodePtr& input, const Arguments& /*arguments*/) {
     const bool colour = info.colours == ColourModel::Rgb || info.colours == ColourModel::Rgba;
     const std::vector<double> weights =
         colour ? std::vector{0.2125, 0.7154, 0.0721} : std::vector<double>(count, 1.0 / count);
-    const VoxelType sumType =
-        bytesOf(info.type) <= 2 || info.type == VoxelType::Float32 ? VoxelType::Float32 : VoxelType::Float64;
+    const VoxelType sumType = floatHolding(info.type);
     NodePtr sum = channelNode(input, 0);
     for (int channel = 1; channel < count; ++channel) {
         Node next = combinationNode(sum, channelNode(input, channel),

@@ -243,16 +243,12 @@ NodePtr planProject(const NodePtr& input, const Arguments& arguments) {
 }
 
 Parameter axisParameter(const char* help, const char* initial) {
-    Parameter axis = choiceParameter("axis", help, {"x", "y", "z"});
-    axis.initial = std::string(initial);
-    return axis;
+    return choiceParameter("axis", help, {"x", "y", "z"}, initial);
 }
 
 Parameter poolingParameter(const char* initial) {
-    Parameter mode =
-        choiceParameter("mode", "How the voxels are reduced to one. NaN is skipped.", {"max", "min", "mean"});
-    mode.initial = std::string(initial);
-    return mode;
+    return choiceParameter("mode", "How the voxels are reduced to one. NaN is skipped.", {"max", "min", "mean"},
+                           initial);
 }
 
 std::vector<Parameter> cropParameters() {

@@ -24,10 +24,8 @@ Connectivity connectivityOf(const Arguments& arguments) {
 }
 
 Parameter connectivityParameter(const char* initial) {
-    Parameter parameter = choiceParameter(
-        "connectivity", "Voxels touch by a face, or with full also by an edge or a corner.", {"face", "full"});
-    parameter.initial = std::string(initial);
-    return parameter;
+    return choiceParameter("connectivity", "Voxels touch by a face, or with full also by an edge or a corner.",
+                           {"face", "full"}, initial);
 }
 
 /// The spacing along the axes that the step works on, and 0 along the others.
@@ -130,8 +128,7 @@ NodePtr loweredBy(const NodePtr& input, double depth) {
 }
 
 NodePtr planHMaxima(const NodePtr& input, const Arguments& arguments) {
-    const VoxelType from = input->info.type;
-    const VoxelType type = bytesOf(from) <= 2 || from == VoxelType::Float32 ? VoxelType::Float32 : VoxelType::Float64;
+    const VoxelType type = floatHolding(input->info.type);
     const NodePtr image = conversionNode(input, type);
     const NodePtr marker = loweredBy(image, arguments.number("height"));
     const Connectivity connectivity = connectivityOf(arguments);
