@@ -61,7 +61,7 @@ std::vector<BatchItem> runBatch(const std::vector<std::filesystem::path>& inputs
     }
     std::vector<BatchItem> items;
     for (const auto& input : inputs) {
-        const Progress share = shareOf(progress, items.size(), inputs.size());
+        const Progress share = progress.share(items.size(), inputs.size());
         BatchItem& item = items.emplace_back(BatchItem{input, {}});
         try {
             share.report(0);

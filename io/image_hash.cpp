@@ -5,7 +5,6 @@
 
 #include "io/image_writer.h"
 #include "io/storage/array_shape.h"
-#include "io/storage/array_writer.h"
 #include "io/storage/blocks.h"
 
 namespace voxlens {
@@ -23,12 +22,11 @@ std::string hashOf(const ImageSource& image, const Progress& progress, const Wri
         if (!options.team.owns(static_cast<std::int64_t>(i))) {
             continue;
         }
-        shareOf(progress, i, count).report(0);
+        progress.share(i, count).report(0);
         const auto frame = static_cast<std::int64_t>(i / slabs.size());
         const Region& slab = slabs[i % slabs.size()];
         const Volume resident = image.resident(frames[frame]);
-        const Volume voxels =
-            resident.empty() ? image.read(frames[frame], slab, shareOf(progress, i, count)) : resident;
+        const Volume voxels = resident.empty() ? image.read(frames[frame], slab, progress.share(i, count)) : resident;
         const std::int64_t firstRow = slab.start[2] * info.size[1] + slab.start[1];
         const std::byte* const rows = voxels.data() + (resident.empty() ? 0 : firstRow * rowBytes);
         for (std::int64_t row = 0; row < slab.size[1] * slab.size[2]; ++row) {

@@ -94,7 +94,7 @@ ImagePtr loadedImage(const StoredImage& stored, const Progress& progress) {
     const std::vector<Frame> frames = stored.info.frames();
     std::vector<Volume> volumes(frames.size());
     for (std::size_t i = 0; i < frames.size(); ++i) {
-        const Progress share = shareOf(progress, i, frames.size());
+        const Progress share = progress.share(i, frames.size());
         share.report(0);
         volumes[i] = stored.read(frames[i], stored.info.region(), share);
     }

@@ -131,11 +131,11 @@ void writeSliceFiles(const Format& format, const StoredImage& image, const std::
     const std::int64_t depth = std::max<std::int64_t>(options.blockBytes / (byteCountOf(info) / info.size[2]), 1);
     const std::int64_t slabCount = (info.size[2] + depth - 1) / depth;
     for (std::int64_t first = 0; first < info.size[2]; first += depth) {
-        const Progress share = shareOf(progress, first / depth, slabCount);
+        const Progress share = progress.share(first / depth, slabCount);
         const Region slab = info.region().slab(2, first, std::min(depth, info.size[2] - first));
         std::vector<Volume> volumes(frames.size());
         for (std::size_t i = 0; i < frames.size(); ++i) {
-            volumes[i] = image.read(frames[i], slab, shareOf(share.part(0, 0.5), i, frames.size()));
+            volumes[i] = image.read(frames[i], slab, share.part(0, 0.5).share(i, frames.size()));
         }
         for (std::int64_t z = 0; z < slab.size[2]; ++z) {
             StoredImage slice{info, [&](Frame frame, const Region& region, const Progress&) {
@@ -145,7 +145,7 @@ void writeSliceFiles(const Format& format, const StoredImage& image, const std::
             slice.info.geometry.origin = info.geometry.positionOf({0, 0, static_cast<double>(first + z)});
             std::vector<std::string> repeated;
             writeOneFile(format, slice, sliceName(pattern, first + z), options,
-                         shareOf(share.part(0.5, 1), z, slab.size[2]), first + z == 0 ? warnings : repeated);
+                         share.part(0.5, 1).share(z, slab.size[2]), first + z == 0 ? warnings : repeated);
         }
     }
 }

@@ -209,7 +209,7 @@ StoredImage readHdf5(const ReadJob& job) {
         // Pieces follow the chunks, so that each is unpacked once.
         const auto pieces = blocksOf(alignedTo(region, grain), 1 << 21, grain);
         for (std::size_t i = 0; i < pieces.size(); ++i) {
-            shareOf(progress, i, pieces.size()).report(0);
+            progress.share(i, pieces.size()).report(0);
             const Region box = pieces[i].intersected(region);
             readHdf5Box(*dataset, shape, frame, box, volume, box.relativeTo(region.start).start);
         }

@@ -131,7 +131,7 @@ void writePng(const WriteJob& job) {
     const std::int64_t pixelBytes = info.channels * bytesOf(info.type);
     const auto bands = slabsOf(info.region(), job.options.blockBytes / pixelBytes);
     for (std::size_t i = 0; i < bands.size(); ++i) {
-        const Progress progress = shareOf(job.progress, i, bands.size());
+        const Progress progress = job.progress.share(i, bands.size());
         const Volume band = readInterleaved(job.image, 0, bands[i], progress.part(0, 0.5));
         for (std::int64_t y = 0; y < band.size()[1]; ++y) {
             progress.report(0.5 + 0.5 * static_cast<double>(y) / static_cast<double>(band.size()[1]));

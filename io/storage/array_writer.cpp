@@ -20,7 +20,7 @@ void writeArray(const WriteJob& job, ByteSink& sink, std::int64_t offset, std::s
     std::size_t done = 0;
     for (const Frame frame : frames) {
         for (const Region& block : blocks) {
-            const Progress progress = shareOf(job.progress, done++, frames.size() * blocks.size());
+            const Progress progress = job.progress.share(done++, frames.size() * blocks.size());
             const Volume piece = byPixel ? readInterleaved(job.image, frame.time, block, progress.part(0, 0.8))
                                          : job.image.read(frame, block, progress.part(0, 0.8));
             if (inspect) {
@@ -51,14 +51,9 @@ void writeArrayFile(const WriteJob& job, const std::filesystem::path& path, std:
 Volume readInterleaved(const ImageSource& image, int time, const Region& region, const Progress& progress) {
     std::vector<Volume> channels(image.info().channels);
     for (int channel = 0; channel < image.info().channels; ++channel) {
-        channels[channel] = image.read({channel, time}, region, shareOf(progress, channel, channels.size()));
+        channels[channel] = image.read({channel, time}, region, progress.share(channel, channels.size()));
     }
     return interleaved(channels);
-}
-
-Progress shareOf(const Progress& progress, std::size_t index, std::size_t count) {
-    const auto whole = static_cast<double>(count);
-    return progress.part(static_cast<double>(index) / whole, static_cast<double>(index + 1) / whole);
 }
 
 }  // namespace voxlens

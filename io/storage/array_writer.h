@@ -27,7 +27,4 @@ void writeArrayFile(const WriteJob& job, const std::filesystem::path& path, std:
 /// A region of every channel at one time point, with the channels of each voxel side by side.
 Volume readInterleaved(const ImageSource& image, int time, const Region& region, const Progress& progress);
 
-/// The progress of task `index` among `count` equal ones.
-Progress shareOf(const Progress& progress, std::size_t index, std::size_t count);
-
 }  // namespace voxlens

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "io/storage/array_writer.h"
 #include "io/storage/blocks.h"
 
 namespace voxlens {
@@ -19,7 +18,7 @@ ValueRange valueRangeOf(const StoredImage& image, std::int64_t blockBytes, const
     const std::vector<Region> slabs = slabsOf(image.info.region(), blockBytes / bytesOf(image.info.type));
     ValueRange range;
     for (std::size_t i = 0; i < frames.size() * slabs.size(); ++i) {
-        const Progress share = shareOf(progress, i, frames.size() * slabs.size());
+        const Progress share = progress.share(i, frames.size() * slabs.size());
         share.report(0);
         const Volume slab = image.read(frames[i / slabs.size()], slabs[i % slabs.size()], share);
         withVoxelType(slab.type(), [&]<class T>(T) {
@@ -42,7 +41,7 @@ StoredImage converted(StoredImage image, VoxelType type, double scale, double sh
         const auto slabs = slabsOf(region, std::max<std::int64_t>(region.voxelCount() / 16, 1 << 20));
         Volume volume(type, region.size);
         for (std::size_t i = 0; i < slabs.size(); ++i) {
-            const Volume slab = read(frame, slabs[i], shareOf(progress, i, slabs.size()));
+            const Volume slab = read(frame, slabs[i], progress.share(i, slabs.size()));
             withVoxelType(type, [&]<class T>(T) {
                 T* const to = volume.values<T>().data() + volume.indexOf(slabs[i].relativeTo(region.start).start);
                 for (std::int64_t index = 0; index < slab.voxelCount(); ++index) {

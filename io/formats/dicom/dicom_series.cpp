@@ -32,7 +32,7 @@ std::vector<DicomSeries> groupDicomFiles(DicomDecoder& decoder, const std::vecto
     std::vector<DicomSeries> groups;
     std::set<std::tuple<DicomText, DicomText, int, Vector3>> seen;
     for (std::size_t i = 0; i < paths.size(); ++i) {
-        shareOf(progress, i, paths.size()).report(0);
+        progress.share(i, paths.size()).report(0);
         const auto file = std::make_shared<const DicomFile>(decoder.describe(paths[i]));
         const DicomHeader& header = file->header;
         // Some anonymisers give every file one id, so a copy must agree in more than that.

@@ -78,7 +78,7 @@ void writeZarrLevel(const ZarrLevel& level, const StoredImage::Reader& read, std
     for (std::size_t task = 0; task < count; ++task) {
         const Frame frame = frames[task / blocks.size()];
         const Region& block = blocks[task % blocks.size()];
-        const Progress share = shareOf(progress, task, count);
+        const Progress share = progress.share(task, count);
         share.report(0);
         if (!options.team.owns(static_cast<std::int64_t>(task)) ||
             (options.resume && hasZarrChunks(level.array, frame, block))) {
@@ -87,7 +87,7 @@ void writeZarrLevel(const ZarrLevel& level, const StoredImage::Reader& read, std
         const Volume voxels = read(frame, block, share.part(0, 0.7));
         const std::vector<Region> cells = tilesOf(block, level.array.chunkSize());
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            shareOf(share.part(0.7, 1), i, cells.size()).report(0);
+            share.part(0.7, 1).share(i, cells.size()).report(0);
             writeZarrChunk(level.array, frame, cells[i], voxels.cropped(cells[i].relativeTo(block.start)));
         }
     }
@@ -118,7 +118,7 @@ void writeZarrLevels(const WriteJob& job, const std::vector<ZarrLevel>& levels) 
             return reducedVolume(finer.read(frame, region.intersected(finer.info.region()), progress), factors,
                                  info.content);
         };
-        writeZarrLevel(levels[i], read, 1, job.options, shareOf(job.progress.part(split, 1), i - 1, levels.size() - 1));
+        writeZarrLevel(levels[i], read, 1, job.options, job.progress.part(split, 1).share(i - 1, levels.size() - 1));
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "io/storage/array_writer.h"
 #include "io/storage/blocks.h"
 #include "io/storage/file_error.h"
 
@@ -64,7 +63,7 @@ Volume readZarrRegion(const ZarrArray& array, Frame frame, const Region& region,
     ZarrChunkFiles files(array);
     const std::vector<Region> cells = tilesOf(alignedTo(region, chunk.size), chunk.size);
     for (std::size_t i = 0; i < cells.size(); ++i) {
-        shareOf(progress, i, cells.size()).report(0);
+        progress.share(i, cells.size()).report(0);
         const Region box = cells[i].intersected(region);
         const std::filesystem::path path = array.fileOf(frame, box.start);
         namingFile(path, [&] {
