@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "compute/image/image.h"
+
+namespace voxlens {
+
+/// A length on each axis: in voxels when `unit` is None, else physical.
+struct Length {
+    Vector3 values{};
+    Unit unit = Unit::None;
+
+    /// The length in voxels of `geometry`. Throws Error for a physical length on an image without a unit.
+    Vector3 inVoxels(const Geometry& geometry) const;
+
+    bool operator==(const Length&) const = default;
+};
+
+/// The cells of a kernel or structuring element, x fastest. Its origin is at size / 2, rounded down.
+struct Grid {
+    Index3 size{1, 1, 1};
+    std::vector<double> cells{1.0};
+
+    /// The voxels of a one-frame image. Throws Error past the limits below.
+    static Grid of(const ImageSource& image);
+
+    /// Throws Error past the limits below.
+    static Grid zeros(const Index3& size);
+
+    double& at(std::int64_t x, std::int64_t y, std::int64_t z) { return cells[x + size[0] * (y + size[1] * z)]; }
+    double at(std::int64_t x, std::int64_t y, std::int64_t z) const { return cells[x + size[0] * (y + size[1] * z)]; }
+
+    bool operator==(const Grid&) const = default;
+};
+
+inline constexpr std::int64_t gridSideLimit = 511;
+inline constexpr std::int64_t gridCellLimit = std::int64_t{1} << 21;
+
+/// Throws Error past those limits.
+void requireGridSize(const Index3& size);
+
+/// A second image for a step to work with.
+struct Operand {
+    int step = 0;                  ///< 0 is the pipeline's input, n the result of step n. Unused with `image`.
+    std::optional<int> channel{};  ///< One channel for all; else each channel meets its own.
+    std::string path{};            ///< Where `image` came from.
+    ImagePtr image{};
+
+    bool operator==(const Operand&) const = default;
+};
+
+/// A parameter's value. std::monostate stands for an optional parameter left unset, a string for a choice.
+using Value = std::variant<std::monostate, bool, double, std::string, Length, Grid, Operand>;
+
+/// The text that parseValue reads back. A grid is written inline: `[1 2;3 4|5 6;7 8]`, planes parted by bars.
+std::string formatValue(const Value& value);
+
+/// Reads `5`, `5x5x2` or `1.5mm`. With two numbers, z is 0.
+std::optional<Length> parseLength(std::string_view text);
+
+/// Reads a grid as formatValue writes it, brackets included. A cell that is no number becomes NaN.
+std::optional<Grid> parseInlineGrid(std::string_view text);
+
+}  // namespace voxlens
