@@ -3,7 +3,7 @@
 
 #include "rounding.cl"
 
-// Twin of Pooling in regridding.cpp.
+// Twin of Pooling in mapping.h.
 enum { MAXIMUM, MINIMUM, MEAN };
 
 #define SPAN (CPU_SCHEDULE ? 256 : 1)
