@@ -1,9 +1,5 @@
 #include "compute/ops/frame_survey.h"
 
-#include <cmath>
-#include <cstring>
-#include <numeric>
-
 namespace voxlens {
 namespace {
 
@@ -51,7 +47,7 @@ std::optional<DeviceVolume> maskOfTile(Device& device, const Selection& selectio
                                    [](T value) { return value != 0; });
         });
     } else {
-        std::memset(mask.data(), 1, mask.byteCount());
+        std::ranges::fill(mask.values<std::uint8_t>(), 1);
     }
     if (ellipsoid) {
         clipToEllipsoid(mask, tile, *selection.region);
@@ -123,19 +119,6 @@ Statistics statisticsOfFrame(Upstream& upstream, const Node& node, Frame frame, 
         found.deviation = survey.deviation();
     }
     return found;
-}
-
-double Histogram::quantile(double fraction) const {
-    double wanted = fraction * static_cast<double>(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}));
-    for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-        const auto count = static_cast<double>(counts[bin]);
-        if (count > 0 && wanted <= count) {
-            return std::lerp(low, high,
-                             (static_cast<double>(bin) + wanted / count) / static_cast<double>(counts.size()));
-        }
-        wanted -= count;
-    }
-    return high;
 }
 
 }  // namespace voxlens

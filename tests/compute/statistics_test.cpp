@@ -107,5 +107,13 @@ TEST_P(Reductions, Statistics_NeedNoFp64) {
         limited, anyVolume(VoxelType::UInt16, anySize()), {}, [](const Index3&) { return true; }, 1e-5);
 }
 
+TEST(Histograms, Quantiles_InterpolateWithinABin_AndPassOverEmptyOnes) {
+    const Histogram histogram{10, 18, {0, 2, 0, 6}};
+    EXPECT_EQ(histogram.quantile(0), 12);
+    EXPECT_EQ(histogram.quantile(0.25), 14);
+    EXPECT_EQ(histogram.quantile(0.625), 17);
+    EXPECT_EQ(histogram.quantile(1), 18);
+}
+
 }  // namespace
 }  // namespace voxlens
