@@ -21,7 +21,8 @@ Cells cellsFor(const Device& device, const Arithmetic& arithmetic, const Region&
         return {cpuBytes / bytes, cpuBytes / bytes, cpuBytes, divideUp(region.size[0], cpuBytes / bytes)};
     }
     const std::int64_t pack = arithmetic.gpuPack();
-    return {1, pack, roundUp(bytes, 4), divideUp(region.end(0), pack) - region.start[0] / pack};
+    const std::int64_t first = region.start[0] & -pack;  // Rounds down also where a wrapped halo starts below 0.
+    return {1, pack, roundUp(bytes, 4), divideUp(region.end(0) - first, pack)};
 }
 
 ProgramSource runningProgram(const Arithmetic& arithmetic, const Cells& cells, std::int64_t batch) {

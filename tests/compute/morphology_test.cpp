@@ -85,6 +85,15 @@ TEST_P(LargeElements, LongBoxes_MatchBruteForce) {
     }
 }
 
+TEST_P(LargeElements, WrappedBoxes_KeepTheirLastColumn_WhenTheHaloStartsBelowZero) {
+    // With its halo, the region is one pair of voxels more than a work-group of 64 takes.
+    const Volume input = anyVolume(VoxelType::UInt16, {200, 24, 1});
+    const Region region{{}, {79, 24, 1}};
+    const Volume expected = reference::morphology("dilate", input, reference::shape("box", {25, 1, 0}), {"wrap"});
+    const Pipeline pipeline = pipelineOf(makeImage(input), {"dilate:shape=box,radius=25x1x0,border=wrap"});
+    EXPECT_TRUE(sameVoxels(engine.compute(pipeline, {}, region), expected.cropped(region)));
+}
+
 TEST_P(LargeElements, DilatingOneVoxel_DrawsTheExactBall_AtRadius100) {
     const Index3 size{103, 102, 101};
     const Volume dot =
