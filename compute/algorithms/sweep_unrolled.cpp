@@ -28,6 +28,9 @@ public:
         listPass0(sweep.passes[0]);
         listPass1(sweep.passes[1]);
         listPass2(sweep.passes[2].front());
+        if (weights_.empty()) {  // A kernel of zeros has no taps, but OpenCL has no empty arguments.
+            weights_.push_back(0);
+        }
     }
 
     void define(ProgramSource& source) const {

@@ -123,6 +123,12 @@ TEST_P(Linear, Laplacian_IsTheSumOfSobelsSecondDerivatives) {
     }
 }
 
+TEST_P(Linear, AKernelOfZeros_GivesDelta) {
+    const Volume input = anyVolume(VoxelType::UInt8, anySize());
+    EXPECT_TRUE(sameVoxels(run(input, "correlate:kernel=[0 0 0],delta=3"),
+                           reference::tabulate(VoxelType::Float32, input.size(), [](const Index3&) { return 3; })));
+}
+
 class LinearDetails : public Linear {};
 
 ON_BOTH_SCHEDULES(LinearDetails);
