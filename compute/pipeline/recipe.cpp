@@ -56,10 +56,19 @@ Json documentOf(std::string_view text) {
     if (text.size() > recipeByteLimit) {
         throw Error("a recipe may have " + std::to_string(recipeByteLimit >> 20) + " MiB, and this one is larger");
     }
-    const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        return depth < 16 ? true : throw Error("this is not a recipe: its JSON is nested too deeply");
+    const std::string tooManySteps = "a recipe may have " + std::to_string(recipeStepLimit) + " steps, and this ";
+    // The parser's time grows with the square of a list's or an object's length, so it is stopped on the way.
+    std::size_t events = 0;
+    const auto withinLimits = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+        if (depth >= 16) {
+            throw Error("this is not a recipe: its JSON is nested too deeply");
+        }
+        if (++events > 64 * recipeStepLimit) {
+            throw Error(tooManySteps + "JSON holds more values than those take");
+        }
+        return true;
     };
-    Json document = Json::parse(text, shallow, true, true);
+    Json document = Json::parse(text, withinLimits, true, true);
     if (!document.is_object() || document.value("format", "") != recipeFormat) {
         throw Error(std::string(R"(this is not a recipe: it lacks "format": ")") + recipeFormat + '"');
     }
@@ -67,7 +76,7 @@ Json documentOf(std::string_view text) {
         throw Error("the recipe has version " + formatNumber(version) + "; open it with a newer Voxlens");
     }
     if (document.at("steps").get_ref<const Json::array_t&>().size() > recipeStepLimit) {
-        throw Error("a recipe may have " + std::to_string(recipeStepLimit) + " steps, and this one has more");
+        throw Error(tooManySteps + "one has more");
     }
     return document;
 }

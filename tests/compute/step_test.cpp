@@ -100,6 +100,17 @@ TEST(Recipes, OfVersion1_StillOpen) {
                                      "threshold:above=40", "mask:with=step1@0,mask=this", "gaussian:sigma=2"));
 }
 
+TEST(Recipes, PastTheStepLimit_AreRefused_WithoutReadingToTheEnd) {
+    const Step longest(std::ranges::max(operations(), {}, [](const Operation& operation) {
+                           return operation.parameters.size();
+                       }).name);
+    EXPECT_THAT(parseRecipe(formatRecipe(std::vector(recipeStepLimit, longest))), testing::SizeIs(recipeStepLimit));
+    EXPECT_THAT([&] { parseRecipe(formatRecipe(std::vector(recipeStepLimit + 1, longest))); },
+                failsSaying("256 steps"));
+    const std::string unfinished = "[" + joined(std::vector<std::string>(20'000, "{}"), ",");
+    EXPECT_THAT([&] { parseRecipe(unfinished); }, failsSaying("256 steps"));
+}
+
 TEST(Recipes, ThatAreWrong_SayWhy) {
     const std::string head = R"({"format": "voxlens-recipe", "version": 1, "steps": )";
     for (const auto& mistake : {std::pair<std::string, std::string>{"", "JSON is wrong"},
