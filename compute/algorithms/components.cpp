@@ -4,12 +4,23 @@
 
 namespace voxlens {
 
-std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectivity connectivity,
-                             const DeviceVolume& labels, const Progress& progress) {
-    const std::int64_t words = bits.region.voxelCount();
-    if (words >= std::int64_t{1} << 28) {
+std::int64_t mostLabelledLayers(Index3 size, int axis) {
+    constexpr std::int64_t mostWords = (1 << 28) - 1;  // label.cl numbers 16 runs for each word in 32 bits.
+    size[0] = divideUp(size[0], 32);
+    size[axis] = 1;
+    return mostWords / productOf(size);
+}
+
+void requireLabellable(const Index3& size) {
+    if (size[2] > mostLabelledLayers(size, 2)) {
         throw Error("this step takes up to 8 billion voxels; crop or bin the image first");
     }
+}
+
+std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectivity connectivity,
+                             const DeviceVolume& labels, const Progress& progress) {
+    requireLabellable(labels.region.size);
+    const std::int64_t words = bits.region.voxelCount();
     const ProgramSource program = ProgramSource("label.cl").define("FULL", connectivity.full);
     const Layout image = bits.layout();
     const BufferPtr parents = device.allocate(words * 16 * 4);

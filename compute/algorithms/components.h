@@ -9,6 +9,12 @@ struct Connectivity {
     bool acrossPlanes = true;
 };
 
+/// How many layers across `axis`, which is y or z, of an image of `size` labelComponents can take.
+std::int64_t mostLabelledLayers(Index3 size, int axis);
+
+/// Throws Error unless labelComponents can take an image of `size`.
+void requireLabellable(const Index3& size);
+
 /// Numbers the connected sets of `bits`, a whole image, from 1 by first voxel. Returns how many there are.
 std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectivity connectivity,
                              const DeviceVolume& labels, const Progress& progress);

@@ -1,6 +1,7 @@
 #include "compute/ops/mapping.h"
 
 #include <cmath>
+#include <limits>
 
 #include "compute/ops/pointwise.h"
 
@@ -32,7 +33,8 @@ Region touchedBy(const Affine& map, const Region& region, const Index3& size) {
 }  // namespace
 
 Node mappedNode(const NodePtr& input, const Index3& size, const Affine& map) {
-    if (std::ranges::max(size) > 1 << 30 ||
+    // A reflected border repeats after twice a side, which kernels hold in an int.
+    if (std::ranges::max(size) >= 1 << 30 ||
         static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]) > 0x1p46) {
         throw Error("the result would be " + formatSize(size) + " voxels, which is too many");
     }
@@ -72,6 +74,10 @@ NodePtr resampledNode(const NodePtr& input, const Index3& size, const Affine& ma
 }
 
 NodePtr pooledNode(const NodePtr& input, const Index3& factors, Pooling pooling, VoxelType type) {
+    if (productOf(factors) > std::numeric_limits<std::int32_t>::max()) {
+        throw Error("a block may have 2 billion voxels, but this one is " + formatSize(factors) +
+                    "; use a smaller factor");
+    }
     Affine map;
     Index3 size{};
     for (int axis = 0; axis < 3; ++axis) {

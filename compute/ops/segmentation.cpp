@@ -59,6 +59,7 @@ NodePtr distanceNode(const NodePtr& input, const Arguments& arguments) {
 }
 
 NodePtr planFillHoles(const NodePtr& input, const Arguments& arguments) {
+    requireLabellable(input->info.size);
     const auto fill = [axes = arguments.axes()](const Request& request, const DeviceVolume& in,
                                                 const DeviceVolume& out) {
         Device& device = request.device;
@@ -148,6 +149,7 @@ NodePtr planHMaxima(const NodePtr& input, const Arguments& arguments) {
 }
 
 NodePtr planWatershed(const NodePtr& input, const Arguments& arguments) {
+    requireLabellable(input->info.size);
     const Vector3 spacing = input->info.geometry.spacing;
     const bool acrossPlanes = arguments.axes()[2];
     const double depth =

@@ -60,7 +60,9 @@ SlabNumbering numberSlabs(const Request& request, Connectivity connectivity, std
         throw Error("labelling needs " + std::to_string(divideUp(3 * layerBytes, 1 << 20)) +
                     " MiB of memory for one slice; raise --memory, or crop or bin the image first");
     }
-    SlabNumbering numbering{tilesOf(info.region(), info.region().slab(axis, 0, workingBytes / layerBytes).size)};
+    requireLabellable(info.region().slab(axis, 0).size);
+    const std::int64_t layers = std::min(workingBytes / layerBytes, mostLabelledLayers(info.size, axis));
+    SlabNumbering numbering{tilesOf(info.region(), info.region().slab(axis, 0, layers).size)};
     Volume lastFace;
     for (std::size_t index = 0; index < numbering.slabs.size(); ++index) {
         const Region& slab = numbering.slabs[index];

@@ -72,6 +72,19 @@ TEST(Steps, ThatDoNotSuitTheImage_FailWhenPlanned_WithTheirIndex) {
     }
 }
 
+TEST(Steps, PastWhatKernelsCanCount_FailWhenPlanned) {
+    const auto planning = [](const Index3& size, const char* step) {
+        return [=] { pipelineOf(makeImage(ImageInfo{.size = size}, {}), {step}); };
+    };
+    for (const char* step : {"fillholes", "watershed"}) {
+        EXPECT_NO_THROW(planning({2048, 2048, 2047}, step)());
+        EXPECT_THAT(planning({2048, 2048, 2048}, step), failsSaying("8 billion voxels"));
+    }
+    EXPECT_NO_THROW(planning({4096, 4096, 4096}, "label")());
+    EXPECT_THAT(planning({2048, 2048, 2048}, "bin:factor=1300"), failsSaying("smaller factor"));
+    EXPECT_THAT(planning({1 << 20, 1, 1}, "resample:spacing=0.0009765625"), failsSaying("too many"));
+}
+
 TEST(Steps, Stencils_ShowWhatIsApplied) {
     const ImageInfo flat{.size = {9, 9, 1}};
     EXPECT_EQ(formatValue(stencilOf(Step("erode"), flat).value()), "[0 1 0;1 1 1;0 1 0]");
