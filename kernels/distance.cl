@@ -74,7 +74,7 @@ kernel void envelope(global Out* out, Layout to, global const uint* restrict wor
     const int count = min(BLOCK, EXTENT(to, 0) - firstX);
     const int length = EXTENT(to, 1);
     // A CPU's stacks are each in one piece. A GPU's interleave, so that neighbours' accesses tend to coalesce.
-    const int step = CPU_SCHEDULE ? 1 : get_global_size(0);
+    const long step = CPU_SCHEDULE ? 1 : (int)get_global_size(0);  // A plane may have over 2^31 voxels.
     const int across = CPU_SCHEDULE ? length | 1 : 1;
     global Parabola* stacks =
         scratch + (long)get_global_id(1) * get_global_size(0) * BLOCK * (length | 1) + (long)firstX * across;

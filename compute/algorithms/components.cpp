@@ -1,5 +1,6 @@
 #include "compute/algorithms/components.h"
 
+#include <limits>
 #include <numeric>
 
 namespace voxlens {
@@ -47,12 +48,23 @@ std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectiv
 ObjectTally tallyObjects(Device& device, const DeviceVolume& labels, std::int64_t greatestLabel,
                          const std::array<bool, 3>& axes, const Progress& progress) {
     const std::vector<std::uint32_t> zeros(greatestLabel + 1);
-    const BufferPtr sizes = device.table(zeros);
+    const ProgramSource program = ProgramSource("objects.cl").define("VOXEL", "uchar");
     const BufferPtr touches = device.table(zeros);
-    device.launchOverRows({ProgramSource("objects.cl").define("VOXEL", "uchar"), "tallyObjects", 128}, labels, progress,
-                          labels.layout(), int4Of({axes[0], axes[1], axes[2]}), sizes, touches);
-    return {device.read<std::uint32_t>(sizes, greatestLabel + 1),
-            device.read<std::uint32_t>(touches, greatestLabel + 1)};
+    // The kernel counts in 32 bits, which a part cannot overflow but an object can.
+    const Index3& size = labels.region.size;
+    const std::int64_t rows = std::numeric_limits<std::uint32_t>::max() / size[0];
+    const std::vector<Region> parts =
+        tilesOf(labels.region, {size[0], rows, std::max<std::int64_t>(1, rows / size[1])});
+    std::vector<std::int64_t> sizes(zeros.size());
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        const BufferPtr counts = device.table(zeros);
+        device.launchOverRows({program, "tallyObjects", 128}, labels.view(parts[index]),
+                              progress.share(index, parts.size()), labels.layout(), int4Of({axes[0], axes[1], axes[2]}),
+                              counts, touches);
+        std::ranges::transform(sizes, device.read<std::uint32_t>(counts, greatestLabel + 1), sizes.begin(),
+                               std::plus());
+    }
+    return {std::move(sizes), device.read<std::uint32_t>(touches, greatestLabel + 1)};
 }
 
 void keepObjects(Device& device, const DeviceVolume& labels, const std::vector<std::uint8_t>& keeps,

@@ -21,7 +21,7 @@ std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectiv
 
 /// What is known of each label, from 0.
 struct ObjectTally {
-    std::vector<std::uint32_t> sizes;
+    std::vector<std::int64_t> sizes;
     std::vector<std::uint32_t> touchesBorder;
 };
 

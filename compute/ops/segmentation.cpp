@@ -96,7 +96,8 @@ NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
         const ObjectTally tally = tallyObjects(request.device, labels, greatest, axes, request.progress.part(0, 0.5));
         std::vector<std::uint8_t> keeps(greatest + 1);
         std::ranges::transform(tally.sizes, tally.touchesBorder, keeps.begin(),
-                               [&](double size, std::uint32_t touches) {
+                               [&](std::int64_t voxels, std::uint32_t touches) {
+                                   const auto size = static_cast<double>(voxels);
                                    return size >= sizes.low && size <= sizes.high && (touches == 0 || !clearsBorder);
                                });
         const DeviceVolume values = request.input(1);

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "compute/algorithms/components.h"
 #include "tests/compute/kernel_test.h"
 
 namespace voxlens {
@@ -177,6 +178,14 @@ TEST_P(Connected, Watershed_GivesEachRegionalMaximumOneConnectedBasin) {
         });
         ASSERT_TRUE(summits.at(at) != 0 ? labels.at(at) == summits.at(at) : climbs || mask.at(at) == 0);
     });
+}
+
+TEST(ObjectSizes, AreCountedPast32Bits) {
+    Device device(chooseDevice(testOptions().device));
+    // Pitches of 0 make one row stand for all of them.
+    const Region region = Region::whole({4096, 1024, 1025});
+    const DeviceVolume labels{device.table(std::vector<std::uint32_t>(region.size[0], 1)), VoxelType::UInt32, region};
+    EXPECT_THAT(tallyObjects(device, labels, 1, {}, {}).sizes, testing::ElementsAre(0, region.voxelCount()));
 }
 
 class Distances : public KernelTest {};
