@@ -20,7 +20,6 @@ public:
     /// (exactly, for whole numbers), they will run as three short passes.
     LinearKernel(const Index3& size, const std::vector<double>& cells, double tolerance);
 
-    bool separable() const { return terms_.size() == 1; }
     Index3 reach() const;
     WeightBound bound() const;
 

@@ -11,6 +11,7 @@ namespace {
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
 /// The nearest value of `type` strictly beyond `bound`, in the direction of `sign`. Integers may come out of range.
+/// For float32 the bound is rounded first, as in NumPy, so that a voxel shown as 0.1 is not above 0.1.
 double strictlyBeyond(VoxelType type, double bound, double sign) {
     if (!isFloat(type)) {
         return sign * (std::floor(sign * bound) + 1);

@@ -1,6 +1,4 @@
-#include <gtest/gtest.h>
-
-#include "compute/pipeline/engine.h"
+#include "tests/compute/kernel_test.h"
 
 namespace voxlens {
 namespace {
@@ -26,15 +24,13 @@ TEST(GrowingHalo, RerunsEarlierStepsOnce_RatherThanAtEveryNotch) {
     std::ranges::generate(voxels.values<std::uint8_t>(), [count = 0]() mutable { return ++count * 37 % 251; });
     const auto image = std::make_shared<ReadCountingImage>(voxels);
     const Region slice = image->info().region().slab(2, 24);
-    const auto pipelineOf = [](const ImagePtr& input, int radius) {
-        return Pipeline(input, {Step("dilate"), Step::parse("erode:radius=" + std::to_string(radius))});
-    };
-    Engine engine;
-    Engine fresh;
+    Engine engine(testOptions());
+    Engine fresh(testOptions());
     for (int radius = 1; radius <= 6; ++radius) {
-        const Volume shown = engine.compute(pipelineOf(image, radius), {}, slice);
-        const Volume expected = fresh.compute(pipelineOf(makeImage(voxels), radius), {}, slice);
-        EXPECT_TRUE(std::ranges::equal(shown.values<std::uint8_t>(), expected.values<std::uint8_t>())) << radius;
+        const std::vector<std::string> steps{"dilate", "erode:radius=" + std::to_string(radius)};
+        EXPECT_TRUE(sameVoxels(engine.compute(pipelineOf(image, steps), {}, slice),
+                               fresh.compute(pipelineOf(makeImage(voxels), steps), {}, slice)))
+            << radius;
     }
     EXPECT_EQ(image->reads, 2);
 }

@@ -186,9 +186,9 @@ TEST(Kernels, AProductTypedAsAMatrix_RunsSeparably) {
     EXPECT_EQ(LinearKernel(whole.size, whole.cells, 0).sweep(false).tapCount(), 8);
     Grid rounded = reference::outerProduct({sampledGaussian(1), sampledGaussian(2), {1}});
     std::ranges::transform(rounded.cells, rounded.cells.begin(), [](double w) { return static_cast<float>(w); });
-    EXPECT_TRUE(LinearKernel(rounded.size, rounded.cells, 2e-7).separable());
+    EXPECT_EQ(LinearKernel(rounded.size, rounded.cells, 2e-7).sweep(false).tapCount(), 9 + 17 + 1);
     rounded.cells[40] *= 1.01;
-    EXPECT_FALSE(LinearKernel(rounded.size, rounded.cells, 2e-7).separable());
+    EXPECT_GT(LinearKernel(rounded.size, rounded.cells, 2e-7).sweep(false).tapCount(), 9 * 17);
 }
 
 class Specialisation : public testing::Test, protected RandomCases {};

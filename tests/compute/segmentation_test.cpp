@@ -232,7 +232,11 @@ TEST_P(Distances, BinaryBalls_MatchGreyBalls) {
         Volume grey = reference::tabulate(VoxelType::Int32, size, [&](const Index3& at) { return dots.at(at); });
         *std::ranges::min_element(grey.values<std::int32_t>()) = -5;  // A third value, which no dilation shows.
         const std::string step = "dilate:radius=" + formatValue(Length{radii}) + "," + settingsOf(edge);
-        EXPECT_TRUE(sameVoxels(run(dots, step), run(grey, step))) << step;
+        const Volume expected = run(grey, step);
+        EXPECT_TRUE(sameVoxels(run(dots, step), expected)) << step;
+        edge.value = 3;  // Inverted, as the voxels are.
+        const std::string dual = "erode:radius=" + formatValue(Length{radii}) + "," + settingsOf(edge);
+        EXPECT_TRUE(sameVoxels(computeAll(engine, makeImage(dots), {"invert", dual, "invert"}), expected)) << dual;
     }
 }
 
