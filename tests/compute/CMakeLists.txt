@@ -16,6 +16,8 @@ endfunction()
 if(OCLGRIND)
   add_oclgrind_test(morphology --data-races Morphology.Shapes* Morphology.Arbitrary* LargeElements.LongBoxes*/Gpu)
   add_oclgrind_test(linear --data-races Linear.Dense* Linear.Laplacian* LinearDetails.LargeDense*/Gpu)
+  # The CPU schedule's median is left out because Oclgrind 21.10 miscomputes the optimiser's arithmetic on the results
+  # of vector comparisons: with ushort4, `a < n ? n + 1 : n` adds 255. Unoptimised, it gives the right medians.
   add_oclgrind_test(voxels --data-races Reductions.* Voxelwise.Median*/Gpu Voxelwise.Threshold* Voxelwise.Arithmetic*/Gpu
                     Regridding.Projections* Regridding.Rotation* Distances.Map*)
   add_oclgrind_test(objects --check-api Connected.Labels* Connected.Remove*/Gpu Connected.Reconstruction*/Gpu
