@@ -29,6 +29,7 @@ add_library(voxlens_io STATIC
   formats/tiff/imagej_tiff.cpp formats/tiff/ome_tiff.cpp formats/tiff/tiff_file.cpp formats/tiff/tiff_reader.cpp
   formats/tiff/tiff_writer.cpp
   storage/array_reader.cpp storage/array_shape.cpp storage/array_writer.cpp storage/blocks.cpp storage/byte_sink.cpp
+  storage/block_pump.cpp
   storage/byte_source.cpp storage/conversion.cpp storage/encoding.cpp storage/file_error.cpp storage/placement.cpp
   storage/staging_folder.cpp storage/stored_image.cpp formats/zarr/pyramid.cpp formats/zarr/zarr_array.cpp
   formats/zarr/zarr_codecs.cpp formats/zarr/ome_zarr_reader.cpp formats/zarr/ome_zarr_writer.cpp storage/note.cpp)

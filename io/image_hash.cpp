@@ -5,6 +5,7 @@
 
 #include "io/image_writer.h"
 #include "io/storage/array_shape.h"
+#include "io/storage/block_pump.h"
 #include "io/storage/blocks.h"
 
 namespace voxlens {
@@ -14,26 +15,32 @@ namespace voxlens {
 std::string hashOf(const ImageSource& image, const Progress& progress, const WriteOptions& options) {
     const ImageInfo& info = image.info();
     const std::int64_t rowBytes = info.size[0] * bytesOf(info.type);
-    const std::vector<Frame> frames = info.frames();
-    const std::vector<Region> slabs = slabsOf(info.region(), options.blockBytes / bytesOf(info.type));
-    const std::size_t count = frames.size() * slabs.size();
+    // A few megabytes stay in the processor's cache between reading and hashing; a chunk or a slice should be decoded
+    // only once.
+    const std::int64_t budget = options.blockBytes / bytesOf(info.type);
+    const std::int64_t chunkRow = info.size[0] * info.chunk[1] * info.chunk[2];
+    const Index3 grain{info.size[0], info.chunk[1], chunkRow <= budget ? info.chunk[2] : 1};
+    const std::int64_t voxels =
+        std::min(budget, std::max({chunkRow, info.size[0] * info.size[1], std::int64_t{4} << 20}));
+    const auto blocks = blocksIn(info.frames(), productOf(info.chunk) > 1 ? blocksOf(info.region(), voxels, grain)
+                                                                          : slabsOf(info.region(), voxels));
     std::uint64_t share = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        if (!options.team.owns(static_cast<std::int64_t>(i))) {
-            continue;
+    const auto read = [&](const Block& block, const Progress& reading) {
+        const Volume whole = image.resident(block.frame);
+        return whole.empty() ? image.read(block.frame, block.region, reading) : whole;
+    };
+    const auto add = [&](const Block& block, const Volume& held, const Progress&) {
+        const Region& box = block.region;
+        const Index3 first = held.size() == info.size ? Index3{} : box.start;
+        const std::int64_t frame = std::int64_t{block.frame.time} * info.channels + block.frame.channel;
+        for (std::int64_t z = box.start[2]; z < box.end(2); ++z) {
+            for (std::int64_t y = box.start[1]; y < box.end(1); ++y) {
+                const std::byte* row = held.data() + held.indexOf({0, y - first[1], z - first[2]}) * bytesOf(info.type);
+                share += XXH3_64bits_withSeed(row, rowBytes, (frame * info.size[2] + z) * info.size[1] + y);
+            }
         }
-        progress.share(i, count).report(0);
-        const auto frame = static_cast<std::int64_t>(i / slabs.size());
-        const Region& slab = slabs[i % slabs.size()];
-        const Volume resident = image.resident(frames[frame]);
-        const Volume voxels = resident.empty() ? image.read(frames[frame], slab, progress.share(i, count)) : resident;
-        const std::int64_t firstRow = slab.start[2] * info.size[1] + slab.start[1];
-        const std::byte* const rows = voxels.data() + (resident.empty() ? 0 : firstRow * rowBytes);
-        for (std::int64_t row = 0; row < slab.size[1] * slab.size[2]; ++row) {
-            share += XXH3_64bits_withSeed(rows + row * rowBytes, rowBytes,
-                                          frame * info.size[1] * info.size[2] + firstRow + row);
-        }
-    }
+    };
+    pumpBlocks(image, options.team.shareOf(blocks), add, progress, read);
     const std::vector<std::int64_t> lengths = ArrayShape::of(info, "tczyx").lengths;
     std::uint64_t sum = XXH3_64bits_withSeed(lengths.data(), lengths.size() * sizeof(std::int64_t),
                                              static_cast<std::uint64_t>(info.type));

@@ -101,6 +101,27 @@ ImagePtr loadedImage(const StoredImage& stored, const Progress& progress) {
     return makeImage(stored.info, std::move(volumes));
 }
 
+/// `stated` is the geometry that the file gave the full image, before any correction.
+std::vector<ImagePtr> levelsOnDisk(const StoredImage& stored, const Geometry& stated,
+                                   const std::filesystem::path& path) {
+    std::vector<ImagePtr> levels;
+    for (StoredImage level : stored.reducedLevels) {
+        Geometry geometry = stored.info.geometry;
+        Vector3 firstCentre{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const double factor = level.info.geometry.inUnit(stated.unit).spacing[axis] / stated.spacing[axis];
+            geometry.spacing[axis] *= factor;
+            firstCentre[axis] = (factor - 1) / 2;
+        }
+        geometry.origin = stored.info.geometry.positionOf(firstCentre);
+        level.info.geometry = geometry;
+        level.info.colours = stored.info.colours;
+        level.info.content = stored.info.content;
+        levels.push_back(imageOnDisk(level, path));
+    }
+    return levels;
+}
+
 /// The last name in a path, even one that ends in a slash or a dot.
 std::string titleOf(const std::filesystem::path& path) {
     return (std::filesystem::absolute(path) / "").lexically_normal().parent_path().filename().string();
@@ -135,21 +156,8 @@ OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const Re
                            .warnings = stored.warnings,
                            .provenance = file.provenance,
                            .onDisk = staysOnDisk(stored, options)};
-        opened.image = opened.onDisk ? imageOnDisk(stored, first) : loadedImage(stored, progress.part(0.3, 1));
-        for (StoredImage& level : stored.reducedLevels) {
-            Geometry geometry = stored.info.geometry;
-            Vector3 firstCentre{};
-            for (int axis = 0; axis < 3; ++axis) {
-                const double factor = level.info.geometry.inUnit(stated.unit).spacing[axis] / stated.spacing[axis];
-                geometry.spacing[axis] *= factor;
-                firstCentre[axis] = (factor - 1) / 2;
-            }
-            geometry.origin = stored.info.geometry.positionOf(firstCentre);
-            level.info.geometry = geometry;
-            level.info.colours = stored.info.colours;
-            level.info.content = stored.info.content;
-            opened.reducedLevels.push_back(imageOnDisk(level, first));
-        }
+        opened.image = opened.onDisk ? imageOnDisk(stored, first, levelsOnDisk(stored, stated, first))
+                                     : loadedImage(stored, progress.part(0.3, 1));
         progress.report(1);
         return opened;
     });

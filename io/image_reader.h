@@ -52,7 +52,6 @@ struct OpenedImage {
     std::vector<std::string> warnings;
     std::optional<Provenance> provenance;
     bool onDisk = false;  ///< `image` reads the file at each request, from any thread, and may throw Error then.
-    std::vector<ImagePtr> reducedLevels{};  ///< Smaller copies that the file holds, largest first; always on disk.
 };
 
 /// The input holds several images; read it again with ReadOptions::part set to one id.

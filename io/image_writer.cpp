@@ -17,14 +17,17 @@ namespace {
 /// A view that gives its reader's errors as they are, where imageOnDisk would name a file.
 class ExportView final : public ImageSource {
 public:
-    explicit ExportView(const StoredImage& image) : ImageSource(image.info), read_(image.read) {}
+    explicit ExportView(const StoredImage& image) : ImageSource(image.info), read_(image.read), expect_(image.expect) {}
 
     Volume read(Frame frame, const Region& region, const Progress& progress) const override {
         return read_(frame, region, progress);
     }
 
+    void expect(const Block& block) const override { expect_(block); }
+
 private:
     StoredImage::Reader read_;
+    std::function<void(const Block&)> expect_;
 };
 
 std::filesystem::path withoutTrailingSlash(const std::filesystem::path& path) {
@@ -185,6 +188,7 @@ std::vector<std::string> writeImage(const ImageSource& image, const std::filesys
         StoredImage fitted{image.info(), [&](Frame frame, const Region& region, const Progress& reading) {
                                return image.read(frame, region, reading);
                            }};
+        fitted.expect = [&](const Block& block) { image.expect(block); };
         warnOfLostGeometry(format, image.info().geometry, warnings);
         Progress writing = progress;
         if (std::ranges::count(format.types, image.info().type) == 0) {

@@ -11,7 +11,7 @@ struct WriteOptions {
     /// Maps the value range onto a type that the format holds, where it cannot hold this one.
     bool scaleToFit = false;
     std::optional<Provenance> provenance{};
-    std::int64_t blockBytes = std::int64_t{256} << 20;  ///< How much of the image is asked for at a time.
+    std::int64_t blockBytes = std::int64_t{256} << 20;  ///< Asked for at a time; the block before is still held.
     bool resume = false;          ///< Continues an unfinished OME-Zarr output of the same provenance.
     bool keepUnfinished = false;  ///< Leaves a failed OME-Zarr output for `resume`.
     std::string otherInputs{};    ///< Hashes of the images that steps name, which `resume` compares as well.

@@ -20,6 +20,16 @@ struct Team {
     bool leads() const { return rank == 0; }
     bool owns(std::int64_t task) const { return task % size == rank; }
     void meet() const { exchange({}); }
+
+    /// The tasks that this process owns.
+    template <class Task>
+    std::vector<Task> shareOf(const std::vector<Task>& tasks) const {
+        std::vector<Task> own;
+        for (std::size_t index = rank; index < tasks.size(); index += size) {
+            own.push_back(tasks[index]);
+        }
+        return own;
+    }
 };
 
 }  // namespace voxlens

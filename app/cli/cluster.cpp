@@ -73,23 +73,10 @@ Cluster::~Cluster() {
 #endif
 }
 
-EngineOptions Cluster::shareOf(EngineOptions options) const {
-    std::vector<DeviceInfo> devices = sizeOnNode_ > 1 ? listDevices() : std::vector<DeviceInfo>();
-    if (devices.empty()) {
-        return options;
-    }
-    const DeviceInfo chosen = chooseDevice(options.device);
-    const bool anyGpu = chosen.gpu && (options.device.empty() || options.device == "gpu");
-    std::erase_if(devices, [&](const DeviceInfo& device) {
-        return anyGpu ? !device.gpu || device.platform != chosen.platform : device.index != chosen.index;
-    });
-    const DeviceInfo& own = devices[rankOnNode_ % devices.size()];
-    options.device = std::to_string(own.index);
-    if (const std::int64_t sharers = (sizeOnNode_ - 1) / std::ssize(devices) + 1;
-        sharers > 1 && options.memoryBytes == 0) {
-        options.memoryBytes = own.memoryBytes / 2 / sharers;
-    }
-    return options;
+EngineOptions Cluster::shareOf(const EngineOptions& options) const {
+    const std::vector<DeviceInfo> devices = sizeOnNode_ > 1 ? listDevices() : std::vector<DeviceInfo>();
+    return devices.empty() ? options
+                           : optionsOfProcess(options, chooseDevice(options.device), devices, rankOnNode_, sizeOnNode_);
 }
 
 }  // namespace voxlens

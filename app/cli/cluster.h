@@ -20,7 +20,7 @@ public:
 
     /// Gives this process its own GPU where the node has several, and its part of a device's memory where it shares
     /// one.
-    EngineOptions shareOf(EngineOptions options) const;
+    EngineOptions shareOf(const EngineOptions& options) const;
 
 private:
     Team team_;

@@ -74,11 +74,12 @@ void addPipeline(CLI::App& command, Request& request) {
     addText(command, "--device", "cpu|gpu|INDEX", "Where to compute; the best GPU by default", request.engine.device);
     addValue(command, "--memory", "SIZE", "The budget for voxel data, such as 512M or 8G",
              [&](const std::string& text) {
-                 // The block being written comes out of the budget. An input larger than a quarter of it stays on disk.
+                 // The two blocks being written come out of the budget. An input larger than a quarter of it stays on
+                 // disk.
                  const std::int64_t budget = parseMemoryFlag(text);
                  request.reading.residentBytes = budget / 4;
-                 request.writing.blockBytes = std::min(request.writing.blockBytes, budget / 4);
-                 request.engine.memoryBytes = budget - request.writing.blockBytes;
+                 request.writing.blockBytes = std::min(request.writing.blockBytes, budget / 8);
+                 request.engine.memoryBytes = budget - 2 * request.writing.blockBytes;
              });
     command.option_defaults()->group("Options");
 }

@@ -168,8 +168,8 @@ std::optional<Blocking> chooseBlocking(const Sweep& sweep, const Arithmetic& ari
 bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
                       const DeviceVolume& out, const Progress& progress) {
     const std::int64_t weightBytes = arithmetic.weighted() ? sweep.tapCount() * arithmetic.accumulatorBytes() : 0;
-    if (sweep.tapCount() > 1000 || weightBytes + 256 > device.argumentBytes() ||
-        in.region.end(0) >= std::int64_t{1} << 27) {
+    if (!device.worthSpecialising(out.region.voxelCount()) || sweep.tapCount() > 1000 ||
+        weightBytes + 256 > device.argumentBytes() || in.region.end(0) >= std::int64_t{1} << 27) {
         return false;
     }
     std::optional<Blocking> blocking = chooseBlocking(sweep, arithmetic, out.region.size[2]);
@@ -211,7 +211,7 @@ bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arit
     source.define("MARCHES", marches);
     source.define("FLIP", std::to_string(arithmetic.flip()) + "UL");
     lists.define(source);
-    if (!device.specialised(source, out.region.voxelCount())) {
+    if (!device.specialised(source)) {
         return false;
     }
 

@@ -22,12 +22,22 @@ BufferPtr BufferPool::take(std::int64_t bytes) {
         buffer = inHostMemory_ ? wrap(allocateVoxelMemory(bytes), bytes)
                                : Buffer{cl::Buffer(context_, CL_MEM_READ_WRITE, bytes + voxelSlack), bytes};
     }
-    usedBytes_ += bytes;
+    return lend(std::move(buffer), true);
+}
+
+BufferPtr BufferPool::adopt(std::shared_ptr<const std::byte> memory, std::int64_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    trim(bytes);
+    return lend(wrap(std::move(memory), bytes), false);
+}
+
+BufferPtr BufferPool::lend(Buffer buffer, bool reusable) {
+    usedBytes_ += buffer.bytes;
     peakBytes_ = std::max(peakBytes_, usedBytes_);
-    return {new Buffer(std::move(buffer)), [pool = weak_from_this()](Buffer* released) {
+    return {new Buffer(std::move(buffer)), [pool = weak_from_this(), reusable](Buffer* released) {
                 const std::unique_ptr<Buffer> owned(released);
                 if (const auto alive = pool.lock()) {
-                    alive->giveBack(std::move(*owned));
+                    alive->giveBack(std::move(*owned), reusable);
                 }
             }};
 }
@@ -52,12 +62,14 @@ std::int64_t BufferPool::takePeak() {
     return std::exchange(peakBytes_, usedBytes_);
 }
 
-void BufferPool::giveBack(Buffer buffer) {
+void BufferPool::giveBack(Buffer buffer, bool reusable) {
     const std::scoped_lock lock(mutex_);
     usedBytes_ -= buffer.bytes;
-    spareBytes_ += buffer.bytes;
-    spares_.push_front(std::move(buffer));
-    trim(0);
+    if (reusable) {
+        spareBytes_ += buffer.bytes;
+        spares_.push_front(std::move(buffer));
+        trim(0);
+    }
 }
 
 void BufferPool::trim(std::int64_t coming) {

@@ -19,6 +19,9 @@ public:
     /// A buffer over `memory`, which stays allocated until the device has finished with it.
     Buffer wrap(std::shared_ptr<const std::byte> memory, std::int64_t bytes) const;
 
+    /// The same for memory that was filled for the device alone, and so counts against the limit.
+    BufferPtr adopt(std::shared_ptr<const std::byte> memory, std::int64_t bytes);
+
     /// Spare buffers are freed to keep all buffers within `bytes`.
     void setLimit(std::int64_t bytes);
 
@@ -26,7 +29,8 @@ public:
     std::int64_t takePeak();
 
 private:
-    void giveBack(Buffer buffer);
+    BufferPtr lend(Buffer buffer, bool reusable);
+    void giveBack(Buffer buffer, bool reusable);
     void trim(std::int64_t coming);
 
     cl::Context context_;

@@ -20,6 +20,37 @@ std::string flagDefinition(const std::string& name, bool value) {
     return "#define " + name + (value ? " 1\n" : " 0\n");
 }
 
+/// Transfers on a queue of their own, so that they overlap kernels.
+struct SideLane {
+    SideLane(const cl::Context& context, const cl::Device& device) : queue(context, device), staging(context, queue) {}
+
+    cl::CommandQueue queue;
+    Staging staging;
+    std::mutex mutex;
+};
+
+/// Completes once everything that is queued now has run.
+cl::Event markerOn(const cl::CommandQueue& queue) {
+    return withDeviceErrors([&] {
+        cl::Event reached;
+        queue.enqueueMarkerWithWaitList(nullptr, &reached);
+        queue.flush();
+        return reached;
+    });
+}
+
+/// `region` of an image, in a buffer that holds `volume`, whose first voxel is at `start`.
+DeviceVolume overHostVolume(BufferPtr buffer, const Volume& volume, const Index3& start, const Region& region) {
+    const Index3& size = volume.size();
+    DeviceVolume shared{std::move(buffer), volume.type(), region, 0, size[0], size[0] * size[1]};
+    shared.origin = -shared.indexOf(start);
+    return shared;
+}
+
+std::shared_ptr<const std::byte> memoryOf(const Volume& volume) {
+    return {std::make_shared<const Volume>(volume), volume.data()};
+}
+
 }  // namespace
 
 ArgumentBytes voxelArgument(VoxelType type, double value) {
@@ -47,7 +78,8 @@ struct Device::State {
           queue(context, device),
           pool(std::make_shared<BufferPool>(context, !gpuSchedule)),
           staging(context, queue),
-          sideStaging(context, cl::CommandQueue(context, device)),
+          uploads(context, device),
+          downloads(context, device),
           // PoCL keeps binaries on disk itself, and asking for one makes it compile each kernel a second time.
           programs(context, device,
                    flagDefinition("CPU_SCHEDULE", !gpuSchedule) + flagDefinition("CPU_DEVICE", !info.gpu) +
@@ -67,8 +99,8 @@ struct Device::State {
     cl::CommandQueue queue;
     std::shared_ptr<BufferPool> pool;
     Staging staging;
-    Staging sideStaging;  ///< With a queue of its own, so that its transfers overlap kernels.
-    std::mutex sideMutex;
+    SideLane uploads;
+    SideLane downloads;
     ProgramCache programs;
     std::set<std::int64_t> movableSizes;
     cl::Kernel* kernel = nullptr;
@@ -155,17 +187,39 @@ DeviceVolume Device::upload(const Volume& volume, const Index3& start, const Reg
             return uploaded;
         }
         const bool fits = volume.byteCount() + voxelSlack <= info().largestAllocation;
-        const auto owner = std::make_shared<const Volume>(fits ? volume : volume.cropped(region.relativeTo(start)));
-        const Index3& size = owner->size();
-        DeviceVolume shared{std::make_shared<Buffer>(state_->pool->wrap({owner, owner->data()}, owner->byteCount())),
-                            volume.type(),
-                            region,
-                            0,
-                            size[0],
-                            size[0] * size[1]};
-        shared.origin = -shared.indexOf(fits ? start : region.start);
-        return shared;
+        const Volume held = fits ? volume : volume.cropped(region.relativeTo(start));
+        return overHostVolume(std::make_shared<Buffer>(state_->pool->wrap(memoryOf(held), held.byteCount())), held,
+                              fits ? start : region.start, region);
     });
+}
+
+DeviceVolume Device::adopt(const Volume& volume, const Region& region) {
+    if (!usesHostMemory()) {
+        return upload(volume, region.start, region);
+    }
+    return withDeviceErrors([&] {
+        return overHostVolume(state_->pool->adopt(memoryOf(volume), volume.byteCount()), volume, region.start, region);
+    });
+}
+
+Device::Upload Device::uploadBeside(VoxelType type, const Region& region) {
+    if (usesHostMemory()) {
+        return [this, region](const Volume& volume, const Index3& start) {
+            return adopt(volume.cropped(region.relativeTo(start)), region);
+        };
+    }
+    // Kernels that are queued already may still use the buffer that the pool hands out.
+    DeviceVolume room = allocate(type, region);
+    return [this, room, free = markerOn(state_->queue)](const Volume& volume, const Index3& start) {
+        SideLane& lane = state_->uploads;
+        const std::scoped_lock lock(lane.mutex);
+        withDeviceErrors([&] {
+            free.wait();
+            lane.staging.upload(volume, room.region.relativeTo(start).start, room);
+            lane.queue.finish();
+        });
+        return room;
+    };
 }
 
 DeviceVolume Device::compacted(const DeviceVolume& volume) {
@@ -206,16 +260,12 @@ std::future<void> Device::startDownload(const DeviceVolume& volume, Volume to, c
         return std::async(std::launch::deferred, [] {});
     }
     const DeviceVolume source = compacted(volume);
-    cl::Event computed;
-    withDeviceErrors([&] {
-        state_->queue.enqueueMarkerWithWaitList(nullptr, &computed);
-        state_->queue.flush();
-    });
+    const cl::Event computed = markerOn(state_->queue);
     return std::async(std::launch::async, [this, source, computed, to = std::move(to), at]() mutable {
-        const std::scoped_lock lock(state_->sideMutex);
+        const std::scoped_lock lock(state_->downloads.mutex);
         withDeviceErrors([&] {
             computed.wait();
-            state_->sideStaging.download(source, to, at);
+            state_->downloads.staging.download(source, to, at);
         });
     });
 }
@@ -299,10 +349,12 @@ void Device::inSlabs(const Region& region, double cost, const Progress& progress
     }
 }
 
-bool Device::specialised(const ProgramSource& source, std::int64_t voxels) {
-    constexpr std::int64_t worthwhile = 4 << 20;
-    return state_->overrides.alwaysSpecialise ||
-           (voxels >= worthwhile && withDeviceErrors([&] { return state_->programs.ready(source); }));
+bool Device::worthSpecialising(std::int64_t voxels) const {
+    return state_->overrides.alwaysSpecialise || voxels >= 4 << 20;
+}
+
+bool Device::specialised(const ProgramSource& source) {
+    return state_->overrides.alwaysSpecialise || withDeviceErrors([&] { return state_->programs.ready(source); });
 }
 
 bool Device::awaitPrograms() {

@@ -106,6 +106,15 @@ public:
     DeviceVolume upload(const Volume& volume, const Index3& start, const Region& region);
     Volume download(const DeviceVolume& volume);
 
+    /// The same as upload for voxels that were read for the device alone, which count against the budget wherever they
+    /// lie.
+    DeviceVolume adopt(const Volume& volume, const Region& region);
+
+    /// Makes room for `region`. Another thread fills it by calling the result as it would upload, or on a device that
+    /// uses host memory as it would adopt, while the device goes on with other work.
+    using Upload = std::function<DeviceVolume(const Volume& volume, const Index3& start)>;
+    Upload uploadBeside(VoxelType type, const Region& region);
+
     /// Starts filling the box of `to` at `at`, while the device goes on with other work.
     std::future<void> startDownload(const DeviceVolume& volume, Volume to, const Index3& at);
 
@@ -146,8 +155,11 @@ public:
     void inSlabs(const Region& region, double cost, const Progress& progress,
                  const std::function<void(const Region&)>& work, std::array<int, 2> axes = {2, 1});
 
-    /// Whether to use a program made for one case, on `voxels`. It is built in the background when that is worth it.
-    bool specialised(const ProgramSource& source, std::int64_t voxels);
+    /// Whether work on `voxels` repays building a program for that one case.
+    bool worthSpecialising(std::int64_t voxels) const;
+
+    /// Whether such a program can be used now. If not, it is built in the background.
+    bool specialised(const ProgramSource& source);
 
     /// Waits for a background build, and says whether there was one.
     bool awaitPrograms();

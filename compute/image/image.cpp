@@ -16,6 +16,7 @@ public:
     }
 
     Volume resident(Frame frame) const override { return frames_.at(frame.time * info().channels + frame.channel); }
+    bool readsConcurrently() const override { return true; }
 
 private:
     std::vector<Volume> frames_;
@@ -32,6 +33,20 @@ public:
     }
 
     Volume resident(Frame frame) const override { return source_->resident(shifted(frame)); }
+    bool readsConcurrently() const override { return source_->readsConcurrently(); }
+    void expect(const Block& block) const override { source_->expect({shifted(block.frame), block.region}); }
+
+    std::vector<ImagePtr> reducedLevels() const override {
+        std::vector<ImagePtr> levels = source_->reducedLevels();
+        for (ImagePtr& level : levels) {
+            ImageInfo viewed = level->info();
+            viewed.channels = info().channels;
+            viewed.times = info().times;
+            viewed.colours = info().colours;
+            level = std::make_shared<ImageView>(viewed, level, first_);
+        }
+        return levels;
+    }
 
 private:
     Frame shifted(Frame frame) const { return {frame.channel + first_.channel, frame.time + first_.time}; }

@@ -25,6 +25,14 @@ struct Frame {
     bool operator==(const Frame&) const = default;
 };
 
+/// A region of one frame.
+struct Block {
+    Frame frame;
+    Region region;
+
+    bool operator==(const Block&) const = default;
+};
+
 /// Everything about an image but its voxels. A 2D image has depth 1.
 struct ImageInfo {
     Index3 size{1, 1, 1};
@@ -35,12 +43,18 @@ struct ImageInfo {
     ColourModel colours = ColourModel::Channels;
     Content content = Content::Intensity;
 
+    /// The box that the image's file is decoded in. Reading less costs as much; it changes speed only, never voxels.
+    Index3 chunk{1, 1, 1};
+
     Region region() const { return Region::whole(size); }
     bool isAlpha(int channel) const;
 
     /// Every frame, channels fastest.
     std::vector<Frame> frames() const;
 };
+
+class ImageSource;
+using ImagePtr = std::shared_ptr<const ImageSource>;
 
 /// Anything that can give the voxels of a region: an image in memory, a file, the result of a pipeline.
 class ImageSource {
@@ -61,12 +75,19 @@ public:
     /// The whole frame if it is in memory already, else an empty volume.
     virtual Volume resident(Frame /*frame*/) const { return {}; }
 
+    /// Whether several threads may read at once.
+    virtual bool readsConcurrently() const { return false; }
+
+    /// Names the block that will be read after the next one, so that work on it can start early.
+    virtual void expect(const Block& /*block*/) const {}
+
+    /// Smaller copies that the file holds beside an image that is not in memory, largest first. For display only.
+    virtual std::vector<ImagePtr> reducedLevels() const { return {}; }
+
 private:
     ImageInfo info_;
     std::uint64_t serial_;
 };
-
-using ImagePtr = std::shared_ptr<const ImageSource>;
 
 /// An image in memory; `frames` are ordered as ImageInfo::frames.
 ImagePtr makeImage(const ImageInfo& info, std::vector<Volume> frames);

@@ -1,5 +1,8 @@
 #include "compute/pipeline/engine.h"
 
+#include <utility>
+
+#include "compute/image/text.h"
 #include "compute/ops/frame_survey.h"
 #include "compute/pipeline/evaluator.h"
 #include "compute/pipeline/stopwatch.h"
@@ -13,12 +16,15 @@ public:
         : ImageSource(pipeline.info()), engine_(engine), pipeline_(std::move(pipeline)) {}
 
     Volume read(Frame frame, const Region& region, const Progress& progress) const override {
-        return engine_.compute(pipeline_, frame, region, progress);
+        return engine_.compute(pipeline_, frame, region, progress, std::exchange(expected_, std::nullopt));
     }
+
+    void expect(const Block& block) const override { expected_ = block; }
 
 private:
     Engine& engine_;
     Pipeline pipeline_;
+    mutable std::optional<Block> expected_;
 };
 
 void await(std::future<void>& transfer) {
@@ -35,6 +41,20 @@ void requireFrame(const ImageInfo& info, Frame frame) {
 }
 
 }  // namespace
+
+EngineOptions optionsOfProcess(EngineOptions options, const DeviceInfo& chosen, std::vector<DeviceInfo> devices,
+                               int rank, int count) {
+    const bool anyGpu = chosen.gpu && !parseNumber(options.device);
+    std::erase_if(devices, [&](const DeviceInfo& device) {
+        return anyGpu ? !device.gpu || device.platform != chosen.platform : device.index != chosen.index;
+    });
+    const DeviceInfo& own = devices[rank % devices.size()];
+    options.device = std::to_string(own.index);
+    if (const std::int64_t sharers = divideUp(count, std::ssize(devices)); sharers > 1 && options.memoryBytes == 0) {
+        options.memoryBytes = own.memoryBytes / 2 / sharers;
+    }
+    return options;
+}
 
 Engine::Engine(const EngineOptions& options) : Engine(options, {}) {}
 
@@ -79,7 +99,8 @@ const DeviceInfo& Engine::device() const {
     return evaluator_->device().info();
 }
 
-Volume Engine::compute(const Pipeline& pipeline, Frame frame, const Region& region, const Progress& progress) {
+Volume Engine::compute(const Pipeline& pipeline, Frame frame, const Region& region, const Progress& progress,
+                       const std::optional<Block>& sequel) {
     const Node& result = *pipeline.result();
     requireFrame(result.info, frame);
     if (region.empty() || !result.info.region().contains(region)) {
@@ -90,11 +111,13 @@ Volume Engine::compute(const Pipeline& pipeline, Frame frame, const Region& regi
     }
     Volume voxels;
     persevere(progress, [&](Evaluator& on, const Progress& forwards) {
-        for (const Node* node : region == result.info.region() ? std::vector<const Node*>() : consumersFirst(result)) {
-            on.device().prepareMoves(node->info.type);
+        if (region != result.info.region() && !sequel) {
+            for (const Node* node : consumersFirst(result)) {
+                on.device().prepareMoves(node->info.type);
+            }
         }
         std::future<void> lastTile;
-        on.forEachTile(result, frame, region, forwards, [&](const DeviceVolume& tile, const Progress& part) {
+        on.forEachTile(result, frame, region, sequel, forwards, [&](const DeviceVolume& tile, const Progress& part) {
             if (tile.region == region) {
                 voxels = on.device().download(tile);
             } else {

@@ -18,6 +18,11 @@ struct EngineOptions {
     std::function<void(const std::string& message)> notify = [](const std::string&) {};
 };
 
+/// The options for process `rank` of `count` on a machine with `devices`, of which `chosen` is the one that the options
+/// name. Unless they name it by index, the processes take the GPUs of its platform in turn.
+EngineOptions optionsOfProcess(EngineOptions options, const DeviceInfo& chosen, std::vector<DeviceInfo> devices,
+                               int rank, int count);
+
 struct Timings {
     double firstMs = 0;          ///< Compilation included.
     double residentMs = 0;       ///< Median of warm, uncached runs with input and output on the device.
@@ -37,7 +42,9 @@ public:
     const DeviceInfo& device() const;
 
     /// The voxels of a region of the result: the same as that part of the whole result, bit for bit.
-    Volume compute(const Pipeline& pipeline, Frame frame, const Region& region, const Progress& progress = {});
+    /// The input of `sequel`, the block that will be computed next, is read meanwhile.
+    Volume compute(const Pipeline& pipeline, Frame frame, const Region& region, const Progress& progress = {},
+                   const std::optional<Block>& sequel = {});
 
     Statistics statistics(const Pipeline& pipeline, Frame frame, const Selection& selection = {},
                           const Progress& progress = {});

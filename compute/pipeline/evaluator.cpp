@@ -1,5 +1,7 @@
 #include "compute/pipeline/evaluator.h"
 
+#include <utility>
+
 namespace voxlens {
 
 Evaluator::Evaluator(const DeviceInfo& info, const DeviceOverrides& overrides, std::int64_t budget)
@@ -76,20 +78,50 @@ DeviceVolume Evaluator::pullRepeated(const Node& node, Frame frame, const Region
 DeviceVolume Evaluator::load(const ImageSource& image, Frame frame, const Region& region, const Progress& progress) {
     const Volume whole = image.resident(frame);
     if (whole.empty()) {
-        return device_.upload(image.read(frame, region, progress), region.start, region);
+        return device_.adopt(image.read(frame, region, progress), region);
     }
-    // Whoever asks for a slice asks for others next, and then for everything.
-    const bool small = whole.byteCount() <= std::min(budget_ / 8, device_.info().largestAllocation / 2);
-    return device_.upload(whole, {}, small ? image.info().region() : region);
+    return device_.upload(whole, {}, uploadsWhole(image, frame) ? image.info().region() : region);
+}
+
+/// Whoever asks for a slice asks for others next, and then for everything.
+bool Evaluator::uploadsWhole(const ImageSource& image, Frame frame) const {
+    const Volume whole = image.resident(frame);
+    return !whole.empty() && whole.byteCount() <= std::min(budget_ / 8, device_.info().largestAllocation / 2);
+}
+
+void Evaluator::readAhead(const Node& node, Frame frame, const Region& tile) {
+    ahead_ = std::make_unique<ReadAhead>(node, Block{frame, tile});
+    for (const auto& [source, region] : regionsToReadAhead(node, tile, limits())) {
+        // A step may take another frame of an image than the one that it gives.
+        if (frame.channel < source->info.channels && frame.time < source->info.times && !region.empty() &&
+            !uploadsWhole(*source->source, frame) && !cache_.find(source->key, frame, region)) {
+            ahead_->add(device_, *source, region);
+        }
+    }
 }
 
 void Evaluator::forEachTile(const Node& node, Frame frame, const Region& region, const Progress& progress,
                             const TileVisitor& visit) {
-    const Tiling tiling = chooseTiling(node, region, limits());
+    forEachTile(node, frame, region, std::nullopt, progress, visit);
+}
+
+void Evaluator::forEachTile(const Node& node, Frame frame, const Region& region, const std::optional<Block>& sequel,
+                            const Progress& progress, const TileVisitor& visit) {
+    const Tiling tiling = chooseTiling(node, region, limits(), sequel.has_value());
     const std::vector<Region> tiles = tilesOf(region, tiling.tileSize);
     for (std::size_t index = 0; index < tiles.size(); ++index) {
         const Progress part = progress.share(index, tiles.size());
         cache_.setLimit(budget_ - tiling.workingBytes);
+        if (ahead_ && ahead_->isFor(node, {frame, tiles[index]})) {
+            // Taken out first, as more urgent work may come here during the wait.
+            std::exchange(ahead_, nullptr)->deliverTo(cache_, part);
+        }
+        if (index + 1 < tiles.size()) {
+            readAhead(node, frame, tiles[index + 1]);
+        } else if (sequel) {
+            const Index3 size = chooseTiling(node, sequel->region, limits(), true).tileSize;
+            readAhead(node, sequel->frame, {sequel->region.start, size});
+        }
         visit(pull(node, frame, tiles[index], part.part(0, 0.8)), part.part(0.8, 1));
     }
 }
@@ -112,6 +144,7 @@ std::any Evaluator::remember(const Node& node, Frame frame, const std::string& f
 }
 
 void Evaluator::keepOnly(const std::string& key) {
+    ahead_.reset();
     cache_.keepOnly(key);
     facts_.clear();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compute/pipeline/result_cache.h"
-#include "compute/pipeline/tiling.h"
+#include "compute/pipeline/read_ahead.h"
 
 namespace voxlens {
 
@@ -18,6 +17,10 @@ public:
     std::any remember(const Node& node, Frame frame, const std::string& fact,
                       const std::function<std::any()>& find) override;
 
+    /// While it computes the last tile, this reads ahead for `sequel`, the block that will be asked for next.
+    void forEachTile(const Node& node, Frame frame, const Region& region, const std::optional<Block>& sequel,
+                     const Progress& progress, const TileVisitor& visit);
+
     /// Forgets every result but those of `key`.
     void keepOnly(const std::string& key = {});
 
@@ -31,11 +34,14 @@ private:
     Region withRoomToGrow(const Node& node, Frame frame, const Region& region) const;
     DeviceVolume pullRepeated(const Node& node, Frame frame, const Region& region, const Progress& progress);
     DeviceVolume load(const ImageSource& image, Frame frame, const Region& region, const Progress& progress);
+    bool uploadsWhole(const ImageSource& image, Frame frame) const;
+    void readAhead(const Node& node, Frame frame, const Region& tile);
 
     Device device_;
     std::int64_t budget_;
     ResultCache cache_;
     std::map<std::string, std::any> facts_;
+    std::unique_ptr<ReadAhead> ahead_;
 };
 
 }  // namespace voxlens

@@ -79,6 +79,10 @@ const std::string& Pipeline::key() const {
     return result()->key;
 }
 
+ImagePtr Pipeline::unchangedInput() const {
+    return result()->source;
+}
+
 bool Pipeline::needsWholeInput() const {
     return std::ranges::any_of(consumersFirst(*result()),
                                [](const Node* node) { return node->wholeFrames || node->surveysInput; });

@@ -30,6 +30,9 @@ public:
     /// Whether even a small region of the result waits for a pass over a whole frame.
     bool needsWholeInput() const;
 
+    /// The input, if the steps leave it as it is; else null.
+    ImagePtr unchangedInput() const;
+
     const NodePtr& result() const { return stages_.back(); }
 
 private:

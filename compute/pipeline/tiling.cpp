@@ -9,7 +9,8 @@ namespace {
 struct Footprint {
     double peak = 0;
     double largest = 0;
-    double voxels = 0;  ///< That all the nodes together compute.
+    double voxels = 0;                  ///< That all the nodes together compute or decode.
+    std::vector<SourceRegion> sources;  ///< Those that can be read ahead.
 };
 
 void appendInputsFirst(const Node& node, std::set<const Node*>& seen, std::vector<const Node*>& order) {
@@ -36,6 +37,16 @@ double bytesFor(const Node& node, const Region& region, const MemoryLimits& limi
     }
     const std::int64_t padding = limits.usesHostMemory ? 0 : 2 * gpuRowAlignment;
     return static_cast<double>((region.size[0] + padding) * region.size[1] * region.size[2] * bytesOf(node.info.type));
+}
+
+/// On average over the places where the region could lie among the chunks.
+double decodedVoxels(const ImageInfo& info, const Region& region) {
+    double voxels = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        voxels *= static_cast<double>(
+            std::min(region.size[axis] + info.chunk[axis] - 1, std::max(info.size[axis], region.size[axis])));
+    }
+    return voxels;
 }
 
 /// A node that needs whole frames is computed once, apart from the tiles, and only its result stays.
@@ -66,7 +77,10 @@ Footprint footprintOf(const std::vector<const Node*>& order, const Region& regio
         }
         branch = std::max(branch, node->inputs.size() > 1 ? live - bytes : 0);
         footprint.peak = std::max(footprint.peak, live);
-        footprint.voxels += static_cast<double>(own.voxelCount());
+        footprint.voxels += node->source ? decodedVoxels(node->info, own) : static_cast<double>(own.voxelCount());
+        if (node->source && node->source->readsConcurrently() && bytes > 0) {
+            footprint.sources.push_back({node, own.intersected(node->info.region())});
+        }
     }
     footprint.peak += kept + branch;
     return footprint;
@@ -123,7 +137,11 @@ bool mustStream(const Node& node, const MemoryLimits& limits) {
     return !fits(wholeFrameFootprint(node, limits), limits) || node.info.region().voxelCount() >= std::int64_t{1} << 32;
 }
 
-Tiling chooseTiling(const Node& result, const Region& region, const MemoryLimits& limits) {
+std::vector<SourceRegion> regionsToReadAhead(const Node& result, const Region& tile, const MemoryLimits& limits) {
+    return footprintOf(consumersFirst(result), tile, limits).sources;
+}
+
+Tiling chooseTiling(const Node& result, const Region& region, const MemoryLimits& limits, bool followed) {
     const std::vector<const Node*> order = consumersFirst(result);
     requireRoomForWholeFrames(order, limits);
     // A tile from the middle has all of its halo.
@@ -132,7 +150,11 @@ Tiling chooseTiling(const Node& result, const Region& region, const MemoryLimits
         for (int axis = 0; axis < 3; ++axis) {
             tile.start[axis] += (region.size[axis] - size[axis]) / 2;
         }
-        return footprintOf(order, tile, limits);
+        Footprint footprint = footprintOf(order, tile, limits);
+        for (const SourceRegion& source : footprint.sources) {
+            footprint.peak += followed || size != region.size ? bytesFor(*source.node, source.region, limits) : 0;
+        }
+        return footprint;
     };
     Index3 size = region.size;
     Footprint footprint = footprintFor(size);

@@ -23,8 +23,17 @@ struct Tiling {
     std::int64_t workingBytes;  ///< What computing one tile holds at its peak.
 };
 
-/// The largest tiles in which `region` of a node's result can be computed within the limits.
+struct SourceRegion {
+    const Node* node;
+    Region region;
+};
+
+/// What a tile of `result` takes from images that another thread could bring to the device meanwhile.
+std::vector<SourceRegion> regionsToReadAhead(const Node& result, const Region& tile, const MemoryLimits& limits);
+
+/// The largest tiles in which `region` of a node's result can be computed within the limits, with room to read ahead
+/// wherever another tile follows. `followed` says that one follows the region.
 /// Throws Error, with the memory that is needed, when there are none.
-Tiling chooseTiling(const Node& result, const Region& region, const MemoryLimits& limits);
+Tiling chooseTiling(const Node& result, const Region& region, const MemoryLimits& limits, bool followed);
 
 }  // namespace voxlens

@@ -1,6 +1,7 @@
 #include "io/storage/array_writer.h"
 
 #include "io/storage/array_shape.h"
+#include "io/storage/block_pump.h"
 #include "io/storage/blocks.h"
 #include "io/storage/encoding.h"
 
@@ -16,28 +17,27 @@ void writeArray(const WriteJob& job, ByteSink& sink, std::int64_t offset, std::s
     std::ranges::sort(frames, {}, [&](Frame frame) { return strides.offsetOf(frame, {}); });
 
     const std::int64_t voxels = job.options.blockBytes / strides.space[0];
-    const auto blocks = sink.compressed() ? slabsOf(info.region(), voxels) : blocksOf(info.region(), voxels);
-    std::size_t done = 0;
-    for (const Frame frame : frames) {
-        for (const Region& block : blocks) {
-            const Progress progress = job.progress.share(done++, frames.size() * blocks.size());
-            const Volume piece = byPixel ? readInterleaved(job.image, frame.time, block, progress.part(0, 0.8))
-                                         : job.image.read(frame, block, progress.part(0, 0.8));
-            if (inspect) {
-                inspect(piece);
-            }
-            const std::int64_t rows = block.size[0] == info.size[0] ? block.size[1] : 1;
-            const std::int64_t runBytes = rows * block.size[0] * strides.space[0];
-            const std::byte* run = piece.data();
-            for (std::int64_t z = 0; z < block.size[2]; ++z) {
-                progress.report(0.8 + 0.2 * static_cast<double>(z) / static_cast<double>(block.size[2]));
-                for (std::int64_t y = block.start[1]; y < block.end(1); y += rows, run += runBytes) {
-                    sink.write(offset + strides.offsetOf(frame, {block.start[0], y, block.start[2] + z}), run,
-                               runBytes);
-                }
+    const auto regions = sink.compressed() ? slabsOf(info.region(), voxels) : blocksOf(info.region(), voxels);
+    const auto read = [&](const Block& block, const Progress& progress) {
+        return byPixel ? readInterleaved(job.image, block.frame.time, block.region, progress)
+                       : job.image.read(block.frame, block.region, progress);
+    };
+    const auto store = [&](const Block& block, const Volume& piece, const Progress& progress) {
+        if (inspect) {
+            inspect(piece);
+        }
+        const Region& box = block.region;
+        const std::int64_t rows = box.size[0] == info.size[0] ? box.size[1] : 1;
+        const std::int64_t runBytes = rows * box.size[0] * strides.space[0];
+        const std::byte* run = piece.data();
+        for (std::int64_t z = 0; z < box.size[2]; ++z) {
+            progress.share(z, box.size[2]).report(0);
+            for (std::int64_t y = box.start[1]; y < box.end(1); y += rows, run += runBytes) {
+                sink.write(offset + strides.offsetOf(block.frame, {box.start[0], y, box.start[2] + z}), run, runBytes);
             }
         }
-    }
+    };
+    pumpBlocks(job.image, blocksIn(frames, regions), store, job.progress, read);
 }
 
 void writeArrayFile(const WriteJob& job, const std::filesystem::path& path, std::string_view header,

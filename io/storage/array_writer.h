@@ -16,7 +16,7 @@ struct WriteJob {
 };
 
 /// Pulls the image block by block, and stores it at `offset` as a dense little-endian array with these axes,
-/// slowest first. They end in "yx" or "yxc". `inspect` sees each block.
+/// slowest first. They end in "yx" or "yxc". `inspect` sees each block, on another thread.
 void writeArray(const WriteJob& job, ByteSink& sink, std::int64_t offset, std::string_view axes,
                 const std::function<void(const Volume&)>& inspect = {});
 

@@ -9,16 +9,20 @@ namespace {
 
 class DiskImage final : public ImageSource {
 public:
-    DiskImage(const StoredImage& stored, std::filesystem::path path)
-        : ImageSource(stored.info), read_(stored.read), path_(std::move(path)) {}
+    DiskImage(const StoredImage& stored, std::filesystem::path path, std::vector<ImagePtr> levels)
+        : ImageSource(stored.info), read_(stored.read), path_(std::move(path)), levels_(std::move(levels)) {}
 
     Volume read(Frame frame, const Region& region, const Progress& progress) const override {
         return namingFile(path_, [&] { return read_(frame, region, progress); });
     }
 
+    bool readsConcurrently() const override { return true; }
+    std::vector<ImagePtr> reducedLevels() const override { return levels_; }
+
 private:
     StoredImage::Reader read_;
     std::filesystem::path path_;
+    std::vector<ImagePtr> levels_;
 };
 
 }  // namespace
@@ -50,8 +54,9 @@ StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, con
     };
 }
 
-ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path) {
-    return std::make_shared<DiskImage>(stored, path);
+ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path,
+                     std::vector<ImagePtr> reducedLevels) {
+    return std::make_shared<DiskImage>(stored, path, std::move(reducedLevels));
 }
 
 }  // namespace voxlens

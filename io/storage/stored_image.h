@@ -28,6 +28,7 @@ struct StoredImage {
     bool depthUnknown = false;  ///< The spacing along z is made up, even though x and y may have a unit.
     bool spansFiles = false;    ///< The file has drawn in the others of its set.
     std::vector<StoredImage> reducedLevels{};
+    std::function<void(const Block&)> expect = [](const Block&) {};  ///< As ImageSource::expect.
 };
 
 /// An image whose frames, ordered as ImageInfo::frames, are decoded already.
@@ -37,6 +38,7 @@ StoredImage storedInMemory(const ImageInfo& info, std::vector<Volume> frames);
 StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, const Region&)> readPlane);
 
 /// An image that reads on demand and names `path` in its errors.
-ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path);
+ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path,
+                     std::vector<ImagePtr> reducedLevels = {});
 
 }  // namespace voxlens

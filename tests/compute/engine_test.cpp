@@ -13,11 +13,16 @@ namespace {
 /// An image that is not in memory, and notes what is read of it.
 class WatchedImage final : public ImageSource {
 public:
-    explicit WatchedImage(Volume volume)
-        : ImageSource({.size = volume.size(), .type = volume.type()}), volume_(std::move(volume)) {}
+    explicit WatchedImage(Volume volume, const Index3& chunk = {1, 1, 1})
+        : ImageSource({.size = volume.size(), .type = volume.type(), .chunk = chunk}), volume_(std::move(volume)) {}
 
     Volume read(Frame /*frame*/, const Region& region, const Progress& /*progress*/) const override {
+        const std::scoped_lock lock(mutex_);
         reads.push_back(region);
+        readsHere += std::this_thread::get_id() == owner_ ? 1 : 0;
+        if (region.contains(damaged)) {
+            throw Error("damaged");
+        }
         if (region.voxelCount() > largestRead) {
             throw DeviceError("no room", true);
         }
@@ -27,12 +32,19 @@ public:
         return volume_.cropped(region);
     }
 
+    bool readsConcurrently() const override { return concurrent; }
+
+    bool concurrent = false;
+    Index3 damaged{-1, -1, -1};
     mutable std::vector<Region> reads;
+    mutable int readsHere = 0;  ///< On the thread that made the image.
     mutable int losses = 0;
     std::int64_t largestRead = std::numeric_limits<std::int64_t>::max();
 
 private:
     Volume volume_;
+    std::thread::id owner_ = std::this_thread::get_id();
+    mutable std::mutex mutex_;
 };
 
 class Engines : public KernelTest {};
@@ -54,6 +66,48 @@ TEST_P(Engines, Tiles_GiveTheSameBits_WithinTheBudget_ForEveryBorder) {
     // The sweep's scratch has a floor, which only a budget this small notices.
     EXPECT_LE(small.evaluator().device().takePeakBytes(),
               budget + (GetParam() == Path::Cpu ? engine.device().computeUnits << 17 : 4 << 20));
+}
+
+TEST_P(Engines, TheNextTileAndTheNextBlock_AreReadOnAnotherThread_OnlyOnce) {
+    Engine small(testOptions(1 << 20), overridesFor(GetParam()));
+    const Volume volume = anyVolume(VoxelType::UInt16, {97, 83, 61});
+    const auto input = std::make_shared<WatchedImage>(volume);
+    input->concurrent = true;
+    for (const std::string border : {"reflect", "wrap"}) {
+        const std::vector<std::string> steps{"tophat:radius=2x2x1,border=" + border};
+        const Volume expected = computeAll(engine, makeImage(volume), steps);
+        EXPECT_TRUE(sameVoxels(computeAll(small, makeImage(volume), steps), expected)) << border;
+        EXPECT_TRUE(sameVoxels(computeAll(small, input, steps), expected)) << border;
+    }
+
+    input->reads.clear();
+    input->readsHere = 0;
+    const ImagePtr result = small.imageOf(pipelineOf(input, {"erode"}));
+    const Volume expected = computeAll(engine, makeImage(volume), {"erode"});
+    const std::vector<Region> blocks = tilesOf(input->info().region(), {97, 83, 31});
+    result->expect({{}, blocks[1]});
+    for (const Region& block : blocks) {
+        EXPECT_TRUE(sameVoxels(result->read({}, block), expected.cropped(block)));
+    }
+    EXPECT_GT(input->reads.size(), 2);
+    EXPECT_EQ(input->readsHere, 1);
+}
+
+TEST_P(Engines, AFailureWhileReadingAhead_IsReported) {
+    Engine small(testOptions(1 << 20), overridesFor(GetParam()));
+    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt16, {97, 83, 61}));
+    input->concurrent = true;
+    input->damaged = {96, 82, 60};
+    EXPECT_THAT([&] { computeAll(small, input, {"erode"}); }, failsSaying("damaged"));
+}
+
+TEST_P(Engines, Tiles_FollowTheChunksOfAFile) {
+    Engine small(testOptions(1 << 20), overridesFor(GetParam()));
+    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt8, {512, 512, 16}), Index3{32, 32, 16});
+    small.statistics(pipelineOf(input, {}), {});
+    EXPECT_GT(input->reads.size(), 3);
+    EXPECT_THAT(input->reads,
+                testing::Each(testing::Field(&Region::size, testing::ElementsAre(testing::_, testing::_, 16))));
 }
 
 TEST_P(Engines, StatisticsAndOtsu_StreamThroughTiles) {
@@ -133,6 +187,28 @@ TEST_P(Engines, Objects_AreMeasuredInPhysicalUnits) {
                                      1.5, 3, 2, 1, 1, 3, 2, 2, 20, 40, 30));
     EXPECT_THAT(formatCsv({table}), testing::AllOf(testing::StartsWith("label,voxels,volume,"),
                                                    testing::EndsWith(",11,4,3,1,1,1,7,7,7,um\n")));
+}
+
+TEST(Processes, TakeTheGpusOfANodeInTurn_AndDivideTheMemoryOfASharedOne) {
+    const auto gpu = [](int index, const char* platform) {
+        return DeviceInfo{
+            .index = index, .name = "", .platform = platform, .driver = "", .gpu = true, .memoryBytes = 1200};
+    };
+    DeviceInfo cpu = gpu(0, "PoCL");
+    cpu.gpu = false;
+    const std::vector devices{cpu, gpu(1, "CUDA"), gpu(2, "CUDA"), gpu(3, "Intel")};
+    const auto shares = [&](const EngineOptions& asked, const DeviceInfo& chosen, int count) {
+        std::string all;
+        for (int rank = 0; rank < count; ++rank) {
+            const EngineOptions own = optionsOfProcess(asked, chosen, devices, rank, count);
+            all += own.device + ':' + std::to_string(own.memoryBytes) + ' ';
+        }
+        return all;
+    };
+    EXPECT_EQ(shares({}, devices[1], 2), "1:0 2:0 ");
+    EXPECT_EQ(shares({.device = "GPU"}, devices[1], 3), "1:300 2:300 1:300 ");
+    EXPECT_EQ(shares({.device = "2"}, devices[2], 3), "2:200 2:200 2:200 ");
+    EXPECT_EQ(shares({.device = "cpu", .memoryBytes = 7}, cpu, 2), "0:7 0:7 ");
 }
 
 /// A job that reports progress until it is told to end.

@@ -94,7 +94,7 @@ TEST(ImageOnDisk, NamesAFileThatShrankWhileOpen) {
 TEST(OmeZarr, OffersItsReducedLevelsInTheSamePlace) {
     const ScratchFolder folder;
     writeImage(*randomImage({.size = {600, 300, 2}, .geometry = obliqueGeometry}), folder / "a.zarr");
-    const std::vector<ImagePtr> levels = readImage({folder / "a.zarr"}).reducedLevels;
+    const std::vector<ImagePtr> levels = readImage({folder / "a.zarr"}, {.residentBytes = 1}).image->reducedLevels();
     ASSERT_EQ(levels.size(), 2U);
     EXPECT_EQ(levels[0]->info().size, (Index3{300, 300, 2}));
     EXPECT_EQ(levels[1]->info().geometry.spacing, (Vector3{2, 1.5, 2}));

@@ -9,6 +9,7 @@
 #include "io/formats/zarr/ome_zarr.h"
 #include "io/formats/zarr/pyramid.h"
 #include "io/formats/zarr/zarr_array.h"
+#include "io/storage/block_pump.h"
 #include "io/storage/blocks.h"
 #include "io/storage/file_error.h"
 #include "io/storage/json_text.h"
@@ -70,27 +71,24 @@ bool hasZarrChunks(const ZarrArray& array, Frame frame, const Region& block) {
     return true;
 }
 
-void writeZarrLevel(const ZarrLevel& level, const StoredImage::Reader& read, std::int64_t blockVoxels,
+void writeZarrLevel(const ZarrLevel& level, const ImageSource& image, std::int64_t blockVoxels,
                     const WriteOptions& options, const Progress& progress) {
-    const std::vector<Frame> frames = level.info.frames();
-    const std::vector<Region> blocks = blocksOf(level.info.region(), blockVoxels, level.array.chunkSize());
-    const std::size_t count = frames.size() * blocks.size();
-    for (std::size_t task = 0; task < count; ++task) {
-        const Frame frame = frames[task / blocks.size()];
-        const Region& block = blocks[task % blocks.size()];
-        const Progress share = progress.share(task, count);
-        share.report(0);
-        if (!options.team.owns(static_cast<std::int64_t>(task)) ||
-            (options.resume && hasZarrChunks(level.array, frame, block))) {
-            continue;
-        }
-        const Volume voxels = read(frame, block, share.part(0, 0.7));
-        const std::vector<Region> cells = tilesOf(block, level.array.chunkSize());
+    const Index3 chunk = level.array.chunkSize();
+    std::vector<Block> blocks =
+        options.team.shareOf(blocksIn(level.info.frames(), blocksOf(level.info.region(), blockVoxels, chunk)));
+    const auto owned = static_cast<double>(blocks.size());
+    std::erase_if(blocks, [&](const Block& block) {
+        progress.report(0);
+        return options.resume && hasZarrChunks(level.array, block.frame, block.region);
+    });
+    const auto store = [&](const Block& block, const Volume& voxels, const Progress& storing) {
+        const std::vector<Region> cells = tilesOf(block.region, chunk);
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            share.part(0.7, 1).share(i, cells.size()).report(0);
-            writeZarrChunk(level.array, frame, cells[i], voxels.cropped(cells[i].relativeTo(block.start)));
+            storing.share(i, cells.size()).report(0);
+            writeZarrChunk(level.array, block.frame, cells[i], voxels.cropped(cells[i].relativeTo(block.region.start)));
         }
-    }
+    };
+    pumpBlocks(image, blocks, store, progress.part(1 - static_cast<double>(blocks.size()) / std::max(owned, 1.0), 1));
     options.team.meet();
 }
 
@@ -102,12 +100,7 @@ void writeZarrLevels(const WriteJob& job, const std::vector<ZarrLevel>& levels) 
         blockVoxels = std::min(blockVoxels, productOf(info.size) * info.channels * info.times / 2 / teamSize);
     }
     const double split = levels.size() > 1 ? 0.85 : 1;
-    writeZarrLevel(
-        levels.front(),
-        [&](Frame frame, const Region& region, const Progress& progress) {
-            return job.image.read(frame, region, progress);
-        },
-        blockVoxels, job.options, job.progress.part(0, split));
+    writeZarrLevel(levels.front(), job.image, blockVoxels, job.options, job.progress.part(0, split));
     for (std::size_t i = 1; i < levels.size(); ++i) {
         const StoredImage finer = levels[i - 1].array.stored();
         const Index3 factors = levels[i].factors;
@@ -118,7 +111,8 @@ void writeZarrLevels(const WriteJob& job, const std::vector<ZarrLevel>& levels) 
             return reducedVolume(finer.read(frame, region.intersected(finer.info.region()), progress), factors,
                                  info.content);
         };
-        writeZarrLevel(levels[i], read, 1, job.options, job.progress.part(split, 1).share(i - 1, levels.size() - 1));
+        writeZarrLevel(levels[i], *imageOnDisk({levels[i].info, read}, job.path), 1, job.options,
+                       job.progress.part(split, 1).share(i - 1, levels.size() - 1));
     }
 }
 

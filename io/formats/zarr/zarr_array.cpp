@@ -95,7 +95,7 @@ std::filesystem::path ZarrArray::fileOf(Frame frame, const Index3& at) const {
 }
 
 StoredImage ZarrArray::stored() const {
-    const ImageInfo info = shape.info(encoding.voxelType());
+    ImageInfo info = shape.info(encoding.voxelType());
     const auto voxelsOf = [&](const std::vector<std::int64_t>& lengths) {
         if (lengths.size() != shape.lengths.size()) {
             throw Error("its chunks and its shape have different numbers of axes");
@@ -109,6 +109,7 @@ StoredImage ZarrArray::stored() const {
                      !std::ranges::equal(sharding->lengths, chunk, [](auto a, auto b) { return a % b == 0; }))) {
         throw Error("its shards are not a usable multiple of its chunks");
     }
+    info.chunk = chunkSize();
     return {
         .info = info,
         .read = [array = *this](Frame frame, const Region& region,
