@@ -23,22 +23,18 @@ void replaceEvery(std::string& text, std::string_view from, std::string_view to)
     text = result.append(text, done);
 }
 
+/// Any byte beyond ASCII counts as one.
+bool hasLetter(std::string_view text) {
+    return std::ranges::any_of(lowerCase(text), [](unsigned char c) { return (c >= 'a' && c <= 'z') || c > 127; });
+}
+
 /// Undoes what editors, spreadsheets and word processors do to plain numbers.
 std::string plainKernelText(std::string_view source) {
     std::string text(source);
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 13> spellings{{{"\xEF\xBB\xBF", ""},
-                                                                                       {"\r\r\n", "\n"},
-                                                                                       {"\r\n", "\n"},
-                                                                                       {"\r", "\n"},
-                                                                                       {"\x1a", ""},
-                                                                                       {"\"", ""},
-                                                                                       {"\u2212", "-"},
-                                                                                       {"\u2013", "-"},
-                                                                                       {"\u00a0", " "},
-                                                                                       {"{", "["},
-                                                                                       {"}", "]"},
-                                                                                       {"True", "1"},
-                                                                                       {"False", "0"}}};
+    static const std::vector<std::pair<std::string_view, std::string_view>> spellings{
+        {"\xEF\xBB\xBF", ""}, {"\r\r\n", "\n"}, {"\r\n", "\n"},  {"\r", "\n"},   {"\x1a", ""},  {"\"", ""},
+        {"\u2212", "-"},      {"\u2013", "-"},  {"\u00a0", " "}, {"{", "["},     {"}", "]"},    {"True", "1"},
+        {"TRUE", "1"},        {"true", "1"},    {"False", "0"},  {"FALSE", "0"}, {"false", "0"}};
     for (const auto& [from, to] : spellings) {
         replaceEvery(text, from, to);
     }
@@ -137,6 +133,22 @@ private:
     Doubt groupedByPoint_;
 };
 
+/// Lets through what leaves the numbers as they are, such as NumPy's "dtype=uint8)" and comments.
+void requireHarmlessTail(std::string_view tail, int line) {
+    for (const std::string_view row : split(tail, '\n')) {
+        const std::string_view code = row.substr(0, std::min(row.find_first_of("#%"), row.find("//")));
+        for (const std::string_view word : wordsOf(code, " \t),;")) {
+            const bool typeName = word.starts_with(".astype") || (word.size() > 2 && word.ends_with('\''));
+            if (!typeName && word.find_first_of("*/+-^'.0123456789") == 0) {
+                KernelBuilder::fail(
+                    line, excerpt(word) +
+                              " after the brackets is not applied; write out its result, or use the step's divisor");
+            }
+        }
+        ++line;
+    }
+}
+
 /// Reads `[[1, 2], [3, 4]]` and `[1 2; 3 4]`, on one line or many. A row ends at `]`, and outside nested brackets at
 /// `;` or a line's end too; a plane ends at `]]` or `|`.
 Volume parseBracketedKernel(std::string_view text, std::size_t start) {
@@ -150,10 +162,8 @@ Volume parseBracketedKernel(std::string_view text, std::size_t start) {
         const char c = text[at];
         const std::size_t wordEnd = std::min(text.find_first_of("[];|, \t\n", at), text.size());
         if (wordEnd > at && depth == 0 && previous == ']' && text.find('[', at) == std::string_view::npos) {
-            if (c == '/' || c == '*' || c == '.') {
-                KernelBuilder::fail(line, "arithmetic after the brackets is not applied; use the step's divisor");
-            }
-            break;  // Such as NumPy's "dtype=uint8)".
+            requireHarmlessTail(text.substr(at), line);
+            break;
         }
         if (wordEnd > at) {
             row.push_back(text.substr(at, wordEnd - at));
@@ -213,8 +223,18 @@ void addKernelLine(KernelBuilder& kernel, std::string_view row, int line) {
     }
 }
 
+/// The column in which a spreadsheet's row starts. Tabs before numbers that other marks separate only indent them.
+std::int64_t firstColumnOf(std::string_view row) {
+    const bool tabsSeparate = trimmed(row).find_first_of(" ,;") == std::string_view::npos;
+    return std::ranges::count_if(row.substr(0, row.find_first_not_of(" \t,;")),
+                                 [&](char c) { return c == ',' || c == ';' || (c == '\t' && tabsSeparate); });
+}
+
 /// A title starts with a word and holds no more numbers than words; anything else is a row, perhaps mistyped.
 bool isKernelTitle(std::string_view row) {
+    if (row.find_first_of(kernelDigits) != std::string_view::npos && !hasLetter(row)) {
+        return false;
+    }
     const std::vector<std::string_view> words = wordsOf(row, " \t,;");
     const auto isNumber = [](std::string_view word) { return parseKernelCell(word, false).has_value(); };
     const auto numbers = std::ranges::count_if(words, isNumber);
@@ -237,6 +257,7 @@ bool looksDoubleSpaced(const Index3& size) {
 Volume parseLinedKernel(std::string_view text) {
     KernelBuilder kernel;
     int line = 0;
+    std::int64_t firstColumn = 0;
     for (const std::string_view whole : split(text, '\n')) {
         ++line;
         const std::string_view row = trimmed(whole);
@@ -254,6 +275,10 @@ Volume parseLinedKernel(std::string_view text) {
             KernelBuilder::fail(line, "MATLAB has wrapped the columns; save the kernel with writematrix");
         } else if (const std::string_view numbers = withoutKernelComment(row);
                    !numbers.empty() && !(kernel.empty() && isKernelTitle(row))) {
+            if (const std::int64_t column = firstColumnOf(whole);
+                std::exchange(firstColumn, column) != column && !kernel.empty()) {
+                KernelBuilder::fail(line, "this row starts in another column than the last; write 0 in empty cells");
+            }
             addKernelLine(kernel, numbers, line);
         }
     }
@@ -264,6 +289,15 @@ Volume parseLinedKernel(std::string_view text) {
             "or write planes of one row as [1 2 | 3 4]");
     }
     return cells;
+}
+
+/// Whether `text` starts with a line such as "Binomial [1 2 1]", which the kernel itself follows.
+bool startsWithBracketedTitle(std::string_view text) {
+    const std::string_view title = text.substr(0, text.find('\n'));
+    const std::string_view before = title.substr(0, title.find('['));
+    const std::size_t next = text.find_first_not_of("[ \t\n+-.", title.size());
+    return hasLetter(before) && std::ranges::count(title, '[') == std::ranges::count(title, ']') &&
+           next != std::string_view::npos && kernelDigits.find(text[next]) != std::string_view::npos;
 }
 
 /// The bracket that opens the numbers, as opposed to one in a title or a comment.
@@ -277,10 +311,12 @@ std::size_t openingBracketOf(std::string_view text) {
         const std::string_view before = text.substr(lineStart, at - lineStart);
         if (kernelDigits.find(text[next]) == std::string_view::npos) {
             at = next;
-        } else if (before.find('#') != std::string_view::npos) {
+        } else if (before.find('#') != std::string_view::npos || startsWithBracketedTitle(text.substr(lineStart))) {
             at = std::min(text.find('\n', at), text.size() - 1);
-        } else if (before.find_first_of("*/") != std::string_view::npos) {
-            throw Error("arithmetic before the brackets is not applied; use the step's divisor");
+        } else if (before.find_first_of("*/") != std::string_view::npos ||
+                   trimmed(before.substr(before.find('=') + 1)).starts_with('-')) {
+            throw Error(
+                "arithmetic before the brackets is not applied; write out its result, or use the step's divisor");
         } else {
             return at;
         }
