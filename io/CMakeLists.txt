@@ -24,7 +24,7 @@ add_library(voxlens_io STATIC
   open_file.cpp samples.cpp samples/cells.cpp samples/foam.cpp samples/phantom.cpp text_writer.cpp
   formats/bmp.cpp formats/format_table.cpp formats/hdf5.cpp formats/header_text.cpp formats/jpeg.cpp
   formats/meta_image.cpp formats/mrc.cpp formats/nifti.cpp formats/npy.cpp formats/nrrd.cpp formats/png.cpp
-  formats/raw.cpp formats/vtk_legacy.cpp formats/vtk_xml.cpp
+  formats/companion_file.cpp formats/raw.cpp formats/vtk_legacy.cpp formats/vtk_xml.cpp
   formats/dicom/decoder_process.cpp formats/dicom/dicom_series.cpp formats/dicom/slice_order.cpp
   formats/tiff/imagej_tiff.cpp formats/tiff/ome_tiff.cpp formats/tiff/tiff_file.cpp formats/tiff/tiff_reader.cpp
   formats/tiff/tiff_writer.cpp

@@ -1,6 +1,7 @@
 #include "io/open_file.h"
 
 #include "compute/image/text.h"
+#include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
 #include "io/storage/file_error.h"
 #include "io/storage/note.h"
@@ -22,6 +23,12 @@ void refuseVendorFormat(const std::filesystem::path& path) {
     }
 }
 
+bool isImgWithoutHeader(const std::filesystem::path& path) {
+    const std::string stem = path.stem().string();
+    return lowerCase(path.extension().string()) == ".img" && !findCompanion(path, stem + ".hdr") &&
+           !findCompanion(path, stem + ".hdr.gz");
+}
+
 const Format& formatToRead(const ReadJob& job) {
     if (!job.bytes) {
         return *formatNamedBy(".zarr");
@@ -29,11 +36,8 @@ const Format& formatToRead(const ReadJob& job) {
     if (job.bytes->size() == 0) {
         throw Error("the file is empty; copy it again");
     }
-    const std::string extension = lowerCase(job.path.extension().string());
-    const bool headerless = extension == ".img" && !exists(std::filesystem::path(job.path).replace_extension(".hdr")) &&
-                            !exists(std::filesystem::path(job.path).replace_extension(".HDR"));
     const Format* format = job.options.raw ? nullptr : formatOf(job.path, *job.bytes);
-    if (job.options.raw || (headerless && format == formatNamedBy(job.path))) {
+    if (job.options.raw || (format == formatNamedBy(job.path) && isImgWithoutHeader(job.path))) {
         return *formatNamedBy(".raw");
     }
     if (format == nullptr || format->folder) {

@@ -92,23 +92,4 @@ const std::string& HeaderFields::required(std::string_view name) const {
     return found->second;
 }
 
-std::filesystem::path detachedDataOf(const std::filesystem::path& header) {
-    const std::string name = header.filename().string();
-    if (name.find_first_of("%\r\n") != std::string::npos || name.starts_with("LIST") || trimmed(name) != name) {
-        throw Error("the header cannot quote this name; avoid %, line breaks, and a blank or LIST at its start");
-    }
-    return std::filesystem::path(header).replace_extension(".raw");
-}
-
-BytesPtr companionOf(const std::filesystem::path& header, const std::string& name) {
-    // A header that was moved with its data may still hold the path from the machine that wrote it.
-    const std::string bareName = name.substr(name.find_last_of("/\\") + 1);
-    for (const std::string& candidate : {name, bareName}) {
-        if (std::error_code ignored; std::filesystem::is_regular_file(header.parent_path() / candidate, ignored)) {
-            return bytesOfFile(header.parent_path() / candidate);
-        }
-    }
-    throw Error("its data file " + excerpt(name) + " is missing; keep the two files together");
-}
-
 }  // namespace voxlens

@@ -50,10 +50,4 @@ struct HeaderFields {
     const std::string& required(std::string_view name) const;
 };
 
-/// Where to write the voxels that go with a header. Throws Error for a name that a header cannot quote.
-std::filesystem::path detachedDataOf(const std::filesystem::path& header);
-
-/// The file that a header names for its voxels, looked for beside the header. Throws Error when it is missing.
-BytesPtr companionOf(const std::filesystem::path& header, const std::string& name);
-
 }  // namespace voxlens

@@ -1,4 +1,5 @@
 #include "compute/image/text.h"
+#include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
 #include "io/formats/header_text.h"
 #include "io/storage/array_reader.h"
@@ -78,19 +79,19 @@ StoredImage readMetaImage(const ReadJob& job) {
         throw Error("data spread over several files cannot be read through its header; open those files as raw slices");
     }
     const bool local = lowerCase(dataName) == "local";
-    const BytesPtr bytes = local ? job.bytes : companionOf(job.path, dataName);
     const std::int64_t skip = integerOf("HeaderSize", fields.get({"HeaderSize"}, "0"));
-    const std::int64_t offset =
-        std::max(skip < 0 ? offsetOfTrailingArray(*bytes, shape, encoding) : skip, local ? lines.offset() : 0);
-
-    StoredImage stored;
-    if (metaFlag(fields.get({"CompressedData"}))) {
-        stored = storedArray(inflated(bytes, offset), 0, shape, encoding);
-    } else if (metaFlag(fields.get({"BinaryData"}, "True"))) {
-        stored = storedArray(bytes, offset, shape, encoding);
-    } else {
-        stored = storedTextArray(bytes->text(offset, bytes->size()), shape, encoding.scalar);
-    }
+    const auto voxelsIn = [&](const BytesPtr& bytes) {
+        const std::int64_t offset =
+            std::max(skip < 0 ? offsetOfTrailingArray(*bytes, shape, encoding) : skip, local ? lines.offset() : 0);
+        if (metaFlag(fields.get({"CompressedData"}))) {
+            return storedArray(inflated(bytes, offset), 0, shape, encoding);
+        }
+        return metaFlag(fields.get({"BinaryData"}, "True"))
+                   ? storedArray(bytes, offset, shape, encoding)
+                   : storedTextArray(bytes->text(offset, bytes->size()), shape, encoding.scalar);
+    };
+    StoredImage stored =
+        local ? voxelsIn(job.bytes) : storedInCompanion(job.path, companionOf(job.path, dataName), voxelsIn);
     stored.info.geometry = metaGeometry(fields, sizes.size());
     return stored;
 }

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "compute/image/text.h"
+#include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
-#include "io/formats/header_text.h"
 #include "io/storage/array_reader.h"
 #include "io/storage/note.h"
 #include "io/storage/placement.h"
@@ -86,12 +86,15 @@ BytesPtr unzippedIfGzip(const BytesPtr& bytes) {
     return bytes->text(0, 2) == "\x1f\x8b" ? inflated(bytes) : bytes;
 }
 
-/// The other file of a .hdr and .img pair, spelt in the same letter case.
-BytesPtr niftiPartner(const std::filesystem::path& path, const std::string& lower, const std::string& upper) {
+/// The other file of a .hdr and .img pair, best in the same letter case. Either of them may be gzipped.
+std::filesystem::path niftiPartner(const std::filesystem::path& path, const char* lower, const char* upper) {
     const std::string extension = extensionOf(path);
     std::string name = path.filename().string();
-    name.replace(name.size() - extension.size(), 4, extension == lowerCase(extension) ? lower : upper);
-    return unzippedIfGzip(companionOf(path, name));
+    name.replace(name.size() - extension.size(), extension.size(), extension == lowerCase(extension) ? lower : upper);
+    const bool zipped = lowerCase(extension).ends_with(".gz");
+    const std::string usual = zipped ? name + ".gz" : name;
+    const std::string other = zipped ? name : name + ".gz";
+    return companionOf(path, findCompanion(path, usual) || !findCompanion(path, other) ? usual : other);
 }
 
 template <class Header>
@@ -139,8 +142,13 @@ StoredImage readNiftiVersion(const ReadJob& job, const BytesPtr& bytes, int vers
     if (!oneFile && !extension.starts_with(".hdr") && !extension.starts_with(".img")) {
         throw Error("the header says that the voxels are in a separate .img file; name the header .hdr");
     }
-    const BytesPtr voxels = oneFile ? bytes : niftiPartner(job.path, ".img", ".IMG");
-    StoredImage stored = storedArray(voxels, offset, shape, encoding);
+    const auto voxelsIn = [&](const BytesPtr& file) {
+        return storedArray(unzippedIfGzip(file), offset, shape, encoding);
+    };
+    StoredImage stored = oneFile ? storedArray(bytes, offset, shape, encoding)
+                         : extension.starts_with(".img")
+                             ? voxelsIn(job.bytes)
+                             : storedInCompanion(job.path, niftiPartner(job.path, ".img", ".IMG"), voxelsIn);
     stored.info.geometry = niftiGeometry(header, analyze);
     stored.info.colours = colour ? pictureColours(stored.info.channels) : ColourModel::Channels;
     stored.note = oneFile ? niftiNote(*bytes, sizeof header, offset, swapped) : "";
@@ -154,7 +162,7 @@ StoredImage readNiftiVersion(const ReadJob& job, const BytesPtr& bytes, int vers
 
 StoredImage readNifti(const ReadJob& job) {
     const bool voxelFile = lowerCase(extensionOf(job.path)).starts_with(".img");
-    const BytesPtr bytes = voxelFile ? niftiPartner(job.path, ".hdr", ".HDR") : unzippedIfGzip(job.bytes);
+    const BytesPtr bytes = unzippedIfGzip(voxelFile ? bytesOfFile(niftiPartner(job.path, ".hdr", ".HDR")) : job.bytes);
     for (const bool swapped : {false, true}) {
         const std::int32_t headerSize = niftiInteger(*bytes, 0, swapped);
         if (headerSize == sizeof(nifti_1_header)) {

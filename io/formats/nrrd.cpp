@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "compute/image/text.h"
+#include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
 #include "io/formats/header_text.h"
 #include "io/storage/array_reader.h"
@@ -110,15 +111,8 @@ Geometry nrrdGeometry(const HeaderFields& fields, const std::string& axes, std::
     return geometry;
 }
 
-StoredImage nrrdVoxels(const ReadJob& job, const HeaderFields& fields, const ArrayShape& shape, std::int64_t offset) {
-    BytesPtr bytes = job.bytes;
-    if (const std::string name = fields.get({"datafile"}); !name.empty()) {
-        if (wordsOf(name).front() == "LIST" || (name.find('%') != std::string::npos && wordsOf(name).size() >= 4)) {
-            throw Error("data spread over several files cannot be read; join them with 'unu save -f nrrd'");
-        }
-        bytes = companionOf(job.path, name);
-        offset = 0;
-    }
+StoredImage nrrdVoxels(const BytesPtr& bytes, std::int64_t offset, const HeaderFields& fields,
+                       const ArrayShape& shape) {
     HeaderLines skipped(bytes, offset);
     for (std::int64_t lines = integerOf("line skip", fields.get({"lineskip"}, "0")); lines > 0 && skipped.next();) {
         --lines;
@@ -140,6 +134,13 @@ StoredImage nrrdVoxels(const ReadJob& job, const HeaderFields& fields, const Arr
     }
     throw Error("the encoding " + excerpt(coding) + (skip < 0 ? " with a byte skip of -1" : "") +
                 " cannot be read; save it as raw or gzip");
+}
+
+std::filesystem::path nrrdDataFile(const std::filesystem::path& header, const std::string& name) {
+    if (wordsOf(name).front() == "LIST" || (name.find('%') != std::string::npos && wordsOf(name).size() >= 4)) {
+        throw Error("data spread over several files cannot be read; join them with 'unu save -f nrrd'");
+    }
+    return companionOf(header, name);
 }
 
 StoredImage readNrrd(const ReadJob& job) {
@@ -167,8 +168,11 @@ StoredImage readNrrd(const ReadJob& job) {
         throw Error("the header's dimension and sizes disagree; the file is corrupt");
     }
     const std::string axes = nrrdAxes(fields, sizes.size());
-    StoredImage stored =
-        nrrdVoxels(job, fields, {{axes.rbegin(), axes.rend()}, {sizes.rbegin(), sizes.rend()}}, lines.offset());
+    const ArrayShape shape{{axes.rbegin(), axes.rend()}, {sizes.rbegin(), sizes.rend()}};
+    const std::string dataName = fields.get({"datafile"});
+    const auto detached = [&](const BytesPtr& bytes) { return nrrdVoxels(bytes, 0, fields, shape); };
+    StoredImage stored = dataName.empty() ? nrrdVoxels(job.bytes, lines.offset(), fields, shape)
+                                          : storedInCompanion(job.path, nrrdDataFile(job.path, dataName), detached);
     stored.info.geometry = nrrdGeometry(fields, axes, stored.warnings);
     if (lowerCase(fields.get({"kinds"})).find("rgb") != std::string::npos && stored.info.channels <= 4) {
         stored.info.colours = pictureColours(stored.info.channels);

@@ -162,3 +162,23 @@ def test_oblique_geometry_survives_a_chain_of_every_format(cli):
         cli.ok("run", name, "-o", name := f"Schädel 头 {len(extension)}.{extension.upper()}", "--overwrite")
         assert_oblique(cli.info(name))
     same(np.asarray(nib.load(Path(name).rename("end.nii.gz")).dataobj).T, voxels())
+
+
+@pytest.mark.parametrize("header,data", [("a.mhd", "a.raw"), ("a.nhdr", "a.raw"), ("a.hdr", "a.img")])
+def test_a_data_file_is_found_in_any_letter_case_and_named_when_cut(cli, header, data):
+    if header == "a.hdr":
+        nib.Nifti1Pair(voxels().T, RAS).to_filename(header)
+    else:
+        cli.ok("run", oblique(), "-o", header)
+    moved = Path(data).rename(data.upper())
+    same(cli.read(header), voxels())
+    moved.write_bytes(moved.read_bytes()[:-1])
+    assert f"{header} (voxels in {moved}): the file ends after 419" in cli.refusal("info", header)
+
+
+def test_one_file_of_a_nifti_pair_may_be_gzipped(cli):
+    nib.Nifti1Pair(voxels().T, RAS).to_filename("a.hdr")
+    Path("a.img.gz").write_bytes(gzip.compress(Path("a.img").read_bytes()))
+    Path("a.img").unlink()
+    for name in "a.hdr", "a.img.gz":
+        same(cli.read(name), voxels())

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "compute/image/text.h"
+#include "io/formats/companion_file.h"
 #include "io/formats/header_text.h"
 #include "io/formats/tiff/tiff_dialects.h"
 #include "io/storage/file_error.h"
@@ -133,8 +134,8 @@ public:
 
     TiffFile& fileOf(const OmePlane& plane) {
         if (!plane.file.empty() && plane.file != otherName_) {
-            const BytesPtr bytes = companionOf(path_, plane.file);
-            other_ = namingFile(path_.parent_path() / plane.file, [&] { return std::make_shared<TiffFile>(bytes); });
+            const std::filesystem::path path = companionOf(path_, plane.file);
+            other_ = namingFile(path, [&] { return std::make_shared<TiffFile>(bytesOfFile(path)); });
             otherName_ = plane.file;
         }
         return plane.file.empty() ? *own_ : *other_;
