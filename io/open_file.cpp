@@ -41,6 +41,9 @@ const Format& formatToRead(const ReadJob& job) {
         return *formatNamedBy(".raw");
     }
     if (format == nullptr || format->folder) {
+        if (const std::string head = job.bytes->text(0, 4); head.starts_with("\x1f\x8b") || head == "PK\3\4") {
+            throw Error("this is a gzip or zip archive; unpack it first");
+        }
         throw Error("neither its name nor its content is of a known format; if it has no header, open it as raw");
     }
     return *format;

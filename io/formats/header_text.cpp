@@ -72,12 +72,21 @@ std::optional<std::string> HeaderLines::next() {
     if (line.ends_with('\r')) {
         line.pop_back();
     }
-    return line;
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    return line.starts_with(byteOrderMark) ? line.substr(byteOrderMark.size()) : line;
+}
+
+void HeaderFields::add(std::string_view name, std::string_view value) {
+    values_.emplace(lowerCase(trimmed(name)), trimmed(value));
+}
+
+bool HeaderFields::has(std::string_view name) const {
+    return values_.contains(lowerCase(name));
 }
 
 std::string HeaderFields::get(std::initializer_list<std::string_view> names, std::string_view otherwise) const {
     for (const std::string_view name : names) {
-        if (const auto found = values.find(name); found != values.end()) {
+        if (const auto found = values_.find(lowerCase(name)); found != values_.end()) {
             return found->second;
         }
     }
@@ -85,8 +94,8 @@ std::string HeaderFields::get(std::initializer_list<std::string_view> names, std
 }
 
 const std::string& HeaderFields::required(std::string_view name) const {
-    const auto found = values.find(name);
-    if (found == values.end()) {
+    const auto found = values_.find(lowerCase(name));
+    if (found == values_.end()) {
         throw Error("the header has no '" + std::string(name) + "'; the file is cut short or of another format");
     }
     return found->second;

@@ -27,7 +27,7 @@ class HeaderLines {
 public:
     explicit HeaderLines(BytesPtr bytes, std::int64_t offset = 0) : bytes_(std::move(bytes)), offset_(offset) {}
 
-    /// The next line without its ending; nothing at the end of the file. Throws Error for an endless header.
+    /// The next line without its ending or byte-order mark; nothing at the end. Throws Error for an endless header.
     std::optional<std::string> next();
 
     /// Where the next line starts.
@@ -39,15 +39,21 @@ private:
     int count_ = 0;
 };
 
-/// A header's values by their names.
-struct HeaderFields {
-    std::map<std::string, std::string, std::less<>> values;
+/// A header's values by their names, in any letter case.
+class HeaderFields {
+public:
+    /// The first value of a name counts.
+    void add(std::string_view name, std::string_view value);
+    bool has(std::string_view name) const;
 
     /// The value of the first of `names` that the header has, else `otherwise`.
     std::string get(std::initializer_list<std::string_view> names, std::string_view otherwise = {}) const;
 
     /// Throws Error when the header lacks it.
     const std::string& required(std::string_view name) const;
+
+private:
+    std::map<std::string, std::string> values_;
 };
 
 }  // namespace voxlens

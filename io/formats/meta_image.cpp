@@ -14,14 +14,15 @@ constexpr std::array<std::string_view, 11> metaTypeNames{"MET_UCHAR", "MET_CHAR"
                                                          "MET_UINT",  "MET_INT",        "MET_FLOAT",    "MET_DOUBLE",
                                                          "?",         "MET_ULONG_LONG", "MET_LONG_LONG"};
 
-Scalar metaScalar(std::string name) {
-    if (name.ends_with("_ARRAY")) {
+Scalar metaScalar(std::string_view stated) {
+    std::string name = lowerCase(stated);
+    if (name.ends_with("_array")) {
         name.resize(name.size() - 6);
     }
-    name = name == "MET_LONG" ? "MET_INT" : name == "MET_ULONG" ? "MET_UINT" : name;
-    const auto* found = std::ranges::find(metaTypeNames, name);
+    name = name == "met_long" ? "met_int" : name == "met_ulong" ? "met_uint" : name;
+    const auto* found = std::ranges::find(metaTypeNames, name, lowerCase);
     if (found == metaTypeNames.end() || name == "?") {
-        throw Error("the voxel type " + excerpt(name) + " cannot be read");
+        throw Error("the voxel type " + excerpt(stated) + " cannot be read");
     }
     return static_cast<Scalar>(found - metaTypeNames.begin());
 }
@@ -56,14 +57,14 @@ Geometry metaGeometry(const HeaderFields& fields, std::size_t rank) {
 StoredImage readMetaImage(const ReadJob& job) {
     HeaderLines lines(job.bytes);
     HeaderFields fields;
-    while (!fields.values.contains("ElementDataFile")) {
+    while (!fields.has("ElementDataFile")) {
         const auto line = lines.next();
         if (!line) {
             break;
         }
-        const std::string_view text = std::string_view(*line).substr(line->starts_with("\xEF\xBB\xBF") ? 3 : 0);
-        const std::size_t equals = text.find('=');
-        fields.values.emplace(trimmed(text.substr(0, equals)), trimmed(text.substr(equals + 1)));
+        if (const std::size_t mark = line->find_first_of("=:"); mark != std::string::npos) {
+            fields.add(line->substr(0, mark), line->substr(mark + 1));
+        }
     }
     const std::string& dataName = fields.required("ElementDataFile");
     const auto sizes = integersOf("DimSize", fields.required("DimSize"));

@@ -104,8 +104,7 @@ Geometry nrrdGeometry(const HeaderFields& fields, const std::string& axes, std::
 
     const std::string unitList = fields.get({"spaceunits", "units"});
     const auto quoted = split(unitList, '"');
-    const std::size_t unit =
-        1 + (fields.values.contains("spaceunits") ? 0 : 2 * std::min<std::size_t>(axes.find('x'), 5));
+    const std::size_t unit = 1 + (fields.has("spaceunits") ? 0 : 2 * std::min<std::size_t>(axes.find('x'), 5));
     // Slicer and ITK leave the unit out, and mean millimetres.
     setUnit(geometry, unit < quoted.size() ? quoted[unit] : geometry.oriented ? "mm" : "", warnings);
     return geometry;
@@ -145,7 +144,7 @@ std::filesystem::path nrrdDataFile(const std::filesystem::path& header, const st
 
 StoredImage readNrrd(const ReadJob& job) {
     HeaderLines lines(job.bytes);
-    if (job.bytes->text(0, 4) != "NRRD") {
+    if (!lines.next().value_or("").starts_with("NRRD")) {
         throw Error("the file does not start with a NRRD header; it is corrupt or of another format");
     }
     HeaderFields fields;
@@ -158,9 +157,9 @@ StoredImage readNrrd(const ReadJob& job) {
                 note += (*line)[at];
             }
         } else if (colon != std::string::npos && !line->starts_with('#') && line->compare(colon, 2, ":=") != 0) {
-            std::string name = lowerCase(line->substr(0, colon));
+            std::string name = line->substr(0, colon);
             std::erase(name, ' ');
-            fields.values[name] = trimmed(std::string_view(*line).substr(colon + 1));
+            fields.add(name, line->substr(colon + 1));
         }
     }
     const auto sizes = integersOf("sizes", fields.required("sizes"));

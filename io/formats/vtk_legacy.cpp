@@ -54,11 +54,10 @@ Vector3 vtkLegacyTriple(const HeaderFields& fields, std::initializer_list<std::s
 }
 
 StoredImage readVtkLegacy(const ReadJob& job) {
-    if (job.bytes->text(0, vtkLegacyMagic.size()) != vtkLegacyMagic) {
+    HeaderLines lines(job.bytes);
+    if (!lowerCase(lines.next().value_or("")).starts_with(lowerCase(vtkLegacyMagic))) {
         throw Error("the file does not start with a VTK header; it is corrupt or of another format");
     }
-    HeaderLines lines(job.bytes);
-    lines.next();
     lines.next();  // The title.
     const bool binary = nextVtkWords(lines)[0] == "binary";
     if (const std::string kind = nextVtkWords(lines)[1]; kind != "structured_points") {
@@ -66,10 +65,14 @@ StoredImage readVtkLegacy(const ReadJob& job) {
     }
     HeaderFields fields;
     std::vector<std::string> words = nextVtkWords(lines);
-    for (; words[0] != "point_data" && words[0] != "cell_data"; words = nextVtkWords(lines)) {
-        fields.values[words[0]] = joined({words.begin() + 1, words.end()}, " ");
+    const auto startsSection = [&] { return words[0] == "point_data" || words[0] == "cell_data"; };
+    for (; !startsSection(); words = nextVtkWords(lines)) {
+        fields.add(words[0], joined({words.begin() + 1, words.end()}, " "));
     }
-    const bool cells = words[0] == "cell_data";
+    bool cells = false;
+    for (; startsSection(); words = nextVtkWords(lines)) {  // A section may be empty.
+        cells = words[0] == "cell_data";
+    }
     auto sizes = integersOf("dimensions", fields.required("dimensions"));
     sizes.resize(3);
     Geometry geometry{.spacing = vtkLegacyTriple(fields, {"spacing", "aspect_ratio"}, "1 1 1"),
@@ -81,7 +84,6 @@ StoredImage readVtkLegacy(const ReadJob& job) {
         }
     }
 
-    words = nextVtkWords(lines);
     const bool colour = words[0] == "color_scalars";
     Scalar scalar = binary ? Scalar::UInt8 : Scalar::Float32;
     std::string components = words[2];

@@ -182,3 +182,21 @@ def test_one_file_of_a_nifti_pair_may_be_gzipped(cli):
     Path("a.img").unlink()
     for name in "a.hdr", "a.img.gz":
         same(cli.read(name), voxels())
+
+
+@pytest.mark.parametrize("name,header", [
+    ("a.mhd", "My scan\nndims: 3\nDIMSIZE: 7 6 5\nelementspacing = 0.5\t0.75\t2\nElementType = met_ushort\n"
+              "elementdatafile = a.raw"),
+    ("a.nhdr", "NRRD0004\nType: USHORT\nDimension: 3\nSizes: 7 6 5\nSpacings: 0.5 0.75 2\nEncoding: RAW\n"
+               "Data File: a.raw")])
+def test_a_header_typed_in_an_editor(cli, name, header):
+    voxels().tofile("a.raw")
+    Path(name).write_bytes(header.replace("\n", "\r\n").encode("utf-8-sig"))
+    same(cli.read(name), voxels())
+    assert cli.info(name)["spacing"] == list(SPACING)
+
+
+def test_a_gzipped_map_must_be_unpacked(cli):
+    cli.ok("run", oblique(), "-o", "a.map")
+    Path("a.map.gz").write_bytes(gzip.compress(Path("a.map").read_bytes()))
+    assert "unpack it" in cli.refusal("info", "a.map.gz")

@@ -106,11 +106,12 @@ def test_hdf5_datasets_are_offered_and_their_attributes_used(cli):
 
 
 @pytest.mark.parametrize("coding", ["BINARY", "ASCII"])
-def test_legacy_vtk(cli, coding):
+@pytest.mark.parametrize("section", ["POINT_DATA 210", "CELL_DATA 120\nPOINT_DATA 210"])
+def test_legacy_vtk(cli, coding, section):
     data = voxels().astype(">u2").tobytes() if coding == "BINARY" else " ".join(map(str, voxels().flat)).encode()
     Path("a.vtk").write_bytes(
         f"# vtk DataFile Version 3.0\n\n{coding}\nDATASET STRUCTURED_POINTS\nDIMENSIONS 7 6 5\nSPACING 0.5 0.75 2\n"
-        "ORIGIN -12.5 30.25 7\nPOINT_DATA 210\nSCALARS s unsigned_short\nLOOKUP_TABLE default\n".encode() + data)
+        f"ORIGIN -12.5 30.25 7\n{section}\nSCALARS s unsigned_short\nLOOKUP_TABLE default\n".encode() + data)
     same(cli.read("a.vtk"), voxels())
     info = cli.info("a.vtk")
     assert (info["spacing"], info["origin"]) == (list(SPACING), list(ORIGIN))

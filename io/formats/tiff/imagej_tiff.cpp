@@ -40,7 +40,7 @@ StoredImage readImageJTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& 
     HeaderFields fields;
     for (const std::string_view line : wordsOf(tags.description, "\r\n")) {
         const std::size_t equals = line.find('=');
-        fields.values.emplace(line.substr(0, equals), trimmed(line.substr(equals + 1)));
+        fields.add(line.substr(0, equals), line.substr(equals + 1));
     }
     const TiffPage first = file->pages().front();
     std::vector<TiffPage> pages = file->pages();
@@ -74,7 +74,7 @@ StoredImage readImageJTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& 
         stored.warnings.emplace_back("ImageJ's intensity calibration is not applied; the values are as stored");
     }
     stored.info.geometry = imageJGeometry(fields, tags, stored.warnings);
-    stored.depthUnknown = images == 1 && !fields.values.contains("spacing");
+    stored.depthUnknown = images == 1 && !fields.has("spacing");
     stored.note = fields.get({"voxlens"});
     return stored;
 }
