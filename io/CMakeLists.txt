@@ -9,7 +9,8 @@ find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 # GDCM's own CMake package also asks for its tools and language bindings.
 find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.1 gdcm-3.2 REQUIRED)
 add_executable(voxlens-dicom
-  formats/dicom/decoder/main.cpp formats/dicom/decoder/pixels.cpp formats/dicom/decoder/tags.cpp)
+  formats/dicom/decoder/main.cpp formats/dicom/decoder/parsing.cpp formats/dicom/decoder/pixels.cpp
+  formats/dicom/decoder/tags.cpp)
 target_include_directories(voxlens-dicom SYSTEM PRIVATE "${GDCM_INCLUDE_DIR}")
 target_link_libraries(voxlens-dicom PRIVATE voxlens_image)
 foreach(part gdcmMSFF gdcmDSED gdcmCommon)

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
 #include "io/formats/header_text.h"
 #include "io/storage/array_shape.h"
@@ -172,6 +173,22 @@ Index3 hdf5Grain(hid_t dataset, const ArrayShape& shape) {
     return ArrayShape{shape.axes, {chunk.begin(), chunk.end()}}.size();
 }
 
+/// A virtual dataset gives its fill value in place of a source file that is missing.
+void requireHdf5Sources(hid_t dataset, const std::filesystem::path& path) {
+    const Hdf5Id layout(H5Dget_create_plist(dataset));
+    std::size_t count = 0;
+    if (H5Pget_layout(layout) == H5D_VIRTUAL) {
+        checkHdf5(H5Pget_virtual_count(layout, &count));
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        std::string name(checkHdf5(H5Pget_virtual_filename(layout, i, nullptr, 0)), '\0');
+        checkHdf5(H5Pget_virtual_filename(layout, i, name.data(), name.size() + 1));
+        if (name != "." && name.find('%') == std::string::npos) {  // The file itself, and a pattern of names.
+            companionOf(path, name);
+        }
+    }
+}
+
 void readHdf5Box(hid_t dataset, const ArrayShape& shape, Frame frame, const Region& box, Volume& into,
                  const Index3& at) {
     const ArrayShape first{"xyzct", {box.start[0], box.start[1], box.start[2], frame.channel, frame.time}};
@@ -195,6 +212,7 @@ StoredImage readHdf5(const ReadJob& job) {
     const Hdf5Id file(H5Fopen(job.path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
     const auto dataset =
         std::make_shared<Hdf5Id>(H5Dopen2(file, chosenHdf5Dataset(file, job.options.part).c_str(), H5P_DEFAULT));
+    requireHdf5Sources(*dataset, job.path);
     const bool named = job.options.axes.find('x') != std::string::npos;
     const ArrayShape shape =
         ArrayShape::unnamed(hdf5Lengths(*dataset), named ? job.options.axes : ilastikAxes(*dataset));
@@ -203,7 +221,7 @@ StoredImage readHdf5(const ReadJob& job) {
     stored.info.geometry = hdf5Geometry(*dataset);
     stored.note = hdf5Text(*dataset, "voxlens");
     stored.wideIntegers = encoding.wideInteger();
-    stored.read = [dataset, shape, type = stored.info.type, grain = hdf5Grain(*dataset, shape)](
+    stored.read = [dataset, bytes = job.bytes, shape, type = stored.info.type, grain = hdf5Grain(*dataset, shape)](
                       Frame frame, const Region& region, const Progress& progress) {
         Volume volume(type, region.size);
         // Pieces follow the chunks, so that each is unpacked once.
@@ -213,6 +231,8 @@ StoredImage readHdf5(const ReadJob& job) {
             const Region box = pieces[i].intersected(region);
             readHdf5Box(*dataset, shape, frame, box, volume, box.relativeTo(region.start).start);
         }
+        char last = 0;
+        bytes->read(bytes->size() - 1, &last, 1);  // HDF5 reads zeros past the end of a file that has shrunk.
         return volume;
     };
     return stored;

@@ -103,7 +103,8 @@ StoredImage readVtkXml(const ReadJob& job) {
     std::string xml;
     std::size_t appended = std::string::npos;
     while (appended == std::string::npos && std::ssize(xml) < job.bytes->size()) {
-        xml = job.bytes->text(0, std::max<std::int64_t>(4 * std::ssize(xml), 1 << 16));
+        xml.resize(std::min(std::max<std::int64_t>(4 * std::ssize(xml), 1 << 16), job.bytes->size()));
+        job.bytes->read(0, xml.data(), std::ssize(xml));
         appended = xml.find('_', xml.find("<AppendedData"));
     }
     if (appended != std::string::npos) {

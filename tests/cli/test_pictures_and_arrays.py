@@ -105,6 +105,17 @@ def test_hdf5_datasets_are_offered_and_their_attributes_used(cli):
         same(file["data"].attrs["element_size_um"], SPACING[::-1])
 
 
+def test_a_virtual_hdf5_dataset_needs_its_source(cli):
+    with h5py.File("source.h5", "w") as source, h5py.File("a.h5", "w") as file:
+        source["data"] = voxels()
+        layout = h5py.VirtualLayout(voxels().shape, "uint16")
+        layout[:] = h5py.VirtualSource(source["data"])
+        file.create_virtual_dataset("data", layout)
+    same(cli.read("a.h5"), voxels())
+    Path("source.h5").unlink()
+    assert "'source.h5' is missing" in cli.refusal("info", "a.h5")
+
+
 @pytest.mark.parametrize("coding", ["BINARY", "ASCII"])
 @pytest.mark.parametrize("section", ["POINT_DATA 210", "CELL_DATA 120\nPOINT_DATA 210"])
 def test_legacy_vtk(cli, coding, section):

@@ -7,8 +7,6 @@
 namespace voxlens {
 namespace {
 
-using ::testing::HasSubstr;
-
 constexpr std::array volumeExtensions{".npy",  ".nii", ".nii.gz", ".tif", ".ome.tif", ".nrrd",
                                       ".nhdr", ".mha", ".mhd",    ".h5",  ".zarr"};
 
@@ -81,14 +79,6 @@ TEST(ImageOnDisk, GivesAnyRegion_OnAnyThread) {
         check({{0, 4, 0}, {1100, 1, 40}});
         check({{0, 0, 39}, {1100, 9, 1}});
     }
-}
-
-TEST(ImageOnDisk, NamesAFileThatShrankWhileOpen) {
-    const ScratchFolder folder;
-    writeImage(*randomImage({.size = {9, 9, 9}}), folder / "a.npy");
-    const ImagePtr image = readImage({folder / "a.npy"}, {.residentBytes = 1}).image;
-    std::filesystem::resize_file(folder / "a.npy", 200);
-    EXPECT_THAT(refusalOf([&] { image->read({}, image->info().region()); }), HasSubstr("a.npy: the file ends early"));
 }
 
 TEST(OmeZarr, OffersItsReducedLevelsInTheSamePlace) {

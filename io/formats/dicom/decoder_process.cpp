@@ -52,7 +52,7 @@ void DicomDecoder::stop() {
 void DicomDecoder::receive(const std::filesystem::path& path, void* into, std::int64_t count) {
     if (!receiveDicomBytes(socket_, into, count)) {
         stop();
-        throw FileError(path, "the file is cut short or corrupt; copy it again");
+        throw FileError(path, dicomCutShort);
     }
 }
 

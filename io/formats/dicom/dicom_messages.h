@@ -10,6 +10,8 @@
 
 namespace voxlens {
 
+inline constexpr const char* dicomCutShort = "the file is cut short or corrupt; copy it again";
+
 using DicomText = std::array<char, 128>;  ///< Ends with a zero.
 
 /// Followed by the bytes of a path.

@@ -2,6 +2,8 @@
 
 #include <tiffio.h>
 
+#include <utility>
+
 #include "io/storage/array_reader.h"
 
 namespace voxlens {
@@ -103,6 +105,7 @@ TiffFile::TiffFile(BytesPtr bytes) : bytes_(std::move(bytes)), handle_(nullptr, 
         }
         pages_.push_back(currentPage());
     }
+    selected_ = pages_.back().directory;
 }
 
 TiffPage TiffFile::currentPage() {
@@ -155,10 +158,11 @@ TiffPage TiffFile::currentPage() {
 }
 
 void TiffFile::select(const TiffPage& page) {
-    if (TIFFCurrentDirOffset(handle_.get()) != page.directory &&
-        TIFFSetSubDirectory(handle_.get(), page.directory) == 0) {
+    // After a failure libtiff gives the new directory's offset, and still holds the old one's strips.
+    if (std::exchange(selected_, 0) != page.directory && TIFFSetSubDirectory(handle_.get(), page.directory) == 0) {
         fail();
     }
+    selected_ = page.directory;
     problem_.clear();
 }
 

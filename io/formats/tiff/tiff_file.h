@@ -58,6 +58,7 @@ private:
 
     BytesPtr bytes_;
     std::uint64_t position_ = 0;
+    std::uint64_t selected_ = 0;  ///< The directory that libtiff holds; 0 when that is in doubt.
     std::string problem_;
     std::unique_ptr<tiff, void (*)(tiff*)> handle_;
     std::vector<TiffPage> pages_;

@@ -107,6 +107,22 @@ ZarrArray zarrArrayAt(const std::filesystem::path& folder, const std::string& ax
     return array;
 }
 
+/// A missing chunk means the fill value, but only while the array itself is there.
+StoredImage storedWhilePresent(const ZarrArray& array) {
+    StoredImage stored = array.stored();
+    const std::filesystem::path metadata =
+        array.folder / (std::filesystem::exists(array.folder / ".zarray") ? ".zarray" : "zarr.json");
+    stored.read = [metadata, read = std::move(stored.read)](Frame frame, const Region& region,
+                                                            const Progress& progress) {
+        Volume voxels = read(frame, region, progress);
+        if (!std::filesystem::exists(metadata)) {
+            throw Error("the store was moved or deleted while it was open; open it again");
+        }
+        return voxels;
+    };
+    return stored;
+}
+
 /// Version 0.3 lists names, and later ones objects with a name and a type.
 std::string omeZarrAxes(const json& multiscale) {
     std::string axes;
@@ -196,7 +212,7 @@ std::filesystem::path chosenZarrImage(const std::filesystem::path& root, const s
 
 StoredImage readZarrImage(const std::filesystem::path& folder, const ReadOptions& options) {
     if (isZarrArray(folder)) {
-        return zarrArrayAt(folder, options.axes).stored();
+        return storedWhilePresent(zarrArrayAt(folder, options.axes));
     }
     const json attributes = zarrAttributes(folder);
     const json multiscale = multiscalesOf(attributes).at(0);
@@ -207,7 +223,7 @@ StoredImage readZarrImage(const std::filesystem::path& folder, const ReadOptions
         if (attributes.contains("voxlens") && array.keyPrefix.empty()) {
             array.fill.reset();  // Voxlens writes every chunk, so a missing one was lost.
         }
-        StoredImage& level = levels.emplace_back(array.stored());
+        StoredImage& level = levels.emplace_back(storedWhilePresent(array));
         level.info.geometry = omeZarrGeometry(multiscale, dataset, array.shape.axes, level.warnings);
         for (int axis = 0; axis < 3 && !dataset.contains("coordinateTransformations"); ++axis) {
             level.info.geometry.spacing[axis] *=

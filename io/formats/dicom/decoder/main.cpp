@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "compute/image/error.h"
+#include "io/formats/dicom/decoder/parsing.h"
 #include "io/formats/dicom/decoder/pixels.h"
 #include "io/formats/dicom/decoder/tags.h"
 
@@ -31,7 +32,7 @@ public:
         } catch (const Error& error) {
             return sendProblem(error.what());
         } catch (const std::exception&) {
-            return sendProblem(cutShort);
+            return sendProblem(dicomCutShort);
         }
     }
 

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "compute/image/error.h"
+#include "io/formats/dicom/decoder/parsing.h"
 #include "io/formats/dicom/decoder/tags.h"
 
 namespace voxlens {
@@ -43,7 +44,7 @@ std::vector<char> decodePixels(const std::string& path, DicomHeader& header) {
     const auto colours = static_cast<gdcm::PhotometricInterpretation::PIType>(pixmap.GetPhotometricInterpretation());
     const bool subsampled = colours == gdcm::PhotometricInterpretation::YBR_FULL_422;
     if (plain != nullptr && !subsampled && plain->GetLength() < pixels.size()) {
-        throw Error(cutShort);
+        throw Error(dicomCutShort);
     }
     if (!pixmap.GetBuffer(pixels.data())) {
         throw Error("its pixels cannot be decoded; the file is corrupt or its compression is unknown");
@@ -114,8 +115,10 @@ std::span<const char> FilePixels::frame(int index) {
         return std::span(pixels_).subspan(index * bytes, bytes);
     }
     pixels_.resize(bytes);
-    if (!std::ifstream(path_, std::ios::binary).seekg(*offset_ + index * bytes).read(pixels_.data(), bytes)) {
-        throw Error(cutShort);
+    std::ifstream file;
+    openDicomFile(*file.rdbuf(), path_);
+    if (!file.seekg(*offset_ + index * bytes).read(pixels_.data(), bytes)) {
+        throw Error(dicomCutShort);
     }
     keepStoredBits(pixels_, header_);
     return pixels_;

@@ -2,11 +2,8 @@
 
 #include <gdcmMediaStorage.h>
 #include <gdcmSequenceOfItems.h>
-#include <sys/resource.h>
 
 #include <cmath>
-#include <filesystem>
-#include <fstream>
 #include <span>
 
 #include "compute/image/error.h"
@@ -18,22 +15,15 @@ namespace {
 using gdcm::DataSet;
 using gdcm::Tag;
 
-/// Notices a read past the end of the file, after which GDCM would go on with zeros.
-class WatchedFile : public std::filebuf {
-public:
-    bool overran = false;
-
-protected:
-    std::streamsize xsgetn(char* into, std::streamsize count) override {
-        const std::streamsize got = std::filebuf::xsgetn(into, count);
-        overran = overran || (got < count && count > 4);  // A failed read of one tag is how a whole file ends.
-        return got;
-    }
-};
-
 std::string_view valueOf(const DataSet& set, const Tag& tag) {
     const gdcm::ByteValue* value = set.FindDataElement(tag) ? set.GetDataElement(tag).GetByteValue() : nullptr;
     return value == nullptr ? std::string_view() : std::string_view(value->GetPointer(), value->GetLength());
+}
+
+/// Without its padding; empty when the tag is missing.
+std::string_view textOf(const DataSet& set, const Tag& tag) {
+    const std::string_view value = valueOf(set, tag);
+    return trimmed(value.substr(0, value.find('\0')));
 }
 
 std::vector<double> decimalsOf(const DataSet& set, const Tag& tag) {
@@ -97,47 +87,6 @@ void takeFrameGroups(const DataSet& groups, DicomFrame& frame) {
 
 }  // namespace
 
-void parseWatched(gdcm::Reader& reader, const std::string& path, const std::function<bool()>& parse) {
-    WatchedFile file;
-    if (file.open(path, std::ios::in | std::ios::binary) == nullptr) {
-        throw Error("cannot open the file");
-    }
-    std::istream stream(&file);
-    reader.SetStream(stream);
-    // GDCM allocates whatever length an element claims.
-    rlimit usual{};
-    getrlimit(RLIMIT_DATA, &usual);
-    const rlimit tight{std::min<rlim_t>((512 << 20) + 64 * std::filesystem::file_size(path), usual.rlim_cur),
-                       usual.rlim_max};
-    setrlimit(RLIMIT_DATA, &tight);
-    bool parsed = false;
-    try {
-        parsed = parse();
-    } catch (const std::exception&) {
-        parsed = false;
-    }
-    setrlimit(RLIMIT_DATA, &usual);
-    if (!parsed || (file.overran && !reader.GetFile().GetHeader().GetDataSetTransferSyntax().IsEncoded())) {
-        throw Error(cutShort);
-    }
-}
-
-std::int64_t parseUpToPixels(gdcm::Reader& reader, const std::string& path) {
-    const Tag pixelData(0x7fe0, 0x10);
-    std::int64_t position = 0;
-    parseWatched(reader, path, [&] {
-        const bool parsed = reader.ReadUpToTag(pixelData, {pixelData});
-        position = static_cast<std::int64_t>(reader.GetStreamCurrentPosition());
-        return parsed;
-    });
-    return position;
-}
-
-std::string_view textOf(const DataSet& set, const Tag& tag) {
-    const std::string_view value = valueOf(set, tag);
-    return trimmed(value.substr(0, value.find('\0')));
-}
-
 int shortOf(const DataSet& set, const Tag& tag, int otherwise) {
     std::uint16_t value = otherwise;
     valueOf(set, tag).copy(reinterpret_cast<char*>(&value), sizeof value);
@@ -198,7 +147,7 @@ DicomHeader headerOf(const gdcm::File& file) {
     const std::string storage(textOf(file.GetHeader(), {0x02, 0x02}));
     const auto kind = gdcm::MediaStorage::GetMSType(storage.c_str());
     if (!header.image && (set.IsEmpty() || (kind != gdcm::MediaStorage::MS_END && gdcm::MediaStorage::IsImage(kind)))) {
-        throw Error(cutShort);
+        throw Error(dicomCutShort);
     }
     return header;
 }
