@@ -5,6 +5,7 @@
 #include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
 #include "io/formats/header_text.h"
+#include "io/formats/part_choice.h"
 #include "io/storage/array_shape.h"
 #include "io/storage/blocks.h"
 #include "io/storage/encoding.h"
@@ -83,6 +84,9 @@ std::vector<std::int64_t> hdf5Lengths(hid_t dataset) {
 
 std::string chosenHdf5Dataset(hid_t file, const std::string& wanted) {
     std::vector<std::string> names;
+    if (!wanted.empty() && H5Oexists_by_name(file, wanted.c_str(), H5P_DEFAULT) > 0) {
+        names.push_back(wanted);  // It may lie behind a soft or external link, which the listing does not follow.
+    }
     const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* list) -> herr_t {
         if (link->type == H5L_TYPE_HARD) {
             static_cast<std::vector<std::string>*>(list)->push_back(std::string("/") + name);
@@ -96,7 +100,7 @@ std::string chosenHdf5Dataset(hid_t file, const std::string& wanted) {
         const auto scalar = H5Iget_type(object) == H5I_DATASET ? hdf5Scalar(object) : std::nullopt;
         const auto lengths = scalar ? hdf5Lengths(object) : std::vector<std::int64_t>();
         if (lengths.size() >= 2) {
-            if (name == wanted || name.substr(1) == wanted) {
+            if (name == wanted) {
                 return name;
             }
             parts.push_back({name, formatNumbers(std::vector<double>(lengths.rbegin(), lengths.rend()), "x") + " " +
@@ -107,9 +111,7 @@ std::string chosenHdf5Dataset(hid_t file, const std::string& wanted) {
         throw Error("it holds no dataset of numbers with two or more axes");
     }
     if (parts.size() > 1 || !wanted.empty()) {
-        throw PartNeeded(wanted.empty() ? "it holds " + std::to_string(parts.size()) + " datasets"
-                                        : "it has no dataset " + excerpt(wanted),
-                         parts, PartNeeded::Kind::Dataset);
+        throw choiceAmong(parts, PartNeeded::Kind::Dataset, wanted);
     }
     return parts.front().id;
 }

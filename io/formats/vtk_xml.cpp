@@ -3,6 +3,7 @@
 #include "compute/image/text.h"
 #include "io/formats/format_table.h"
 #include "io/formats/header_text.h"
+#include "io/formats/part_choice.h"
 #include "io/storage/array_reader.h"
 #include "io/storage/file_error.h"
 
@@ -85,7 +86,7 @@ pugi::xml_node chosenVtkArray(const pugi::xml_node& piece, const std::string& wa
         throw Error("it holds no image data");
     }
     if (parts.size() > 1 || !wanted.empty()) {
-        throw PartNeeded("it holds " + std::to_string(parts.size()) + " datasets", parts, PartNeeded::Kind::Dataset);
+        throw choiceAmong(parts, PartNeeded::Kind::Dataset, wanted);
     }
     return last;
 }

@@ -94,11 +94,14 @@ def test_the_user_can_say_what_the_axes_are(cli):
 def test_hdf5_datasets_are_offered_and_their_attributes_used(cli):
     with h5py.File("a.h5", "w") as file:
         file["raw/data"], file["labels"], file["note"] = voxels().T, voxels((6, 7)), "text"
+        file["entry"] = h5py.SoftLink("/raw")
         file["raw/data"].attrs["element_size_um"] = SPACING[::-1]
         file["raw/data"].attrs["axistags"] = json.dumps({"axes": [{"key": key, "typeFlags": 2} for key in "xyz"]})
     message = cli.refusal("info", "a.h5")
     assert "--dataset /labels" in message and "--dataset /raw/data" in message and "note" not in message
-    same(cli.read("a.h5", "--dataset", "raw/data"), voxels())
+    for dataset in "raw/data", "/entry/data":
+        same(cli.read("a.h5", "--dataset", dataset), voxels())
+    assert "no dataset 'raw/no/thing'" in cli.refusal("info", "a.h5", "--dataset", "raw/no/thing")
     cli.ok("run", "a.h5", "--dataset", "/raw/data", "-o", "b.h5")
     with h5py.File("b.h5") as file:
         same(file["data"][:], voxels())

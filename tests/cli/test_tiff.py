@@ -87,6 +87,8 @@ def test_ome_series_are_offered(cli):
         file.write(voxels(), metadata={"axes": "ZYX"})
     assert "--series 1" in cli.refusal("info", "a.ome.tif")
     same(cli.read("a.ome.tif", "--series", 1), voxels())
+    tifffile.imwrite("b.ome.tif", voxels((8, 9)))
+    assert "no series '1'" in cli.refusal("info", "b.ome.tif", "--series", 1)
 
 
 def test_ome_spread_over_files(cli):

@@ -6,6 +6,7 @@
 
 #include "io/formats/dicom/slice_order.h"
 #include "io/formats/format_table.h"
+#include "io/formats/part_choice.h"
 #include "io/storage/array_shape.h"
 #include "io/storage/conversion.h"
 #include "io/storage/encoding.h"
@@ -68,9 +69,7 @@ const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, con
                                  std::to_string(header.columns) + "x" + std::to_string(header.rows) + "x" +
                                  std::to_string(group.size())});
     }
-    throw PartNeeded(
-        wanted.empty() ? "it holds " + std::to_string(parts.size()) + " series" : "it has no series " + excerpt(wanted),
-        parts);
+    throw choiceAmong(parts, PartNeeded::Kind::Series, wanted);
 }
 
 /// The lowest and the highest value that the stored bits can hold.

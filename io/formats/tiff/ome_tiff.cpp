@@ -6,6 +6,7 @@
 #include "compute/image/text.h"
 #include "io/formats/companion_file.h"
 #include "io/formats/header_text.h"
+#include "io/formats/part_choice.h"
 #include "io/formats/tiff/tiff_dialects.h"
 #include "io/storage/file_error.h"
 #include "io/storage/note.h"
@@ -43,13 +44,13 @@ pugi::xml_node chosenOmePixels(const pugi::xml_node& root, const std::string& wa
     for (const pugi::xml_node& image : images) {
         const pugi::xml_node pixels = omeChild(image, "Pixels");
         const std::string id = std::to_string(parts.size());
-        if (images.size() == 1 || id == wanted) {
+        if (wanted.empty() ? images.size() == 1 : id == wanted) {
             return pixels;
         }
         parts.push_back({id, excerpt(image.attribute("Name").value()) + ", " + pixels.attribute("SizeX").value() + "x" +
                                  pixels.attribute("SizeY").value() + "x" + pixels.attribute("SizeZ").value()});
     }
-    throw PartNeeded("it holds " + std::to_string(parts.size()) + " series", parts);
+    throw choiceAmong(parts, PartNeeded::Kind::Series, wanted);
 }
 
 Geometry omeGeometry(const pugi::xml_node& pixels, std::vector<std::string>& warnings) {

@@ -2,6 +2,7 @@
 
 #include "compute/image/text.h"
 #include "io/formats/format_table.h"
+#include "io/formats/part_choice.h"
 #include "io/formats/zarr/ome_zarr.h"
 #include "io/formats/zarr/zarr_array.h"
 #include "io/storage/file_error.h"
@@ -203,9 +204,7 @@ std::filesystem::path chosenZarrImage(const std::filesystem::path& root, const s
     }
     if (parts.size() > 1 || !wanted.empty()) {
         std::ranges::sort(parts, {}, &PartNeeded::Part::id);
-        throw PartNeeded(wanted.empty() ? "it holds " + std::to_string(parts.size()) + " datasets"
-                                        : "it has no dataset " + excerpt(wanted),
-                         parts, PartNeeded::Kind::Dataset);
+        throw choiceAmong(parts, PartNeeded::Kind::Dataset, wanted);
     }
     return root / parts.front().id;
 }
