@@ -1,8 +1,10 @@
 #include "io/file_stack.h"
 
 #include <map>
+#include <set>
 
 #include "compute/image/text.h"
+#include "io/formats/companion_file.h"
 #include "io/formats/dicom/dicom_series.h"
 #include "io/formats/format_table.h"
 #include "io/storage/array_shape.h"
@@ -51,10 +53,13 @@ void sortNaturally(Paths& paths) {
     }
 }
 
+bool isHiddenFile(const std::filesystem::path& path) {
+    return path.filename().string().starts_with('.');
+}
+
 /// The format of a file that may be a slice; null for the files that systems and scanners leave beside slices.
 const Format* sliceFormatOf(const std::filesystem::path& path) {
-    const std::string name = lowerCase(path.filename().string());
-    if (name.starts_with('.') || name.starts_with("dicomdir")) {
+    if (isHiddenFile(path) || lowerCase(path.filename().string()).starts_with("dicomdir")) {
         return nullptr;
     }
     const Format* named = formatNamedBy(path);
@@ -74,7 +79,7 @@ Paths dicomFilesBelow(const std::filesystem::path& folder, const Progress& progr
                                                         std::filesystem::directory_options::skip_permission_denied);
     for (; entry != end(entry) && (strangers < strangerLimit || !found.empty()); ++entry) {
         progress.report(0);
-        if (entry.depth() >= depthLimit || entry->path().filename().string().starts_with('.')) {
+        if (entry.depth() >= depthLimit || isHiddenFile(entry->path())) {
             entry.disable_recursion_pending();
         }
         if (entry->is_regular_file() && isDicomFormat(sliceFormatOf(entry->path()))) {
@@ -107,7 +112,8 @@ void warnOfNumbering(const Paths& slices, std::vector<std::string>& warnings) {
         warnings.emplace_back(
             "several numbers vary in the file names; if one counts channels or time points, set the axes");
     }
-    if (varying.size() != 1 || names.back().numbers[varying[0]].size() > 18) {
+    const auto tooLong = [&](const NumberedName& name) { return name.numbers[varying[0]].size() > 18; };
+    if (varying.size() != 1 || std::ranges::any_of(names, tooLong)) {
         return;
     }
     std::vector<std::int64_t> steps;
@@ -121,6 +127,26 @@ void warnOfNumbering(const Paths& slices, std::vector<std::string>& warnings) {
         warnings.push_back("the numbering has a gap between " + slices[index].filename().string() + " and " +
                            slices[index + 1].filename().string() + "; slices may be missing");
     }
+}
+
+/// Leaves out the files that hold the voxels of a header among them, such as a.img beside a.hdr.
+void dropDataFiles(Paths& files) {
+    const auto stemAndKind = [](const std::filesystem::path& path) {
+        const std::string name = lowerCase(path.string());
+        const std::size_t length = name.size() - extensionOf(path).size();
+        return std::pair(name.substr(0, length), name.substr(length));
+    };
+    std::set<std::string> headers;
+    for (const auto& file : files) {
+        if (const auto [stem, kind] = stemAndKind(file);
+            kind.starts_with(".hdr") || kind == ".mhd" || kind == ".nhdr") {
+            headers.insert(stem);
+        }
+    }
+    std::erase_if(files, [&](const std::filesystem::path& file) {
+        const auto [stem, kind] = stemAndKind(file);
+        return headers.contains(stem) && (kind.starts_with(".img") || formatNamedBy(file) == formatNamedBy(".raw"));
+    });
 }
 
 OpenFile stackOfSlices(const Paths& slices, const ReadOptions& options) {
@@ -185,25 +211,37 @@ OpenFile openFolder(const std::filesystem::path& folder, const ReadOptions& opti
     return namingFile(folder, [&]() -> OpenFile {
         Paths slices;
         Paths headerless;
+        Paths unknown;
         bool dicom = false;
         for (const auto& entry : std::filesystem::directory_iterator(folder)) {
             progress.report(0);
-            const Format* format = entry.is_regular_file() ? sliceFormatOf(entry.path()) : nullptr;
-            dicom = dicom || isDicomFormat(format);
-            if (format != nullptr) {
-                (format == formatNamedBy(".raw") ? headerless : slices).push_back(entry.path());
+            // A link to a slice that is gone must fail by name, and not shorten the stack.
+            const bool lost = !entry.exists() && formatNamedBy(entry.path()) != nullptr;
+            if ((entry.is_regular_file() || lost) && !isHiddenFile(entry.path())) {
+                const Format* format = sliceFormatOf(entry.path());
+                dicom = dicom || isDicomFormat(format);
+                (format == nullptr                 ? unknown
+                 : format == formatNamedBy(".raw") ? headerless
+                                                   : slices)
+                    .push_back(entry.path());
             }
         }
-        if (dicom || slices.empty() || std::filesystem::exists(folder / "DICOMDIR")) {
+        if (!options.raw && (dicom || slices.empty() || findCompanion(folder / "DICOMDIR", "DICOMDIR"))) {
             if (const Paths files = dicomFilesBelow(folder, progress); !files.empty()) {
                 return {readDicomSeries(files, options, progress)};
             }
         }
-        if (slices.empty() || options.raw) {
+        if (options.raw && headerless.empty()) {  // Such as scan.001 and scan.002.
+            slices.insert(slices.end(), unknown.begin(), unknown.end());
+        } else if (options.raw || slices.empty()) {
             slices = headerless;
+        } else {
+            dropDataFiles(slices);
         }
         if (slices.empty()) {
-            throw Error("the folder holds no image files");
+            const bool zarr = formatNamedBy((folder / "").parent_path()) == formatNamedBy(".zarr");
+            throw Error(zarr ? "the store has no Zarr metadata; copy it again with its hidden files"
+                             : "the folder holds no image files");
         }
         sortNaturally(slices);
         std::vector<std::string> warnings;
@@ -233,6 +271,9 @@ OpenFile openFileStack(const Paths& paths, const ReadOptions& options, const Pro
         }
         if (slices.empty()) {
             throw Error("none of the chosen files is an image");
+        }
+        if (!options.raw) {
+            dropDataFiles(slices);
         }
         sortNaturally(slices);
         return stackOfSlices(slices, options);

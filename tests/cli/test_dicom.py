@@ -73,6 +73,14 @@ def test_compressed_syntaxes_and_their_truncation(cli, codec):
         assert "cut.dcm" in cli.refusal("info", "cut.dcm")
 
 
+@pytest.mark.parametrize("index", ["DICOMDIR", "dicomdir"])
+def test_a_disc_opens_as_its_study_and_not_as_its_logo(cli, index):
+    series("cd/images")
+    Path("cd", index).touch()
+    cli.ok("run", "sample:cells", "-o", "cd/logo.png")
+    same(cli.read("cd"), STORED)
+
+
 def test_whole_rescaling_stays_integer(cli):
     same(cli.read(series(RescaleSlope=1, RescaleIntercept=-1024)), STORED.astype("int16") - 1024)
 

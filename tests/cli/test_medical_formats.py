@@ -200,3 +200,11 @@ def test_a_gzipped_map_must_be_unpacked(cli):
     cli.ok("run", oblique(), "-o", "a.map")
     Path("a.map.gz").write_bytes(gzip.compress(Path("a.map").read_bytes()))
     assert "unpack it" in cli.refusal("info", "a.map.gz")
+
+
+def test_a_header_and_its_data_file_are_one_input(cli):
+    for z, plane in enumerate(voxels()):
+        nib.Nifti1Pair(plane.T, RAS).to_filename(f"s{z}.hdr")
+    same(cli.read("."), voxels())
+    cli.ok("run", oblique(), "-o", "a.mhd")
+    same(cli.read("a.mhd", "a.raw"), voxels())

@@ -158,6 +158,14 @@ def test_raw_suggests_the_flags_that_read_it(cli):
     assert "not used" in cli.info("scan_7x6x5_uint16_be.raw", "--raw-size", "7x6", "--raw-type", "uint8")["warnings"][0]
 
 
+@pytest.mark.parametrize("name", ["scan.{}", "s{}.img"])
+def test_a_folder_of_raw_slices_with_other_names(cli, name):
+    Path("notes.txt").write_text("7 by 6")
+    for z, plane in enumerate(voxels()):
+        plane.tofile(name.format(z))
+    same(cli.read(".", "--raw-size", "7x6", "--raw-type", "uint16"), voxels())
+
+
 def test_a_folder_of_raw_slices(cli):
     for z, plane in enumerate(voxels()):
         plane.tofile(f"s{z}.raw")
@@ -188,6 +196,19 @@ def test_a_folder_is_a_stack_in_natural_order_without_its_strays(cli):
     Image.new("L", (3, 3)).save("s/preview.png")
     same(cli.read("s"), a)
     assert "preview.png" in cli.info("s")["warnings"][0]
+
+
+def test_a_link_to_a_lost_slice_is_named(cli):
+    slice_folder([1, 2])
+    Path("s/scan2_3.png").symlink_to("lost.png")
+    assert "scan2_3.png: cannot open" in cli.refusal("info", "s")
+
+
+def test_a_zarr_store_copied_without_its_hidden_files(cli):
+    cli.ok("run", "sample:cells", "-o", "a.zarr")
+    for hidden in list(Path("a.zarr").rglob(".z*")):
+        hidden.unlink()
+    assert "hidden files" in cli.refusal("info", "a.zarr/")
 
 
 def test_a_gap_warns_and_an_odd_slice_is_named(cli):
