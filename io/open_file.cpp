@@ -65,6 +65,7 @@ OpenFile openFile(const std::filesystem::path& path, const ReadOptions& options,
             if (!text.empty()) {
                 const Note note = parseNote(text);
                 applyNote(note, file.stored.info);
+                file.stored.depthUnknown = file.stored.depthUnknown && file.stored.info.geometry != note.geometry;
                 file.provenance = note.provenance;
             }
         } catch (const Error& error) {

@@ -151,17 +151,17 @@ std::string ilastikAxes(hid_t dataset) {
 /// Fiji and ilastik give the spacing along z, y and x in this attribute.
 constexpr const char* hdf5SpacingName = "element_size_um";
 
-Geometry hdf5Geometry(hid_t dataset) {
-    Geometry geometry;
+void takeHdf5Spacing(hid_t dataset, StoredImage& stored) {
+    Geometry& geometry = stored.info.geometry;
     if (H5Aexists(dataset, hdf5SpacingName) > 0) {
         const Hdf5Id attribute(H5Aopen(dataset, hdf5SpacingName, H5P_DEFAULT));
         const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute)));
         if ((count == 2 || count == 3) && H5Aread(attribute, H5T_NATIVE_DOUBLE, geometry.spacing.data()) >= 0) {
             std::reverse(geometry.spacing.begin(), geometry.spacing.begin() + count);
             geometry.unit = Unit::Micrometre;
+            stored.depthUnknown = count == 2;
         }
     }
-    return geometry;
 }
 
 /// The size of the dataset's chunks along x, y and z; ones when it has none.
@@ -220,7 +220,7 @@ StoredImage readHdf5(const ReadJob& job) {
         ArrayShape::unnamed(hdf5Lengths(*dataset), named ? job.options.axes : ilastikAxes(*dataset));
     const Encoding encoding{hdf5Scalar(*dataset).value()};
     StoredImage stored{shape.info(encoding.voxelType()), {}};
-    stored.info.geometry = hdf5Geometry(*dataset);
+    takeHdf5Spacing(*dataset, stored);
     stored.note = hdf5Text(*dataset, "voxlens");
     stored.wideIntegers = encoding.wideInteger();
     stored.read = [dataset, bytes = job.bytes, shape, type = stored.info.type, grain = hdf5Grain(*dataset, shape)](

@@ -94,6 +94,7 @@ StoredImage readMetaImage(const ReadJob& job) {
     StoredImage stored =
         local ? voxelsIn(job.bytes) : storedInCompanion(job.path, companionOf(job.path, dataName), voxelsIn);
     stored.info.geometry = metaGeometry(fields, sizes.size());
+    stored.depthUnknown = sizes.size() < 3;
     return stored;
 }
 

@@ -89,6 +89,7 @@ StoredImage readMrc(const ReadJob& job) {
     StoredImage stored = storedArray(job.bytes, std::int64_t{sizeof header} + header.extendedBytes, shape,
                                      {unsignedBytes ? Scalar::UInt8 : mode->second, bigEndian});
     stored.info.geometry = mrcGeometry(header, stored.warnings);
+    stored.depthUnknown = header.cell[2] <= 0 || header.sampling[2] <= 0;
     return stored;
 }
 

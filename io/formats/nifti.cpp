@@ -151,6 +151,7 @@ StoredImage readNiftiVersion(const ReadJob& job, const BytesPtr& bytes, int vers
                              : storedInCompanion(job.path, niftiPartner(job.path, ".img", ".IMG"), voxelsIn);
     stored.info.geometry = niftiGeometry(header, analyze);
     stored.info.colours = colour ? pictureColours(stored.info.channels) : ColourModel::Channels;
+    stored.depthUnknown = header.dim[0] < 3 && header.sform_code <= 0;
     stored.note = oneFile ? niftiNote(*bytes, sizeof header, offset, swapped) : "";
     if (analyze) {
         stored.warnings.emplace_back("an Analyze file does not say which side is left");

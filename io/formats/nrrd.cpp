@@ -176,6 +176,7 @@ StoredImage readNrrd(const ReadJob& job) {
     if (lowerCase(fields.get({"kinds"})).find("rgb") != std::string::npos && stored.info.channels <= 4) {
         stored.info.colours = pictureColours(stored.info.channels);
     }
+    stored.depthUnknown = axes.find('z') == std::string::npos;
     stored.note = note;
     return stored;
 }

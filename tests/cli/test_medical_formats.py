@@ -208,3 +208,10 @@ def test_a_header_and_its_data_file_are_one_input(cli):
     same(cli.read("."), voxels())
     cli.ok("run", oblique(), "-o", "a.mhd")
     same(cli.read("a.mhd", "a.raw"), voxels())
+
+
+def test_a_stack_of_2d_files_says_that_its_depth_is_assumed(cli):
+    for z, plane in enumerate(voxels()):
+        Path(f"s{z}.mha").write_bytes(b"NDims = 2\nDimSize = 7 6\nElementSpacing = 0.5 0.5\nElementType = MET_USHORT\n"
+                                      b"ElementDataFile = LOCAL\n" + plane.tobytes())
+    assert "no spacing between slices" in cli.info(".")["warnings"][0]

@@ -218,10 +218,11 @@ def test_a_gap_warns_and_an_odd_slice_is_named(cli):
     assert "scan2_3.png: this slice is 3x3" in cli.refusal("info", "s")
 
 
-@pytest.mark.parametrize("extension", ["png", "tif"])
+@pytest.mark.parametrize("extension", ["png", "tif", "nrrd", "mhd"])
 def test_a_slice_sequence_reopens_with_its_spacing(cli, extension):
     np.save("a.npy", voxels())
     cli.ok("run", "a.npy", "--spacing", "0.5x0.75x2um", "-o", f"s/z###.{extension}")
-    np.testing.assert_array_equal(Image.open(f"s/z003.{extension}"), voxels()[3])
+    same(cli.read(f"s/z003.{extension}"), voxels()[3])
     same(cli.read("s"), voxels())
-    assert cli.info("s")["spacing"] == list(SPACING)
+    info = cli.info("s")
+    assert (info["spacing"], info["warnings"]) == (list(SPACING), [])
