@@ -121,6 +121,11 @@ def test_arrays_that_tifffile_spreads_over_pages_keep_their_axes(cli):
     same(cli.read("a.tif"), a.swapaxes(0, 1)[None])
 
 
+def test_a_stack_that_tifffile_left_with_one_directory_is_not_taken_for_a_slice(cli):
+    tifffile.imwrite("a.tif", voxels(), truncate=True, **GREY)
+    assert "truncate" in cli.refusal("info", "a.tif")
+
+
 def test_screen_resolution_is_no_calibration_but_centimetres_are(cli):
     tifffile.imwrite("a.tif", voxels(), resolution=(72, 72), resolutionunit="INCH")
     assert cli.info("a.tif")["unit"] == ""

@@ -26,6 +26,9 @@ ArrayShape axesOfPlainPages(std::string_view description, std::int64_t pageCount
     if (!description.starts_with('{') || description.find("\"shape\": [") == std::string_view::npos) {
         return slices;
     }
+    if (description.find("\"truncated\": true") != std::string_view::npos) {
+        throw Error("only its first plane has a directory; write it without tifffile's truncate option");
+    }
     std::vector<std::int64_t> leading;
     double planes = 1;
     for (const std::int64_t length : integersOf("shape", tifffileField(description, "\"shape\"", '[', ']'), ", ")) {
