@@ -51,20 +51,28 @@ StoredImage withAxisRoles(StoredImage image, const std::string& axes) {
     if (axes.empty() || axes.find('x') != std::string::npos) {
         return image;
     }
-    const ImageInfo before = image.info;
+    ImageInfo before = image.info;
     ArrayShape roles = parseAxisRoles(axes);
+    const bool keepsColours = before.colours != ColourModel::Channels && axes.find('c') == std::string::npos &&
+                              before.size[2] * before.times > 1;
+    if (keepsColours) {
+        before.channels = 1;
+    }
     completeAxisLengths(roles, before, axes);
     const ImageInfo planes = roles.info(before.type);
     image.info.size[2] = planes.size[2];
-    image.info.channels = planes.channels;
     image.info.times = planes.times;
-    image.info.colours = ColourModel::Channels;
+    if (!keepsColours) {
+        image.info.channels = planes.channels;
+        image.info.colours = ColourModel::Channels;
+    }
     image.reducedLevels.clear();
-    image.read = readByPlanes(before.type, [read = std::move(image.read), before, strides = roles.strides(1)](
-                                               Frame frame, const Region& region) {
+    image.read = readByPlanes(before.type, [read = std::move(image.read), before, keepsColours,
+                                            strides = roles.strides(1)](Frame frame, const Region& region) {
         const std::int64_t plane = strides.offsetOf(frame, {0, 0, region.start[2]});
         const auto stack = static_cast<int>(plane / before.size[2]);
-        return read({stack % before.channels, stack / before.channels}, region.slab(2, plane % before.size[2]), {});
+        const int channel = keepsColours ? frame.channel : stack % before.channels;
+        return read({channel, stack / before.channels}, region.slab(2, plane % before.size[2]), {});
     });
     return image;
 }

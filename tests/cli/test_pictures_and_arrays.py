@@ -198,6 +198,14 @@ def test_a_folder_is_a_stack_in_natural_order_without_its_strays(cli):
     assert "preview.png" in cli.info("s")["warnings"][0]
 
 
+def test_colour_pictures_keep_their_colours_as_time_points(cli):
+    a = voxels((4, 6, 7, 3), "uint8")
+    for t, picture in enumerate(a):
+        Image.fromarray(picture).save(f"F{t}.PNG")
+    same(cli.read(".", "--axes", "t"), np.moveaxis(a, -1, 1)[:, :, None])
+    same(cli.read("F0.PNG", "--axes", "z"), np.moveaxis(a[0], -1, 0))
+
+
 def test_a_link_to_a_lost_slice_is_named(cli):
     slice_folder([1, 2])
     Path("s/scan2_3.png").symlink_to("lost.png")
