@@ -73,6 +73,9 @@ StoredImage readMrc(const ReadJob& job) {
     }
     const auto header = std::bit_cast<MrcHeader>(words);
     const auto* mode = std::ranges::find(mrcModes, header.mode, &std::pair<int, Scalar>::first);
+    if (header.mode < 0 || header.mode > 0xff) {
+        throw Error("the file does not start with an MRC header; it is corrupt or of another format");
+    }
     if (mode == mrcModes.end()) {
         throw Error("MRC mode " + std::to_string(header.mode) + " cannot be read; use mode 0, 1, 2, 6 or 12");
     }

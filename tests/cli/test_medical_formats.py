@@ -196,6 +196,11 @@ def test_a_header_typed_in_an_editor(cli, name, header):
     assert cli.info(name)["spacing"] == list(SPACING)
 
 
+def test_text_named_as_mrc_is_not_blamed_on_its_mode(cli):
+    Path("a.map").write_text("<html>Not found</html>" * 99)
+    assert "of another format" in cli.refusal("info", "a.map")
+
+
 def test_a_gzipped_map_must_be_unpacked(cli):
     cli.ok("run", oblique(), "-o", "a.map")
     Path("a.map.gz").write_bytes(gzip.compress(Path("a.map").read_bytes()))
