@@ -296,8 +296,9 @@ bool startsWithBracketedTitle(std::string_view text) {
     const std::string_view title = text.substr(0, text.find('\n'));
     const std::string_view before = title.substr(0, title.find('['));
     const std::size_t next = text.find_first_not_of("[ \t\n+-.", title.size());
-    return hasLetter(before) && std::ranges::count(title, '[') == std::ranges::count(title, ']') &&
-           next != std::string_view::npos && kernelDigits.find(text[next]) != std::string_view::npos;
+    return hasLetter(before) && before.find('=') == std::string_view::npos &&
+           std::ranges::count(title, '[') == std::ranges::count(title, ']') && next != std::string_view::npos &&
+           kernelDigits.find(text[next]) != std::string_view::npos;
 }
 
 /// The bracket that opens the numbers, as opposed to one in a title or a comment.
