@@ -220,10 +220,8 @@ OpenFile openFolder(const std::filesystem::path& folder, const ReadOptions& opti
             if ((entry.is_regular_file() || lost) && !isHiddenFile(entry.path())) {
                 const Format* format = sliceFormatOf(entry.path());
                 dicom = dicom || isDicomFormat(format);
-                (format == nullptr                 ? unknown
-                 : format == formatNamedBy(".raw") ? headerless
-                                                   : slices)
-                    .push_back(entry.path());
+                Paths& known = format == formatNamedBy(".raw") ? headerless : slices;
+                (format == nullptr ? unknown : known).push_back(entry.path());
             }
         }
         if (!options.raw && (dicom || slices.empty() || findCompanion(folder / "DICOMDIR", "DICOMDIR"))) {
