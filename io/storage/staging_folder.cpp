@@ -12,7 +12,7 @@ namespace {
 
 void flushToDisk(const std::filesystem::path& file) {
     const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-    const bool flushed = descriptor >= 0 && (fdatasync(descriptor) == 0 || errno == EINVAL);
+    const bool flushed = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
     if (descriptor >= 0) {
         close(descriptor);
     }
