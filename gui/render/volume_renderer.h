@@ -14,9 +14,6 @@
 
 #include "gui/render/scene.h"
 
-class QOffscreenSurface;
-class QOpenGLContext;
-
 namespace voxlens::gui {
 
 /// Draws volumes on a thread of its own, off screen.
