@@ -45,7 +45,8 @@ vtkSmartPointer<vtkVolumeMapper> createMapper(bool onCpu) {
     return mapper.Get();
 }
 
-/// VTK's CPU mapper works in blocks of four voxels and takes gradients over three, so it is given no thinner side.
+/// Where a volume of several channels is flat, VTK 9.1's CPU mapper looks for a gradient up to three voxels further on,
+/// from each of the first three and without checking the size. Below six voxels it reads past the end of the codes.
 constexpr std::int64_t leastRenderedSide = 8;
 
 /// The volume with voxels repeated along its thin axes, on which `spacing` shrinks to keep the extent.

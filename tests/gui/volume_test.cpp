@@ -7,9 +7,11 @@
 #include <QSurfaceFormat>
 #include <QTabBar>
 #include <QtEndian>  // qFromLittleEndian
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cmath>
+#include <memory>
 #include <numbers>
 #include <utility>
 
@@ -35,6 +37,20 @@ int litPixels(const QImage& picture) {
     const auto* pixels = reinterpret_cast<const QRgb*>(picture.constBits());
     return static_cast<int>(
         std::count_if(pixels, pixels + picture.sizeInBytes() / 4, [](QRgb pixel) { return qRed(pixel) > 40; }));
+}
+
+/// Draws a scene in an OpenGL context of its own.
+QImage castRays(const Scene& scene, bool onCpu) {
+    QSurfaceFormat format;
+    format.setVersion(3, 2);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QOffscreenSurface surface;
+    surface.setFormat(format);
+    surface.create();
+    QOpenGLContext context;
+    context.setFormat(format);
+    const std::atomic<bool> abandoned = false;
+    return context.create() && context.makeCurrent(&surface) ? RayCaster(onCpu, abandoned).draw(scene) : QImage();
 }
 
 void showRenderingPanel() {
@@ -96,22 +112,31 @@ TEST_F(Window, OpenGlRayCaster_DrawsTheSameShape) {
     open(writeBall());
     Scene scene = find<VolumeView>("3D view")->shownScene();
     scene.pixels = {96, 96};
-    QSurfaceFormat format;
-    format.setVersion(3, 2);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    QOffscreenSurface surface;
-    surface.setFormat(format);
-    surface.create();
-    const auto litBy = [&](bool onCpu) {
-        QOpenGLContext context;
-        context.setFormat(format);
-        const std::atomic<bool> abandoned = false;
-        return context.create() && context.makeCurrent(&surface) ? litPixels(RayCaster(onCpu, abandoned).draw(scene))
-                                                                 : 0;
-    };
-    const int expected = litBy(true);
+    const int expected = litPixels(castRays(scene, true));
     EXPECT_GT(expected, 500);
-    EXPECT_NEAR(litBy(false), expected, 0.15 * expected);
+    EXPECT_NEAR(litPixels(castRays(scene, false)), expected, 0.15 * expected);
+}
+
+TEST(RayCaster, ReadsNothingBeyondAThinVolumeOfSeveralChannels) {
+    // A stray read crashes only by chance, but it does make the shading depend on what lies behind the codes.
+    const auto drawnBefore = [](std::int64_t depth, std::uint16_t beyond) {
+        constexpr std::uint16_t flat = 8000;
+        auto volume = std::make_shared<DisplayVolume>();
+        volume->size = volume->info.size = {16, 16, depth};
+        volume->channels = {0, 1};
+        volume->ranges.resize(2);
+        const std::size_t count = 2 * productOf(volume->size);
+        volume->codes.assign(4 * count, beyond);
+        volume->codes.resize(count);
+        std::ranges::fill(volume->codes, flat);
+        volume->codes.front() = 0;
+        return castRays({volume, {.camera = {.azimuth = 180}}, std::vector<ChannelStyle>(2), {64, 64}}, true);
+    };
+    for (const std::int64_t depth : {2, 5}) {
+        const QImage drawn = drawnBefore(depth, 0);
+        EXPECT_GT(litPixels(drawn), 100);
+        EXPECT_TRUE(drawn == drawnBefore(depth, 8000)) << depth;
+    }
 }
 
 TEST_F(Window, Isosurface_IsExportedInPhysicalUnits) {
