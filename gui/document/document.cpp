@@ -229,6 +229,9 @@ void Document::adopt(const Edits& edits) {
         const auto operationOf = [](const Step& step) { return &step.operation(); };
         const bool sameList = std::ranges::equal(earlier.steps, edits_.steps, {}, operationOf, operationOf);
         showStage(sameList ? chosenStage_.value_or(edits_.steps.size()) : edits_.steps.size());
+        if (!sameList) {
+            endGesture();  // The control that began it may have gone with its step.
+        }
     }
     if (earlier.roi != edits_.roi) {
         emit roiChanged();

@@ -82,7 +82,7 @@ private:
         }
         Grid plain{{3, 3, 1}, std::vector(9, 1.0)};
         try {
-            return stencilOf(binding.step(), binding.document().inputOf(binding.index)).value_or(plain);
+            return stencilOf(binding.step, binding.document().inputOf(binding.index)).value_or(plain);
         } catch (const Error&) {
             return plain;
         }

@@ -18,14 +18,14 @@ public:
         Results& results;
         Tasks& tasks;
         std::size_t index;
+        const Step& step;  ///< The card's copy. A field may still speak up after its step has left the document.
         const Parameter& parameter;
 
         /// Gives the parameter a value, or shows why it cannot take it.
         std::function<void(const Value&)> commit;
 
         Document& document() const { return results.document(); }
-        const Step& step() const { return document().steps()[index]; }
-        const Value& value() const { return step().value(parameter.name); }
+        const Value& value() const { return step.value(parameter.name); }
         bool isOptional() const { return std::holds_alternative<std::monostate>(parameter.initial); }
         QString name() const;
 

@@ -21,7 +21,8 @@ StepCard::StepCard(Results& results, Tasks& tasks, std::size_t index)
       tasks_(tasks),
       document_(results.document()),
       index_(index),
-      operation_(document_.steps()[index].operation()) {
+      step_(document_.steps()[index]),
+      operation_(step_.operation()) {
     setObjectName("card");
     setAccessibleName(QString("Step %1").arg(index + 1));
     problem_ = named(plainLabel({}, "danger"), accessibleName() + " problem");
@@ -33,7 +34,6 @@ StepCard::StepCard(Results& results, Tasks& tasks, std::size_t index)
     column->addWidget(body_ = createBody());
     column->addWidget(problem_);
     connect(&document_, &Document::roiChanged, this, &StepCard::sync);
-
     if (histogram_ != nullptr) {
         connect(&results.survey(), &Survey::changed, this, &StepCard::sync);
     }
@@ -110,7 +110,7 @@ QWidget* StepCard::createBody() {
         more_->setObjectName("more");
         more_->setCheckable(true);
         more_->setChecked(std::ranges::any_of(parameters, [this](const Parameter& parameter) {
-            return parameter.advanced && document_.steps()[index_].value(parameter.name) != parameter.initial;
+            return parameter.advanced && step_.value(parameter.name) != parameter.initial;
         }));
         connect(more_, &QToolButton::toggled, this, &StepCard::sync);
         form->addWidget(more_, form->rowCount(), 0, 1, 2, Qt::AlignLeft);
@@ -120,7 +120,8 @@ QWidget* StepCard::createBody() {
 }
 
 ParameterControl::Binding StepCard::bindingOf(const Parameter& parameter) {
-    return {results_, tasks_, index_, parameter, [this, &parameter](const Value& value) { commit(parameter, value); }};
+    return {results_, tasks_,    index_,
+            step_,    parameter, [this, &parameter](const Value& value) { commit(parameter, value); }};
 }
 
 void StepCard::commit(const Parameter& parameter, const Value& value) {
@@ -136,7 +137,6 @@ void StepCard::commit(const Parameter& parameter, const Value& value) {
 
 void StepCard::refuse(const Error& error) {
     refusal_ = error.what();
-    refusedFor_ = document_.steps()[index_];
     sync();
 }
 
@@ -145,13 +145,16 @@ void StepCard::sync() {
     if (retired_ || index_ >= document_.steps().size() || &document_.steps()[index_].operation() != &operation_) {
         return;
     }
-    const Step& step = document_.steps()[index_];
-    showQuietly(enabled_, step.enabled);
+    if (step_ != document_.steps()[index_]) {
+        step_ = document_.steps()[index_];
+        refusal_.clear();
+    }
+    showQuietly(enabled_, step_.enabled);
     down_->setEnabled(index_ + 1 < document_.steps().size());
-    body_->setVisible(step.enabled && !rows_.empty());
+    body_->setVisible(step_.enabled && !rows_.empty());
     setLook(this, "shown", document_.stage() == index_ + 1);
     for (const Row& row : rows_) {
-        const bool visible = step.uses(*row.parameter) && (!row.parameter->advanced || more_->isChecked());
+        const bool visible = step_.uses(*row.parameter) && (!row.parameter->advanced || more_->isChecked());
         row.caption->setVisible(visible);
         row.control->setVisible(visible);
         if (visible) {
@@ -167,21 +170,17 @@ void StepCard::sync() {
     if (histogram_ != nullptr) {
         syncHistogram();
     }
-    if (refusedFor_ != step) {
-        refusal_.clear();
-    }
     const auto& problem = document_.problem();
     problem_->setText(problem && problem->index() == index_ && refusal_.isEmpty() ? problem->what() : refusal_);
     problem_->setVisible(!problem_->text().isEmpty());
 }
 
 void StepCard::syncHistogram() {
-    const Step& step = document_.steps()[index_];
     std::vector<double> values;
     handled_.clear();
     for (const Parameter& parameter : operation_.parameters) {
-        const auto* number = std::get_if<double>(&step.value(parameter.name));
-        if (parameter.scale == Parameter::Scale::Intensity && number != nullptr && step.uses(parameter)) {
+        const auto* number = std::get_if<double>(&step_.value(parameter.name));
+        if (parameter.scale == Parameter::Scale::Intensity && number != nullptr && step_.uses(parameter)) {
             handled_.push_back(&parameter);
             values.push_back(*number);
         }
@@ -191,7 +190,7 @@ void StepCard::syncHistogram() {
     }
     histogram_->setHandles(values);
     const auto first = std::ranges::find_if(operation_.parameters, [&](const Parameter& parameter) {
-        return parameter.scale == Parameter::Scale::Intensity && step.uses(parameter);
+        return parameter.scale == Parameter::Scale::Intensity && step_.uses(parameter);
     });
     if (handled_.empty() && first != operation_.parameters.end()) {
         handled_.push_back(&*first);  // A click sets it, which gives it a handle.
@@ -207,7 +206,7 @@ void StepCard::retire() {
 
 void StepCard::showStencil() {
     try {
-        const std::optional<Grid> stencil = stencilOf(document_.steps()[index_], document_.inputOf(index_));
+        const std::optional<Grid> stencil = stencilOf(step_, document_.inputOf(index_));
         if (!stencil) {
             throw Error("with these values the step has no stencil");
         }
@@ -229,11 +228,14 @@ void StepCard::takeRegion() {
 }
 
 void StepCard::mousePressEvent(QMouseEvent* event) {
-    pressedAt_ = event->pos();
+    if (event->button() == Qt::LeftButton) {
+        pressedAt_ = event->pos();
+    }
 }
 
 void StepCard::mouseMoveEvent(QMouseEvent* event) {
-    dragging_ = dragging_ || (event->pos() - pressedAt_).manhattanLength() > QApplication::startDragDistance();
+    dragging_ =
+        dragging_ || (pressedAt_ && (event->pos() - *pressedAt_).manhattanLength() > QApplication::startDragDistance());
     if (dragging_) {
         setCursor(Qt::ClosedHandCursor);
         emit dragged(mapToParent(event->pos()).y(), false);
@@ -241,6 +243,9 @@ void StepCard::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void StepCard::mouseReleaseEvent(QMouseEvent* event) {
+    if (!std::exchange(pressedAt_, std::nullopt)) {
+        return;
+    }
     unsetCursor();
     if (std::exchange(dragging_, false)) {
         emit dragged(mapToParent(event->pos()).y(), true);

@@ -59,6 +59,7 @@ private:
     Tasks& tasks_;
     Document& document_;
     std::size_t index_;
+    Step step_;  ///< As of the last sync.
     const Operation& operation_;
     std::vector<Row> rows_;
     std::vector<const Parameter*> handled_;  ///< The parameters behind the histogram's handles.
@@ -69,9 +70,8 @@ private:
     QPushButton* fromRegion_ = nullptr;
     QToolButton* more_ = nullptr;
     QLabel* problem_ = nullptr;
-    QString refusal_;  ///< Why the last value typed was not taken. It shows until the step changes.
-    std::optional<Step> refusedFor_;
-    QPoint pressedAt_;
+    QString refusal_;                  ///< Why the last value typed was not taken. It shows until the step changes.
+    std::optional<QPoint> pressedAt_;  ///< Unset for the moves that a button passes on when the pointer slides off it.
     bool dragging_ = false;
     bool retired_ = false;
 };

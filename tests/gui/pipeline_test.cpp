@@ -240,4 +240,42 @@ TEST_F(Window, EveryControl_HasAName_AndTabFollowsTheSteps) {
     EXPECT_EQ(visited.back(), "Add step");
 }
 
+TEST_F(Window, HalfTypedNumber_GoesWithItsStep) {
+    open(writeRamp());
+    for (const char* follower : {"laplacian", "dilate"}) {
+        document().setSteps({Step("erode"), Step(follower)}, "Test");
+        for (const QString& left : {QString(follower), QString()}) {
+            if (QWidget* field = lookFor("Step 1 radius value")) {
+                field->setFocus();
+                QTest::keyClicks(field, "5");
+            }
+            click("Step 1 remove");
+            EXPECT_EQ(stepsText(), left);
+            settle();
+        }
+    }
+}
+
+TEST_F(Window, SlidingOffAStepsButton_LeavesTheStepsAlone) {
+    open(writeRamp());
+    addStep("erode");
+    addStep("dilate");
+    settle();
+    drag(find("Step 1 remove"), {8, 8}, {8, 400});
+    EXPECT_EQ(stepsText(), "erode dilate");
+    drag(find("Step 1"), {60, 14}, {60, 400}, Qt::RightButton);
+    EXPECT_EQ(stepsText(), "erode dilate");
+}
+
+TEST_F(Window, StepThatGoesInMidEdit_EndsTheEdit) {
+    open(writeRamp());
+    addStep("erode");
+    click("Step 1 element");
+    document().setSteps({Step("laplacian")}, "Test");  // As when a recipe that was still being read arrives.
+    settle();
+    addStep("dilate");
+    pressKeys(QKeySequence::Undo);
+    EXPECT_EQ(stepsText(), "laplacian");
+}
+
 }  // namespace voxlens::gui
