@@ -26,7 +26,7 @@ bool holdsDicom(const std::filesystem::path& input) {
     }
 }
 
-std::string batchOutputName(const std::filesystem::path& input, std::string extension) {
+std::string batchOutputName(const std::filesystem::path& input, const std::string& suffix, std::string extension) {
     const std::filesystem::path whole = (std::filesystem::absolute(input) / "").lexically_normal().parent_path();
     const Format* format = formatNamedBy(whole);
     const std::string own = format == nullptr ? "" : extensionOf(whole);
@@ -37,13 +37,14 @@ std::string batchOutputName(const std::filesystem::path& input, std::string exte
     if (extension.empty()) {
         extension = format != nullptr && format->writes(lowerCase(own)) ? own : holdsDicom(input) ? ".nii.gz" : ".tif";
     }
-    return stem + (extension.starts_with('.') ? "" : ".") + extension;
+    return stem + suffix + (extension.starts_with('.') ? "" : ".") + extension;
 }
 
 }  // namespace
 
 std::vector<BatchItem> runBatch(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& folder,
-                                const std::string& extension, const BatchWork& work, const Progress& progress) {
+                                const std::string& extension, const BatchWork& work, const Progress& progress,
+                                const std::string& suffix) {
     if (const Format* format = formatNamedBy("name." + extension);
         !extension.empty() && (format == nullptr || !format->writes(lowerCase(extensionOf("name." + extension))) ||
                                extension.find('/') != std::string::npos)) {
@@ -65,7 +66,7 @@ std::vector<BatchItem> runBatch(const std::vector<std::filesystem::path>& inputs
         BatchItem& item = items.emplace_back(BatchItem{input, {}});
         try {
             share.report(0);
-            item.output = folder / batchOutputName(input, extension);
+            item.output = folder / batchOutputName(input, suffix, extension);
             if (!taken.insert(identityOf(item.output)).second) {
                 throw FileError(input,
                                 "its output " + item.output.string() +

@@ -12,15 +12,37 @@
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
 #include "gui/render/isosurface.h"
+#include "io/batch.h"
 
 namespace voxlens::gui {
 namespace {
 
 std::vector<std::string> writeResult(Engine& engine, const ImagePtr& input, const std::vector<Step>& steps,
-                                     const QString& path, WriteOptions options, const Progress& progress) {
+                                     const std::filesystem::path& path, WriteOptions options,
+                                     const Progress& progress) {
     const Pipeline pipeline(input, steps);
     options.provenance = {VOXLENS_VERSION, formatRecipe(steps, false), hashOf(*input, progress.part(0, 0.1), options)};
-    return writeImage(*engine.imageOf(pipeline), pathOf(path), options, progress.part(0.1, 1));
+    return writeImage(*engine.imageOf(pipeline), path, options, progress.part(0.1, 1));
+}
+
+Notice batchNotice(const std::vector<BatchItem>& items, const QString& folder) {
+    QStringList failures;
+    QStringList warnings;
+    for (const BatchItem& item : items) {
+        if (!item.failure.empty()) {
+            failures << qt(item.failure);
+        }
+        std::ranges::transform(item.warnings, std::back_inserter(warnings), qt);
+    }
+    warnings.removeDuplicates();
+    const QString summary = QString("Saved %1 of %2 results in %3")
+                                .arg(std::ssize(items) - failures.size())
+                                .arg(items.size())
+                                .arg(QDir::toNativeSeparators(folder));
+    const auto level = !failures.isEmpty()  ? Notice::Level::Error
+                       : warnings.isEmpty() ? Notice::Level::Done
+                                            : Notice::Level::Warning;
+    return {level, (QStringList(summary) + failures + warnings).join('\n')};
 }
 
 std::string statisticsRow(Frame frame, const Statistics& statistics) {
@@ -71,10 +93,6 @@ QStringList readingFlags(const Source& source) {
 
 }  // namespace
 
-QString resultStem(const QString& inputName) {
-    return stemOf(inputName) + "-result";
-}
-
 QString usualExtension(const ImageInfo& info) {
     return info.geometry.oriented ? ".nii.gz" : ".tif";
 }
@@ -93,7 +111,7 @@ QString commandLineOf(const Document& document) {
         words << "--step" << qt(step.text());
     }
     words << "-o"
-          << "./" + resultStem(document.name()) + usualExtension(document.pipeline().info());
+          << "./" + stemOf(document.name()) + resultSuffix + usualExtension(document.pipeline().info());
     std::ranges::transform(words, words.begin(), shellQuoted);
     return words.join(' ');
 }
@@ -117,7 +135,7 @@ void Exporting::exportResult(Document& document, const QString& path, bool scale
         [this, origin = QPointer(&document), image = document.image(), steps = document.steps(), path,
          options = writeOptions(true, scaleToFit)](Engine& engine, const Progress& progress) -> Delivery {
             try {
-                return announce(path, writeResult(engine, image, steps, path, options, progress));
+                return announce(path, writeResult(engine, image, steps, pathOf(path), options, progress));
             } catch (const ValuesDoNotFit& error) {
                 return [this, origin, path, message = QString(error.what())] {
                     if (!origin) {
@@ -130,38 +148,20 @@ void Exporting::exportResult(Document& document, const QString& path, bool scale
 }
 
 void Exporting::exportBatch(const std::vector<Step>& steps, const BatchRequest& request) {
-    session_.tasks().write("Running the batch", [this, steps, request,
-                                                 reading = ReadOptions{.residentBytes = session_.residentLimit()},
-                                                 options = writeOptions(request.overwrite, request.scaleToFit)](
-                                                    Engine& engine, const Progress& progress) {
-        const qsizetype count = request.inputs.size();
-        QStringList remarks;
-        QStringList written;
-        for (qsizetype index = 0; index < count; ++index) {
-            const QString& input = request.inputs[index];
-            const QString name = QFileInfo(input).fileName();
-            const QString output = QDir(request.folder).filePath(resultStem(name) + request.extension);
-            const Progress part = progress.part(1.0 * index / count, (index + 1.0) / count);
-            try {
-                if (written.contains(output) || request.inputs.contains(output)) {
-                    throw Error("its result would replace " + output.toStdString() + ", which belongs to this batch");
-                }
-                const OpenedImage opened = readImage({pathOf(input)}, reading, part.part(0, 0.3));
-                const auto lost = writeResult(engine, opened.image, steps, output, options, part.part(0.3, 1));
-                written << output;
-                for (const auto& warnings : {opened.warnings, lost}) {
-                    std::ranges::transform(warnings, std::back_inserter(remarks), qt);
-                }
-            } catch (const Error& error) {
-                remarks.prepend(name + " failed: " + error.what());
-            }
-        }
-        remarks.removeDuplicates();
-        const auto level = written.size() < count ? Notice::Level::Error
-                           : remarks.isEmpty()    ? Notice::Level::Done
-                                                  : Notice::Level::Warning;
-        remarks.prepend(QString("Saved %1 of %2 results in %3").arg(written.size()).arg(count).arg(request.folder));
-        return [this, level, remarks] { emit session_.noticed({level, remarks.join('\n')}); };
+    const ReadOptions reading{.residentBytes = session_.residentLimit()};
+    const WriteOptions writing = writeOptions(request.overwrite, request.scaleToFit);
+    session_.tasks().write("Running the batch", [=, this](Engine& engine, const Progress& progress) {
+        const auto work = [&](const BatchItem& item, const Progress& share) {
+            OpenedImage opened = readImage({item.input}, reading, share.part(0, 0.3));
+            const auto lost = writeResult(engine, opened.image, steps, item.output, writing, share.part(0.3, 1));
+            opened.warnings.insert(opened.warnings.end(), lost.begin(), lost.end());
+            return opened.warnings;
+        };
+        std::vector<std::filesystem::path> inputs;
+        std::ranges::transform(request.inputs, std::back_inserter(inputs), pathOf);
+        const std::vector<BatchItem> items =
+            runBatch(inputs, pathOf(request.folder), request.extension.toStdString(), work, progress, resultSuffix);
+        return [this, notice = batchNotice(items, request.folder)] { emit session_.noticed(notice); };
     });
 }
 
@@ -192,7 +192,7 @@ void Exporting::exportStatistics(const Document& document, const QString& path) 
             std::string table = "channel,time,count,nan_count,min,max,mean,std,min_x,min_y,min_z,max_x,max_y,max_z\n";
             const std::vector<Frame> frames = pipeline.info().frames();
             for (std::size_t index = 0; index < frames.size(); ++index) {
-                const Progress part = progress.part(1.0 * index / frames.size(), (index + 1.0) / frames.size());
+                const Progress part = progress.share(index, frames.size());
                 table += statisticsRow(frames[index], engine.statistics(pipeline, frames[index], selection, part));
             }
             writeWholeFile(path, QByteArray::fromStdString(table));
@@ -201,18 +201,18 @@ void Exporting::exportStatistics(const Document& document, const QString& path) 
 }
 
 void Exporting::exportObjects(const Document& document, const QString& path) {
-    session_.tasks().write(
-        "Exporting the objects", [this, path, pipeline = document.shown(), intensity = intensityStage(document)](
-                                     Engine& engine, const Progress& progress) {
-            const std::vector<Frame> frames = pipeline.info().frames();
-            std::vector<ObjectTable> tables;
-            for (std::size_t index = 0; index < frames.size(); ++index) {
-                const Progress part = progress.part(1.0 * index / frames.size(), (index + 1.0) / frames.size());
-                tables.push_back(engine.objects(pipeline, frames[index], intensity, part));
-            }
-            writeWholeFile(path, QByteArray::fromStdString(formatCsv(tables)));
-            return announce(path);
-        });
+    session_.tasks().write("Exporting the objects",
+                           [this, path, pipeline = document.shown(), intensity = intensityStage(document)](
+                               Engine& engine, const Progress& progress) {
+                               const std::vector<Frame> frames = pipeline.info().frames();
+                               std::vector<ObjectTable> tables;
+                               for (std::size_t index = 0; index < frames.size(); ++index) {
+                                   const Progress part = progress.share(index, frames.size());
+                                   tables.push_back(engine.objects(pipeline, frames[index], intensity, part));
+                               }
+                               writeWholeFile(path, QByteArray::fromStdString(formatCsv(tables)));
+                               return announce(path);
+                           });
 }
 
 }  // namespace voxlens::gui

@@ -51,8 +51,8 @@ private:
     Session& session_;
 };
 
-/// The name under which an input's result is saved, without an extension.
-QString resultStem(const QString& inputName);
+/// What follows an input's name in that of its result.
+inline constexpr const char* resultSuffix = "-result";
 
 /// The extension of a format that keeps all of such an image.
 QString usualExtension(const ImageInfo& info);

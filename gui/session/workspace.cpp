@@ -212,7 +212,7 @@ Workspace readWorkspace(const QString& path, std::int64_t residentBytes, const P
     const Json& images = json.at("images");
     for (std::size_t index = 0; index < images.size(); ++index) {
         try {
-            const Progress part = progress.part(1.0 * index / images.size(), (index + 1.0) / images.size());
+            const Progress part = progress.share(index, images.size());
             workspace.documents.push_back(
                 loadedDocument(images[index], fs::absolute(pathOf(path)).parent_path(), residentBytes, part));
         } catch (const Error& error) {

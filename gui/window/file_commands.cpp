@@ -90,7 +90,7 @@ void FileCommands::loadMask() {
 
 void FileCommands::exportResult() {
     if (stepsAreSound()) {
-        save("Export the Result", exportFilters(), "-result" + usualExtension(session_.current()->pipeline().info()),
+        save("Export the Result", exportFilters(), resultSuffix + usualExtension(session_.current()->pipeline().info()),
              [this](Document& document, const QString& path) { exporting_.exportResult(document, path, false); });
     }
 }

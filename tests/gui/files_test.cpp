@@ -136,8 +136,9 @@ TEST_F(Window, Export_OffersToScale_WhatAFormatCannotHold_AndTellsWhatWasLost) {
 TEST_F(Window, Batch_NamesTheBadFile_AndDoesTheRest) {
     open(writeRamp("a.npy"));
     addStep("dilate");
+    ASSERT_TRUE(QFile::copy(file("a.npy"), file("b##.npy")));
     pickMenu({"File", "Batch"});
-    for (const QString& input : {writeText("bad.npy", "no image"), file("a.npy")}) {
+    for (const QString& input : {writeText("bad.npy", "no image"), file("a.npy"), file("b##.npy")}) {
         click("Add files");
         answerFileDialog(input);
     }
@@ -145,8 +146,9 @@ TEST_F(Window, Batch_NamesTheBadFile_AndDoesTheRest) {
     choose("Format", "NumPy");
     click("Run");
     settle();
-    EXPECT_THAT(notices(), testing::AllOf(Mentions("Saved 1 of 2"), Mentions("bad.npy failed")));
+    EXPECT_THAT(notices(), testing::AllOf(Mentions("Saved 2 of 3"), Mentions("bad.npy: ")));
     EXPECT_TRUE(sameVoxels(voxelsOf(file("a-result.npy")), expectedResult()));
+    EXPECT_TRUE(QFile::exists(file("b---result.npy"))) << "the marks in its name do not ask for numbered slices";
 }
 
 TEST_F(Window, RawFile_IsDescribedInADialog_WithALivePreview) {
