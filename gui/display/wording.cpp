@@ -2,7 +2,6 @@
 
 #include <QFile>
 #include <QLocale>
-#include <QRegularExpression>
 #include <array>
 #include <cmath>
 
@@ -89,11 +88,6 @@ QString durationText(double milliseconds) {
 
 QString capitalised(QString text) {
     return text.replace(0, 1, text.left(1).toUpper());
-}
-
-QString shellQuoted(const QString& word) {
-    static const QRegularExpression harmless("\\A[A-Za-z0-9_@%+=:,./-]+\\z");
-    return harmless.match(word).hasMatch() ? word : '\'' + QString(word).replace('\'', "'\\''") + '\'';
 }
 
 }  // namespace voxlens::gui

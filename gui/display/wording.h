@@ -33,7 +33,4 @@ QString channelTitle(const ImageInfo& info, int channel);
 QString durationText(double milliseconds);
 QString capitalised(QString text);
 
-/// `word` as a POSIX shell reads it back.
-QString shellQuoted(const QString& word);
-
 }  // namespace voxlens::gui

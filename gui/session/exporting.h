@@ -57,7 +57,4 @@ inline constexpr const char* resultSuffix = "-result";
 /// The extension of a format that keeps all of such an image.
 QString usualExtension(const ImageInfo& info);
 
-/// The voxlens-cli command that gives the document's result.
-QString commandLineOf(const Document& document);
-
 }  // namespace voxlens::gui

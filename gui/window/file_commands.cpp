@@ -15,6 +15,7 @@
 #include "gui/dialogs/form_dialog.h"
 #include "gui/dialogs/reading_dialogs.h"
 #include "gui/display/wording.h"
+#include "gui/session/command_line.h"
 #include "gui/session/recovery.h"
 #include "gui/widgets/file_choice.h"
 

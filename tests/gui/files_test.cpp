@@ -16,6 +16,7 @@
 #include <QThread>
 
 #include "compute/pipeline/recipe.h"
+#include "gui/session/command_line.h"
 #include "io/samples.h"
 #include "tests/gui/window_fixture.h"
 

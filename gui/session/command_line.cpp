@@ -1,0 +1,72 @@
+#include "gui/session/command_line.h"
+
+#include <QRegularExpression>
+#include <QStringList>
+#include <algorithm>
+
+#include "compute/image/text.h"
+#include "gui/display/wording.h"
+#include "gui/session/exporting.h"
+
+namespace voxlens::gui {
+namespace {
+
+QStringList readingFlags(const Source& source) {
+    const ReadOptions& options = source.options;
+    const auto triple = [](const auto& values) {
+        return qt(formatNumber(values[0]) + 'x' + formatNumber(values[1]) + 'x' + formatNumber(values[2]));
+    };
+    QStringList words;
+    if (!options.part.empty()) {
+        words << "--series" << qt(options.part);
+    }
+    if (const auto& raw = options.raw) {
+        words << "--raw-size" << triple(raw->size) << "--raw-type" << qt(nameOf(raw->type)) << "--raw-offset"
+              << QString::number(raw->offset);
+        words << (raw->bigEndian ? QStringList{"--raw-big-endian"} : QStringList());
+    }
+    if (options.spacing) {
+        words << "--spacing" << triple(*options.spacing);
+    }
+    if (options.unit) {
+        words << "--unit" << (options.unit == Unit::None ? "pixel" : qt(nameOf(*options.unit)));
+    }
+    if (!options.axes.empty()) {
+        words << "--axes" << qt(options.axes);
+    }
+    if (source.channel) {
+        words << "--channel" << QString::number(*source.channel);
+    }
+    if (source.time) {
+        words << "--time" << QString::number(*source.time);
+    }
+    return words;
+}
+
+}  // namespace
+
+QString commandLineOf(const Document& document) {
+    Document active(document.state());  // Removing steps from a document renumbers the operands that follow them.
+    for (std::size_t index = active.steps().size(); index-- > 0;) {
+        if (!active.steps()[index].enabled) {
+            active.removeStep(index);
+        }
+    }
+    QStringList words{"voxlens-cli", "run"};
+    std::ranges::transform(document.source().inputs, std::back_inserter(words), qtPath);
+    words << readingFlags(document.source());
+    for (const Step& step : active.steps()) {
+        words << "--step" << qt(step.text());
+    }
+    words << "-o"
+          << "./" + stemOf(document.name()) + resultSuffix + usualExtension(document.pipeline().info());
+    std::ranges::transform(words, words.begin(), shellQuoted);
+    return words.join(' ');
+}
+
+QString shellQuoted(const QString& word) {
+    static const QRegularExpression harmless("\\A[A-Za-z0-9_@%+=:,./-]+\\z");
+    return harmless.match(word).hasMatch() ? word : '\'' + QString(word).replace('\'', "'\\''") + '\'';
+}
+
+}  // namespace voxlens::gui
