@@ -3,7 +3,6 @@
 #include <QByteArray>
 #include <QDir>
 #include <QFileInfo>
-#include <QPointer>
 #include <algorithm>
 #include <optional>
 
@@ -61,6 +60,12 @@ std::string statisticsRow(Frame frame, const Statistics& statistics) {
 
 }  // namespace
 
+Notice savedNotice(const QString& path, const std::vector<std::string>& warnings) {
+    const QString text = "Saved " + QDir::toNativeSeparators(path);
+    return warnings.empty() ? Notice{Notice::Level::Done, text}
+                            : Notice{Notice::Level::Warning, text + '\n' + qt(joined(warnings, "\n"))};
+}
+
 QString usualExtension(const ImageInfo& info) {
     return info.geometry.oriented ? ".nii.gz" : ".tif";
 }
@@ -72,26 +77,19 @@ WriteOptions Exporting::writeOptions(bool overwrite, bool scaleToFit) const {
 }
 
 Delivery Exporting::announce(const QString& path, const std::vector<std::string>& warnings) {
-    const QString text = "Saved " + QDir::toNativeSeparators(path);
-    const Notice notice = warnings.empty() ? Notice{Notice::Level::Done, text}
-                                           : Notice{Notice::Level::Warning, text + '\n' + qt(joined(warnings, "\n"))};
-    return [this, notice] { emit session_.noticed(notice); };
+    return [this, notice = savedNotice(path, warnings)] { emit session_.noticed(notice); };
 }
 
-void Exporting::exportResult(Document& document, const QString& path, bool scaleToFit) {
+void Exporting::exportResult(const ExportRequest& request) {
+    const QFileInfo file(request.path);
+    const WriteOptions options = writeOptions(file.exists(), request.scaleToFit);
     session_.tasks().write(
-        "Exporting " + QFileInfo(path).fileName(),
-        [this, origin = QPointer(&document), image = document.image(), steps = document.steps(), path,
-         options = writeOptions(true, scaleToFit)](Engine& engine, const Progress& progress) -> Delivery {
+        "Exporting " + file.fileName(), [=, this](Engine& engine, const Progress& progress) -> Delivery {
             try {
-                return announce(path, writeResult(engine, image, steps, pathOf(path), options, progress));
+                return announce(request.path, writeResult(engine, request.image, request.steps, pathOf(request.path),
+                                                          options, progress));
             } catch (const ValuesDoNotFit& error) {
-                return [this, origin, path, message = QString(error.what())] {
-                    if (!origin) {
-                        throw Error(message.toStdString());
-                    }
-                    emit valuesDoNotFit(origin, path, message);
-                };
+                return [this, request, message = QString(error.what())] { emit valuesDoNotFit(request, message); };
             }
         });
 }

@@ -11,6 +11,13 @@
 
 namespace voxlens::gui {
 
+struct ExportRequest {
+    ImagePtr image;
+    std::vector<Step> steps;
+    QString path;
+    bool scaleToFit = false;
+};
+
 struct BatchRequest {
     QStringList inputs;
     QString folder;
@@ -26,8 +33,9 @@ class Exporting : public QObject {
 public:
     explicit Exporting(Session& session) : session_(session) {}
 
-    /// The result of all the steps at full resolution, whatever the views show, with its provenance.
-    void exportResult(Document& document, const QString& path, bool scaleToFit);
+    /// The result of all the steps at full resolution, with its provenance. It replaces a file only if the path names
+    /// it now, as that is the only one that a file dialog has asked about.
+    void exportResult(const ExportRequest& request);
 
     /// Runs the steps on each input. One that fails does not stop the rest.
     void exportBatch(const std::vector<Step>& steps, const BatchRequest& request);
@@ -42,7 +50,7 @@ public:
     void exportObjects(const Document& document, const QString& path);
 
 signals:
-    void valuesDoNotFit(voxlens::gui::Document* document, const QString& path, const QString& message);
+    void valuesDoNotFit(const voxlens::gui::ExportRequest& request, const QString& message);
 
 private:
     WriteOptions writeOptions(bool overwrite, bool scaleToFit) const;
@@ -50,6 +58,8 @@ private:
 
     Session& session_;
 };
+
+Notice savedNotice(const QString& path, const std::vector<std::string>& warnings = {});
 
 /// What follows an input's name in that of its result.
 inline constexpr const char* resultSuffix = "-result";

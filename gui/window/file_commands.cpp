@@ -92,7 +92,9 @@ void FileCommands::loadMask() {
 void FileCommands::exportResult() {
     if (stepsAreSound()) {
         save("Export the Result", exportFilters(), resultSuffix + usualExtension(session_.current()->pipeline().info()),
-             [this](Document& document, const QString& path) { exporting_.exportResult(document, path, false); });
+             [this](Document& document, const QString& path) {
+                 exporting_.exportResult({document.image(), document.steps(), path});
+             });
     }
 }
 
@@ -120,7 +122,7 @@ void FileCommands::runBatch() {
 void FileCommands::saveRecipe() {
     save("Save the Recipe", {"Recipes (*.json)"}, "-recipe.json", [this](Document& document, const QString& path) {
         writeWholeFile(path, QByteArray::fromStdString(formatRecipe(document.steps())));
-        announceSaved(path);
+        emit session_.noticed(savedNotice(path));
     });
 }
 
@@ -129,7 +131,7 @@ void FileCommands::saveWorkspace() {
          [this](Document& /*document*/, const QString& path) {
              writeWorkspace(workspaceOf(session_), path);
              settings_.addRecentFile(path);
-             announceSaved(path);
+             emit session_.noticed(savedNotice(path));
          });
 }
 
@@ -137,7 +139,7 @@ void FileCommands::savePicture(const QImage& picture, const QString& viewTitle) 
     save("Save a Picture", {"PNG (*.png)", "JPEG (*.jpg *.jpeg)"}, '-' + viewTitle.toLower() + ".png",
          [this, picture](Document& /*document*/, const QString& path) {
              writePicture(picture, path);
-             announceSaved(path);
+             emit session_.noticed(savedNotice(path));
          });
 }
 
@@ -158,20 +160,21 @@ void FileCommands::save(const QString& title, const QStringList& filters, const 
     });
 }
 
-void FileCommands::announceSaved(const QString& path) {
-    emit session_.noticed({Notice::Level::Done, "Saved " + QDir::toNativeSeparators(path)});
-}
-
-void FileCommands::offerScaling(Document* document, const QString& path, const QString& message) {
+void FileCommands::offerScaling(const ExportRequest& request, const QString& message) {
     auto* dialog = new FormDialog(&window_, "The Values Do Not Fit",
                                   message +
                                       "\n\nScaling keeps the look of the image, but changes its numbers. TIFF, NIfTI "
                                       "and NumPy keep them as they are.",
                                   "Scale to Fit");
-    connect(dialog->addAlternative("Choose Another Format…"), &QPushButton::clicked, document,
-            [this] { exportResult(); });
-    connect(dialog, &QDialog::accepted, document,
-            [this, document, path] { exporting_.exportResult(*document, path, true); });
+    connect(dialog->addAlternative("Choose Another Format…"), &QPushButton::clicked, this, [this, request] {
+        chooseSavePath(&window_, {"Export the Result", exportFilters(), stemOf(request.path) + ".tif"},
+                       [this, request](const QString& path) {
+                           exporting_.exportResult({request.image, request.steps, path});
+                       });
+    });
+    connect(dialog, &QDialog::accepted, this, [this, request] {
+        exporting_.exportResult({request.image, request.steps, request.path, true});
+    });
     dialog->open();
 }
 

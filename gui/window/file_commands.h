@@ -44,8 +44,7 @@ private:
     /// Asks where to save, and calls `write` with the document that was current when it asked.
     void save(const QString& title, const QStringList& filters, const QString& suffix,
               const std::function<void(Document&, const QString& path)>& write);
-    void announceSaved(const QString& path);
-    void offerScaling(Document* document, const QString& path, const QString& message);
+    void offerScaling(const ExportRequest& request, const QString& message);
     bool stepsAreSound();
 
     QWidget& window_;

@@ -7,6 +7,7 @@
 #include <QKeySequence>
 #include <QLabel>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QProgressBar>
@@ -14,6 +15,7 @@
 #include <QTabBar>
 #include <QTest>
 #include <QThread>
+#include <QTimer>
 
 #include "compute/pipeline/recipe.h"
 #include "gui/session/command_line.h"
@@ -235,6 +237,40 @@ TEST_F(Window, SeveralDatasets_AreOfferedInAChooser) {
     QTest::keyClick(list->window(), Qt::Key_Return);
     settle();
     EXPECT_EQ(textOf("Maximum"), "2");
+}
+
+TEST_F(Window, ExportThatDoesNotFit_IsRetriedAsItWasAskedFor_WhateverIsOnShowByThen) {
+    open(write("signed.npy", {.size = {8, 8, 1}, .type = VoxelType::Float32},
+               [](const Index3& at, Frame) { return at[0] - 3.5; }));
+    exportTo(file("signed.png"));
+    window().opening().openFiles({writeRamp()});
+    settle();
+    click("Choose Another Format…");
+    answerFileDialog(file("signed.nii"));
+    settle();
+    EXPECT_TRUE(sameVoxels(voxelsOf(file("signed.nii")), voxelsOf(file("signed.npy"))));
+}
+
+TEST_F(Window, ExportOfNumberedSlices_ReplacesNoFileUnasked) {
+    open(write("stack.npy", {.size = {8, 8, 3}}, [](const Index3& at, Frame) { return at[2]; }));
+    writeText("s01.png", "precious");
+    exportTo(file("s##.png"));
+    EXPECT_THAT(notices(), Mentions("exists already"));
+    EXPECT_TRUE(readText(file("s01.png")) == "precious");
+}
+
+TEST_F(Window, Export_ReplacesAFile_OnceTheUserHasAgreed) {
+    open(writeRamp());
+    writeText("old.npy", "stale");
+    QTimer agree;
+    QObject::connect(&agree, &QTimer::timeout, [] {
+        if (auto* question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+            question->button(QMessageBox::Yes)->click();
+        }
+    });
+    agree.start(20);
+    exportTo(file("old.npy"));
+    EXPECT_TRUE(sameVoxels(voxelsOf(file("old.npy")), expectedResult()));
 }
 
 }  // namespace voxlens::gui
