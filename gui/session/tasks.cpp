@@ -1,6 +1,8 @@
 #include "gui/session/tasks.h"
 
 #include <QPointer>
+#include <algorithm>
+#include <utility>
 
 namespace voxlens::gui {
 namespace {
@@ -52,6 +54,12 @@ void Tasks::write(const QString& title, JobLine::Work work) {
     };
     const auto fail = [conclude](const std::string& message) { conclude([message] { throw Error(message); }); };
     worker_.submit(Worker::Lane::Export, {run, fail, listenerFor(task)});
+}
+
+Tasks::Task* Tasks::foremost() const {
+    const auto found = std::ranges::min_element(
+        running_, {}, [](const auto& task) { return std::pair(task->cancelled.load(), task->writes); });
+    return found == running_.end() ? nullptr : found->get();
 }
 
 std::shared_ptr<Tasks::Task> Tasks::enlist(const QString& title, bool writes) {

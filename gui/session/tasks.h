@@ -39,6 +39,9 @@ public:
 
     const std::vector<std::shared_ptr<Task>>& running() const { return running_; }
 
+    /// The task to show and to cancel: the oldest that reads, else the one that is writing. Null while none runs.
+    Task* foremost() const;
+
 signals:
     void changed();
     void failed(const QString& message);

@@ -61,16 +61,15 @@ void StatusLine::follow() {
 void StatusLine::syncProgress() {
     constexpr int noticeableMs = 400;
     Results* results = session_.results();
-    const auto& tasks = session_.tasks().running();
-    const bool paused = tasks.empty() && results != nullptr && results->paused();
+    const Tasks::Task* task = session_.tasks().foremost();
+    const bool paused = task == nullptr && results != nullptr && results->paused();
     QString text = paused ? "Stopped" : "";
     double fraction = 0;
-    if (!tasks.empty()) {
-        const Tasks::Task& task = *tasks.back();
-        fraction = task.fraction;
-        text = task.cancelled ? "Cancelling…" : fontMetrics().elidedText(task.title, Qt::ElideMiddle, 240);
-        if (task.age.elapsed() > 2000 && fraction > 0.02 && !task.cancelled) {
-            text += ", " + durationText(std::max(1000.0, task.age.elapsed() * (1 - fraction) / fraction)) + " left";
+    if (task != nullptr) {
+        fraction = task->fraction;
+        text = task->cancelled ? "Cancelling…" : fontMetrics().elidedText(task->title, Qt::ElideMiddle, 240);
+        if (task->age.elapsed() > 2000 && fraction > 0.02 && !task->cancelled) {
+            text += ", " + durationText(std::max(1000.0, task->age.elapsed() * (1 - fraction) / fraction)) + " left";
         }
     } else if (results != nullptr) {
         for (const JobLine* line : {&results->survey().line(), &results->preview().line()}) {
@@ -85,7 +84,7 @@ void StatusLine::syncProgress() {
     progress_->setVisible(!text.isEmpty() && !paused);
     cancel_->setText(paused ? "Resume" : "Cancel");
     cancel_->setVisible(!text.isEmpty());
-    if (tasks.empty() && (results == nullptr || results->settled())) {
+    if (task == nullptr && (results == nullptr || results->settled())) {
         poll_.stop();
         syncTimes();
     } else if (!poll_.isActive()) {
@@ -102,8 +101,8 @@ void StatusLine::syncTimes() {
 }
 
 void StatusLine::cancel() {
-    if (!session_.tasks().running().empty()) {
-        session_.tasks().running().back()->cancelled = true;
+    if (Tasks::Task* task = session_.tasks().foremost()) {
+        task->cancelled = true;
     } else if (Results* results = session_.results()) {
         results->setPaused(!results->paused());
     }

@@ -273,4 +273,21 @@ TEST_F(Window, Export_ReplacesAFile_OnceTheUserHasAgreed) {
     EXPECT_TRUE(sameVoxels(voxelsOf(file("old.npy")), expectedResult()));
 }
 
+TEST_F(Window, Cancel_StopsTheExportUnderWay_AndThenTheOneThatWaits) {
+    for (const char* title : {"First", "Second"}) {
+        window().session().tasks().write(title, [](Engine& /*engine*/, const Progress& progress) -> Delivery {
+            while (true) {
+                progress.report(0.25);
+                QThread::msleep(2);
+            }
+        });
+    }
+    for (const char* title : {"First", "Second"}) {
+        ASSERT_THAT(textOf("Activity"), Mentions(title));
+        click("Cancel or resume");
+    }
+    settle();
+    EXPECT_EQ(notices(), "");
+}
+
 }  // namespace voxlens::gui
