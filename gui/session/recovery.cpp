@@ -45,17 +45,16 @@ QString Recovery::lastWorkspace() const {
 }
 
 bool Recovery::collectCrashed() {
-    bool found = false;
     for (const QFileInfo& file :
-         folder_.entryInfoList({QString("running-*") + workspaceExtension}, QDir::Files, QDir::Time | QDir::Reversed)) {
+         folder_.entryInfoList({QString("running-*") + workspaceExtension}, QDir::Files, QDir::Time)) {
         QLockFile lock(file.filePath() + ".lock");
         lock.setStaleLockTime(0);
         if (lock.tryLock()) {
             QFile::remove(lastWorkspace());
-            found = QFile::rename(file.filePath(), lastWorkspace());
+            return QFile::rename(file.filePath(), lastWorkspace());
         }
     }
-    return found;
+    return false;
 }
 
 void Recovery::save(const QString& path) const {

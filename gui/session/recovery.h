@@ -26,7 +26,7 @@ public:
     /// The workspace of the last run that had anything open, however it ended. The file may not exist.
     QString lastWorkspace() const;
 
-    /// Whether a run has crashed since this was last asked. Its workspace then becomes the last one.
+    /// Whether a crashed run has left a workspace. The newest then becomes the last one; any others wait their turn.
     bool collectCrashed();
 
 private:

@@ -149,7 +149,7 @@ Rendering loadedRendering(const Json& json) {
 }
 
 DocumentState loadedDocument(const Json& json, const fs::path& folder, std::int64_t residentBytes,
-                             const Progress& progress) {
+                             const Progress& progress, QStringList& problems) {
     Source source = loadedSource(json.at("source"), folder);
     source.options.residentBytes = residentBytes;
     const OpenedImage opened = source.read(progress);
@@ -170,8 +170,13 @@ DocumentState loadedDocument(const Json& json, const fs::path& folder, std::int6
         roi.box = box.empty() ? std::nullopt : std::optional(box);
     }
     if (json.contains("mask")) {
-        roi.maskPath = (folder / json.at("mask").get<std::string>()).string();
-        roi.mask = readImage({roi.maskPath}).image;
+        const fs::path mask = folder / json.at("mask").get<std::string>();
+        try {
+            roi.mask = readImage({mask}).image;
+            roi.maskPath = mask.string();
+        } catch (const Error& error) {
+            problems << error.what();
+        }
     }
     for (const Json& entry : json.value("contrasts", Json::array())) {
         for (const Contrast& contrast : entry.at("known").get<std::vector<Contrast>>()) {
@@ -208,13 +213,16 @@ Workspace readWorkspace(const QString& path, std::int64_t residentBytes, const P
         throw Error(path.toStdString() + ": the workspace is of version " + field("version").dump() +
                     "; open it with a newer Voxlens");
     }
-    Workspace workspace{{}, field("current").is_number_integer() ? field("current").get<int>() : 0};
+    Workspace workspace;
     const Json& images = json.at("images");
     for (std::size_t index = 0; index < images.size(); ++index) {
         try {
             const Progress part = progress.share(index, images.size());
-            workspace.documents.push_back(
-                loadedDocument(images[index], fs::absolute(pathOf(path)).parent_path(), residentBytes, part));
+            workspace.documents.push_back(loadedDocument(images[index], fs::absolute(pathOf(path)).parent_path(),
+                                                         residentBytes, part, workspace.problems));
+            if (field("current") == index) {
+                workspace.current = static_cast<int>(workspace.documents.size()) - 1;
+            }
         } catch (const Error& error) {
             workspace.problems << error.what();
         } catch (const Json::exception& error) {

@@ -15,7 +15,7 @@ inline constexpr const char* workspaceExtension = ".voxlens";
 struct Workspace {
     std::vector<DocumentState> documents;
     int current = 0;
-    QStringList problems{};  ///< On reading: a message for each image that could not be restored.
+    QStringList problems{};  ///< On reading: a message for each image or mask that could not be restored.
 };
 
 /// Files in or below the workspace's folder are named relative to it, so that the folder can be moved.

@@ -150,4 +150,34 @@ TEST_F(Window, Program_FailsWithAMessage_WhereItCannotDoAsAsked) {
     EXPECT_FALSE(QFile::exists(file("a.png")));
 }
 
+TEST_F(Window, Workspace_KeepsItsStepsAndItsCurrentImage_WhenAMaskOrAnotherImageIsGone) {
+    open(writeRamp("gone.npy"));
+    open(writeRamp("current.npy"));
+    addStep("erode");
+    window().opening().applyMask(writeRamp("mask.npy"));
+    settle();
+    open(writeRamp("last.npy"));
+    window().session().setCurrent(1);
+    writeWorkspace(workspaceOf(window().session()), file("work.voxlens"));
+    ASSERT_TRUE(QFile::remove(file("gone.npy")) && QFile::remove(file("mask.npy")));
+
+    open(file("work.voxlens"));
+    EXPECT_THAT(notices(), testing::AllOf(Mentions("gone.npy"), Mentions("mask.npy")));
+    EXPECT_EQ(window().session().documents().size(), 5);
+    EXPECT_EQ(document().name(), "current.npy");
+    EXPECT_EQ(stepsText(), "erode");
+}
+
+TEST_F(Window, TwoCrashedWindows_AreOfferedBackOneAfterTheOther) {
+    for (const char* name : {"one", "two"}) {
+        writeText(QString("state/recovery/running-%1.voxlens").arg(name), name);
+    }
+    Recovery recovery(window().session(), file("state/recovery"));
+    QStringList offered;
+    while (recovery.collectCrashed()) {
+        offered << readText(recovery.lastWorkspace());
+    }
+    EXPECT_THAT(offered, testing::UnorderedElementsAre("one", "two"));
+}
+
 }  // namespace voxlens::gui
