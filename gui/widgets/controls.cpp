@@ -92,6 +92,10 @@ QString withoutMnemonics(QString text) {
     return text.replace('&', "&&");
 }
 
+QString plainTitle(QString text) {
+    return text.replace("[*]", "[*][*]");
+}
+
 QToolButton* iconButton(const QString& icon, const QString& name) {
     auto* button = named(new QToolButton, name);
     button->setIcon(themedIcon(icon));

@@ -35,6 +35,9 @@ QString plainTip(const QString& text);
 /// `text` for a menu item, tab or button, where an ampersand would mark a shortcut.
 QString withoutMnemonics(QString text);
 
+/// `text` for a window's title, where [*] would stand for unsaved changes.
+QString plainTitle(QString text);
+
 QToolButton* iconButton(const QString& icon, const QString& name);
 
 /// A combo box that shrinks to fit its panel, and leaves the wheel to the panel unless it has the focus.

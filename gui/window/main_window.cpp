@@ -132,7 +132,7 @@ void MainWindow::showCurrent() {
 
     Results* results = session_.results();
     welcome_->setVisible(results == nullptr);
-    setWindowTitle(results == nullptr ? "Voxlens" : results->document().name() + " — Voxlens");
+    setWindowTitle(results == nullptr ? "Voxlens" : plainTitle(results->document().name()) + " — Voxlens");
     if (results == nullptr) {
         docks_.hide();
         return;

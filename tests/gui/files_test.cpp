@@ -16,6 +16,7 @@
 #include <QTest>
 #include <QThread>
 #include <QTimer>
+#include <QWindow>
 
 #include "compute/pipeline/recipe.h"
 #include "gui/session/command_line.h"
@@ -288,6 +289,13 @@ TEST_F(Window, Cancel_StopsTheExportUnderWay_AndThenTheOneThatWaits) {
     }
     settle();
     EXPECT_EQ(notices(), "");
+}
+
+TEST_F(Window, FileName_AppearsAsItIs_InTheTitleAndTheTab) {
+    open(writeRamp());
+    open(writeRamp("a[*]&b.npy"));
+    EXPECT_EQ(window().windowHandle()->title(), "a[*]&b.npy — Voxlens");
+    EXPECT_EQ(find<QTabBar>("Open images")->tabText(1), "a[*]&&b.npy");
 }
 
 }  // namespace voxlens::gui
