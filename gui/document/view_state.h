@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -76,6 +77,7 @@ struct Camera {
     double zoom = 1;
     std::array<double, 2> shift{};  ///< Right and up, in diagonals of the volume.
 
+    void setZoom(double wanted) { zoom = std::clamp(wanted, 0.2, 40.0); }
     bool operator==(const Camera&) const = default;
 };
 

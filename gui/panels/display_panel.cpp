@@ -146,6 +146,7 @@ void DisplayPanel::sync() {
     const int channel = chosenFrame(info, view).channel;
     channel_->setCurrentIndex(channel);
     map_->setCurrentIndex(channel < std::ssize(view.maps) ? static_cast<int>(view.maps[channel]) : 0);
+    map_->setEnabled(adjustedLayer(document_) != Layer::Difference);  // A difference has colours of its own.
     showQuietly(composite_, view.composite);
     showQuietly(smooth_, view.smooth);
     showQuietly(slab_, view.slab / 2);

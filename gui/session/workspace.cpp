@@ -144,7 +144,7 @@ Rendering loadedRendering(const Json& json) {
     for (double& side : rendering.clip) {
         side = std::clamp(side, 0.0, 1.0);
     }
-    rendering.camera.zoom = std::clamp(rendering.camera.zoom, 0.2, 40.0);
+    rendering.camera.setZoom(rendering.camera.zoom);
     return rendering;
 }
 

@@ -30,14 +30,26 @@ ViewGrid::ViewGrid(Results& results, VolumeRenderer& renderer)
 }
 
 void ViewGrid::zoom(double factor) {
-    const int maximised = isVolume(document_.shown().info()) ? document_.view().maximised : 0;
-    if (maximised == volumePane) {
-        document_.changeRendering([&](Rendering& rendering) {
-            rendering.camera.zoom = std::clamp(rendering.camera.zoom * factor, 0.2, 40.0);
+    if (solePane() == volumePane) {
+        document_.changeRendering(
+            [&](Rendering& rendering) { rendering.camera.setZoom(rendering.camera.zoom * factor); });
+    } else {
+        zoomTo(document_, sliceViews_.at(std::max(0, solePane()))->mapping().magnification() * factor);
+    }
+}
+
+void ViewGrid::fit() {
+    if (solePane() == volumePane) {
+        document_.changeRendering([](Rendering& rendering) {
+            rendering.camera = {rendering.camera.azimuth, rendering.camera.elevation};
         });
     } else {
-        zoomTo(document_, sliceViews_.at(std::max(0, maximised))->mapping().magnification() * factor);
+        zoomTo(document_, 0);
     }
+}
+
+int ViewGrid::solePane() const {
+    return isVolume(document_.shown().info()) ? document_.view().maximised : 0;
 }
 
 void ViewGrid::addPane(int pane, QWidget* view) {
@@ -102,7 +114,7 @@ void ViewGrid::sync() {
     const ImageInfo& info = document_.shown().info();
     const ViewState& view = document_.view();
     const bool volume = isVolume(info);
-    const int only = volume ? view.maximised : 0;
+    const int only = solePane();
     const auto showIndex = [](QSlider* slider, QLabel* label, std::int64_t index, std::int64_t count) {
         const QSignalBlocker blocker(slider);
         slider->setMaximum(static_cast<int>(count - 1));
@@ -111,7 +123,7 @@ void ViewGrid::sync() {
         label->setFixedWidth(
             label->fontMetrics().horizontalAdvance(QString(2 * QString::number(count).size() + 2, '0')));
     };
-    const QSize arrangement(volume ? 4 : 1, only);
+    const std::pair arrangement(volume ? 4 : 1, only);
     const bool rearrange = std::exchange(laidOutFor_, arrangement) != arrangement;
     for (int pane = 0; pane <= volumePane; ++pane) {
         const Header& header = headers_[pane];

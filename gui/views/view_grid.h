@@ -4,12 +4,12 @@
 #include <QGridLayout>
 #include <QImage>
 #include <QLabel>
-#include <QSize>
 #include <QSlider>
 #include <QString>
 #include <QToolButton>
 #include <QWidget>
 #include <array>
+#include <utility>
 
 #include "gui/views/slice_view.h"
 #include "gui/views/volume_view.h"
@@ -25,8 +25,9 @@ public:
 
     bool settled() const { return volumeView_->settled(); }
 
-    /// Multiplies the magnification of the slices, or the 3D view's when that is maximised.
+    /// Both act on the slices, or on the 3D view when that is maximised.
     void zoom(double factor);
+    void fit();
 
 signals:
     void probed(const QString& text);
@@ -41,6 +42,8 @@ private:
         QToolButton* maximise = nullptr;
     };
 
+    /// The pane that has all the room, or -1.
+    int solePane() const;
     void addPane(int pane, QWidget* view);
     QWidget* createTimeBar();
     void sync();
@@ -53,7 +56,7 @@ private:
     QWidget* timeBar_ = nullptr;
     QSlider* time_ = nullptr;
     QLabel* timePosition_ = nullptr;
-    QSize laidOutFor_;  ///< The number of panes and the maximised one, as last arranged.
+    std::pair<int, int> laidOutFor_;  ///< The number of panes and the maximised one, as last arranged.
 };
 
 }  // namespace voxlens::gui

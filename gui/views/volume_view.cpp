@@ -200,7 +200,7 @@ void VolumeView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
 void VolumeView::wheelEvent(QWheelEvent* event) {
     document_.changeRendering([&](Rendering& rendering) {
         const double notches = 1.0 * event->angleDelta().y() / static_cast<int>(QWheelEvent::DefaultDeltasPerStep);
-        rendering.camera.zoom = std::clamp(rendering.camera.zoom * std::pow(1.15, notches), 0.2, 40.0);
+        rendering.camera.setZoom(rendering.camera.zoom * std::pow(1.15, notches));
     });
 }
 

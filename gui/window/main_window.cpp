@@ -65,6 +65,7 @@ MainWindow::MainWindow(const EngineOptions& engine, const QString& stateFolder)
     connect(&menus_, &Menus::addStepRequested, &docks_, &Docks::offerSteps);
     connect(&menus_, &Menus::layoutResetRequested, &docks_, &Docks::resetLayout);
     connect(&menus_, &Menus::zoomRequested, this, [this](double factor) { views_->zoom(factor); });
+    connect(&menus_, &Menus::fitRequested, this, [this] { views_->fit(); });
     connect(&menus_, &Menus::systemInformationRequested, this,
             [this] { showSystemInformation(this, session_, renderer_); });
     showCurrent();

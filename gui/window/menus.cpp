@@ -165,7 +165,7 @@ void Menus::addViewMenu() {
     })->setShortcuts({QString("Ctrl++"), QString("Ctrl+=")});
     addForDocument(menu, "Zoom &Out", QKeySequence::ZoomOut, [this] { emit zoomRequested(0.8); });
     addForDocument(
-        menu, "&Fit", QString("Ctrl+0"), [this] { zoomTo(*session_.current(), 0); }, "fit");
+        menu, "&Fit", QString("Ctrl+0"), [this] { emit fitRequested(); }, "fit");
     addForDocument(
         menu, "Actual Si&ze", QString("Ctrl+1"), [this] { zoomTo(*session_.current(), 1); }, "actual");
     menu->addSeparator();

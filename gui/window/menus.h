@@ -30,6 +30,7 @@ public:
 signals:
     void addStepRequested();
     void zoomRequested(double factor);
+    void fitRequested();
     void layoutResetRequested();
     void systemInformationRequested();
 

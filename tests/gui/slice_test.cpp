@@ -143,6 +143,7 @@ TEST_F(Window, SplitKeyAndDifference_CompareBeforeAndAfter) {
     settle();
     EXPECT_EQ(results().preview().slice(0).difference->valueAt(0, left), 13);
     EXPECT_GT(colourAt(left).red(), colourAt(left).blue());
+    EXPECT_FALSE(find("Colour map")->isEnabled());
 }
 
 TEST_F(Window, Slab_ShowsTheMaximumOfNeighbouringSlices) {

@@ -155,4 +155,14 @@ TEST(Isosurface, IsClosedAtTheBorder_AndFacesOutwardsInMirroredAxes) {
     EXPECT_THROW(isosurfaceAsStl(full, {}, 9), Error);
 }
 
+TEST_F(Window, ZoomKeysAndFit_ActOnTheMaximised3dView) {
+    open(writeBall());
+    click("Maximise or restore 3D view");
+    pressKeys(QKeySequence::ZoomOut);
+    EXPECT_LT(document().rendering().camera.zoom, 1);
+    drag(find("3D view"), {100, 100}, {160, 120}, Qt::RightButton);
+    click("Fit");
+    EXPECT_EQ(document().rendering().camera, Camera());
+}
+
 }  // namespace voxlens::gui
