@@ -41,9 +41,14 @@ Menus::Menus(QMainWindow& window, Session& session, FileCommands& files, Setting
 
 QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys, const std::function<void()>& act,
                     const QString& icon) {
-    QAction* action = menu->addAction(text);
-    action->setShortcut(keys);
+    auto* action = new QAction(text, menu);
     connect(action, &QAction::triggered, this, act);
+    return place(menu, action, keys, icon);
+}
+
+QAction* Menus::place(QMenu* menu, QAction* action, const QKeySequence& keys, const QString& icon) {
+    menu->addAction(action);
+    action->setShortcut(keys);
     if (!icon.isEmpty()) {
         action->setIcon(themedIcon(icon));
         action->setIconVisibleInMenu(false);
@@ -109,19 +114,9 @@ void Menus::addFileMenu(const Recovery& recovery) {
 void Menus::addEditMenu() {
     QMenu* menu = window_.menuBar()->addMenu("&Edit");
     bar_->addSeparator();
-    QAction* undo = add(
-        menu, "&Undo", QKeySequence::Undo, [this] { histories_.undo(); }, "undo");
-    QAction* redo = add(
-        menu, "&Redo", QString("Ctrl+Shift+Z"), [this] { histories_.redo(); }, "redo");
+    place(menu, histories_.createUndoAction(menu, "&Undo"), QKeySequence::Undo, "undo");
+    QAction* redo = place(menu, histories_.createRedoAction(menu, "&Redo"), QString("Ctrl+Shift+Z"), "redo");
     redo->setShortcuts({redo->shortcut(), QString("Ctrl+Y")});
-    undo->setEnabled(false);
-    redo->setEnabled(false);
-    connect(&histories_, &QUndoGroup::canUndoChanged, undo, &QAction::setEnabled);
-    connect(&histories_, &QUndoGroup::canRedoChanged, redo, &QAction::setEnabled);
-    connect(&histories_, &QUndoGroup::undoTextChanged, undo,
-            [undo](const QString& text) { undo->setText("&Undo " + text); });
-    connect(&histories_, &QUndoGroup::redoTextChanged, redo,
-            [redo](const QString& text) { redo->setText("&Redo " + text); });
     menu->addSeparator();
     addForDocument(menu, "&Add Step…", QString("Ctrl+K"), [this] { emit addStepRequested(); });
     addForDocument(menu, "Remove All &Steps", {}, [this] { session_.current()->setSteps({}, "Remove All Steps"); });

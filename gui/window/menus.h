@@ -35,6 +35,9 @@ signals:
     void systemInformationRequested();
 
 private:
+    /// Puts an action in a menu, and with an icon in the tool bar too.
+    QAction* place(QMenu* menu, QAction* action, const QKeySequence& keys, const QString& icon);
+
     QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys, const std::function<void()>& act,
                  const QString& icon = {});
 
