@@ -24,6 +24,10 @@ QString numberText(double value, int digits) {
     return whole && std::abs(value) < 1e12 ? QString::number(std::llround(value)) : QString::number(value, 'g', digits);
 }
 
+double roundedToDigits(double value, int digits) {
+    return QString::number(value, 'g', digits).toDouble();
+}
+
 QString countText(std::int64_t count) {
     return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
 }

@@ -14,6 +14,9 @@ std::filesystem::path pathOf(const QString& text);
 /// A whole number in full, any other to `digits` significant digits.
 QString numberText(double value, int digits = 5);
 
+/// Sheds the digits that arithmetic leaves, so that 0.1 + 0.2 is written 0.3 in a recipe.
+double roundedToDigits(double value, int digits);
+
 /// "1,234,567".
 QString countText(std::int64_t count);
 

@@ -16,11 +16,6 @@ double decadeBelow(double value) {
     return value > 0 ? std::pow(10, std::floor(std::log10(value))) : 1;
 }
 
-/// Sheds the digits that arithmetic leaves, so that 0.1 + 0.2 is written 0.3 in a recipe.
-double roundedToDigits(double value, int digits) {
-    return QString::number(value, 'g', digits).toDouble();
-}
-
 }  // namespace
 
 SliderField::SliderField(const QString& name, Document& document, const std::function<void(double)>& commit)

@@ -90,13 +90,13 @@ void StatisticsPanel::sync() {
 
 void StatisticsPanel::syncHandles() {
     if (adjustedLayer(document_) != Layer::Result) {  // The contrast on show is not that of the values counted here.
-        histogram_->setStyle({});
+        histogram_->setColours({});
         histogram_->unsetCursor();
         histogram_->setHandles({});
         return;
     }
     const ChannelStyle style = chosenStyle(document_, Layer::Result);
-    histogram_->setStyle(style);
+    histogram_->setColours(style);
     histogram_->setCursor(Qt::SizeHorCursor);
     histogram_->setHandles({style.levels.low, style.levels.high});
 }

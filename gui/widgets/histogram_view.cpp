@@ -60,7 +60,7 @@ void HistogramView::setHandles(const std::vector<double>& values) {
     }
 }
 
-void HistogramView::setStyle(const std::optional<ChannelStyle>& style) {
+void HistogramView::setColours(const std::optional<ChannelStyle>& style) {
     if (std::exchange(style_, style) != style) {
         update();
     }
@@ -139,7 +139,8 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event) {
     if (dragged_ >= 0) {
         const double share = std::clamp((event->position().x() - plotArea().left()) / plotArea().width(), 0.0, 1.0);
         const double grain = std::pow(10, std::floor(std::log10(span_.width() / 100)));
-        emit handleMoved(dragged_, std::round(std::lerp(span_.low, span_.high, share) / grain) * grain);
+        emit handleMoved(dragged_,
+                         roundedToDigits(std::round(std::lerp(span_.low, span_.high, share) / grain) * grain, 15));
     }
 }
 

@@ -28,7 +28,7 @@ public:
     void setHandles(const std::vector<double>& values);
 
     /// Shows under the bars the colours that their values get.
-    void setStyle(const std::optional<ChannelStyle>& style);
+    void setColours(const std::optional<ChannelStyle>& style);
 
     /// Where a value lies in the widget.
     double positionOf(double value) const;

@@ -193,4 +193,16 @@ TEST_F(Window, HundredThousandObjects_AreListedAndSorted) {
     EXPECT_EQ(table->model()->index(0, 0).data(), "100000");
 }
 
+TEST_F(Window, HistogramHandle_GivesNumbersAsShortAsTypedOnes) {
+    open(write("shares.npy", {.size = {64, 2, 1}, .type = VoxelType::Float32},
+               [](const Index3& at, Frame) { return at[0] / 50.0; }));
+    addStep("threshold");
+    settle();
+    auto* histogram = find<HistogramView>("Step 1 histogram");
+    for (const double value : {0.35, 0.57, 0.7, 0.82, 0.94}) {
+        click(histogram, {histogram->positionOf(value), 30});
+        EXPECT_THAT(stepsText().toStdString(), testing::MatchesRegex("threshold:above=0\\...?"));
+    }
+}
+
 }  // namespace voxlens::gui
