@@ -15,6 +15,7 @@
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
+#include "gui/widgets/layouts.h"
 #include "io/image_writer.h"
 
 namespace voxlens::gui {

@@ -5,6 +5,7 @@
 #include <QLabel>
 
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 

@@ -23,6 +23,7 @@
 #include "gui/document/source.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
+#include "gui/widgets/layouts.h"
 #include "io/kernel_text.h"
 
 namespace voxlens::gui {

@@ -14,6 +14,7 @@
 #include "gui/dialogs/form_dialog.h"
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {

@@ -23,6 +23,8 @@
 #include "gui/display/tile.h"
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
+#include "gui/widgets/number_field.h"
 
 namespace voxlens::gui {
 namespace {

@@ -9,7 +9,7 @@
 #include <QWidget>
 
 #include "gui/results/results.h"
-#include "gui/widgets/controls.h"
+#include "gui/widgets/number_field.h"
 
 namespace voxlens::gui {
 

@@ -12,6 +12,7 @@
 
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {

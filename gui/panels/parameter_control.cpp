@@ -17,6 +17,7 @@
 #include "gui/panels/slider_controls.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {

@@ -9,6 +9,7 @@
 #include "gui/document/step_region.h"
 #include "gui/panels/step_picker.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 #include "gui/widgets/theme.h"
 
 namespace voxlens::gui {

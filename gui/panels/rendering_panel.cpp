@@ -7,6 +7,7 @@
 #include "gui/document/layers.h"
 #include "gui/panels/transfer_editor.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {

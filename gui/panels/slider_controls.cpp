@@ -7,6 +7,8 @@
 #include <cmath>
 
 #include "gui/display/wording.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {

@@ -12,7 +12,7 @@
 #include <optional>
 
 #include "gui/panels/parameter_control.h"
-#include "gui/widgets/controls.h"
+#include "gui/widgets/number_field.h"
 
 namespace voxlens::gui {
 

@@ -9,6 +9,7 @@
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 

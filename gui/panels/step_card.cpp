@@ -13,6 +13,7 @@
 #include "gui/display/wording.h"
 #include "gui/document/step_region.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 

@@ -1,20 +1,10 @@
 #include "gui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QEvent>
-#include <QFrame>
-#include <QLayout>
-#include <QRegularExpression>
 #include <QSignalBlocker>
-#include <QSizePolicy>
 #include <QStyle>
 #include <QStyledItemDelegate>
-#include <algorithm>
-#include <cmath>
-#include <limits>
-#include <optional>
 
-#include "gui/display/wording.h"
 #include "gui/widgets/theme.h"
 
 namespace voxlens::gui {
@@ -55,25 +45,6 @@ private:
     std::function<void(bool)> held_;
 };
 
-void collectFocusable(QLayout* layout, QList<QWidget*>& found) {
-    for (int index = 0; layout != nullptr && index < layout->count(); ++index) {
-        QWidget* widget = layout->itemAt(index)->widget();
-        if (const auto* area = qobject_cast<QScrollArea*>(widget)) {
-            collectFocusable(area->widget()->layout(), found);
-        } else if (widget != nullptr && (widget->focusPolicy() & Qt::TabFocus) != 0) {
-            found << widget;
-        } else {
-            collectFocusable(widget != nullptr ? widget->layout() : layout->itemAt(index)->layout(), found);
-        }
-    }
-}
-
-std::optional<double> typedNumber(QString text) {
-    bool valid = false;
-    const double number = text.replace(',', '.').toDouble(&valid);
-    return valid && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
-
 }  // namespace
 
 QLabel* plainLabel(const QString& text, const char* role) {
@@ -104,19 +75,23 @@ QToolButton* iconButton(const QString& icon, const QString& name) {
     return button;
 }
 
+void guardWheel(QWidget* control) {
+    new WheelGuard(control);
+}
+
 QComboBox* compactCombo(const QString& name) {
     auto* combo = named(new QComboBox, name);
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     combo->setMinimumContentsLength(3);
     combo->setItemDelegate(new QStyledItemDelegate(combo));
     combo->setMaxVisibleItems(16);
-    new WheelGuard(combo);
+    guardWheel(combo);
     return combo;
 }
 
 QSlider* compactSlider(const QString& name) {
     auto* slider = named(new QSlider(Qt::Horizontal), name);
-    new WheelGuard(slider);
+    guardWheel(slider);
     return slider;
 }
 
@@ -141,109 +116,8 @@ void setLook(QWidget* widget, const char* property, const QVariant& value) {
     }
 }
 
-QGridLayout* formLayout(QWidget* parent) {
-    auto* form = new QGridLayout(parent);
-    form->setContentsMargins(0, 0, 0, 0);
-    form->setHorizontalSpacing(8);
-    form->setVerticalSpacing(6);
-    form->setColumnMinimumWidth(0, 62);
-    form->setColumnStretch(1, 1);
-    return form;
-}
-
-QLabel* addRow(QGridLayout* form, const QString& caption, QWidget* control) {
-    QLabel* label = plainLabel(caption, "muted");
-    label->setFixedHeight(24);
-    const int row = form->rowCount();
-    form->addWidget(label, row, 0, Qt::AlignTop);
-    form->addWidget(control, row, 1);
-    return label;
-}
-
-QWidget* inRow(const QList<QWidget*>& controls, int stretched) {
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(6);
-    for (QWidget* control : controls) {
-        layout->addWidget(control, control == controls[stretched] ? 1 : 0);
-    }
-    return row;
-}
-
-QScrollArea* scrolling(QWidget* content) {
-    auto* area = new QScrollArea;
-    area->setWidget(content);
-    area->setWidgetResizable(true);
-    area->setFrameShape(QFrame::NoFrame);
-    area->setFocusPolicy(Qt::NoFocus);
-    return area;
-}
-
-NumberField::NumberField(const QString& name) {
-    setAccessibleName(name);
-    setDecimals(30);
-    setRange(std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max());
-    setKeyboardTracking(false);
-    setButtonSymbols(NoButtons);
-    setAlignment(Qt::AlignRight);
-    new WheelGuard(this);
-}
-
-void NumberField::showQuietly(double number) {
-    const QSignalBlocker blocker(this);
-    if (number != value()) {
-        setValue(number);
-    }
-}
-
-QSize NumberField::sizeHint() const {
-    return {56, 24};
-}
-
-QString NumberField::textFromValue(double number) const {
-    return numberText(number);
-}
-
-double NumberField::valueFromText(const QString& text) const {
-    // Leaving the field must not round the value to the digits on show.
-    return text == textFromValue(value()) ? value() : typedNumber(text).value_or(value());
-}
-
-QValidator::State NumberField::validate(QString& text, int& /*position*/) const {
-    static const QRegularExpression partial("^[-+]?\\d*[.,]?\\d*([eE][-+]?\\d*)?$");
-    if (!partial.match(text).hasMatch()) {
-        return QValidator::Invalid;
-    }
-    const double number = valueFromText(text);
-    return typedNumber(text) && number >= minimum() && number <= maximum() ? QValidator::Acceptable
-                                                                           : QValidator::Intermediate;
-}
-
-void NumberField::fixup(QString& text) const {
-    text = QString::number(std::clamp(valueFromText(text), minimum(), maximum()), 'g', 15);
-}
-
 void makeDragOneGesture(QSlider* slider, const std::function<void(bool)>& held) {
     new PressWatcher(slider, held);
-}
-
-QWidget* orderTabsByLayout(QWidget* container) {
-    QList<QWidget*> controls;
-    collectFocusable(container->layout(), controls);
-    for (qsizetype index = 1; index < controls.size(); ++index) {
-        QWidget::setTabOrder(controls[index - 1], controls[index]);
-    }
-    return controls.value(0);
-}
-
-QWidget* inEqualRow(const QList<QWidget*>& controls) {
-    QWidget* row = inRow(controls);
-    for (int index = 0; index < controls.size(); ++index) {
-        controls[index]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        static_cast<QBoxLayout*>(row->layout())->setStretch(index, 1);
-    }
-    return row;
 }
 
 }  // namespace voxlens::gui

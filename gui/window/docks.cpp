@@ -10,6 +10,7 @@
 #include "gui/panels/profile_plot.h"
 #include "gui/panels/rendering_panel.h"
 #include "gui/panels/statistics_panel.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 

@@ -1,0 +1,68 @@
+#include "gui/widgets/number_field.h"
+
+#include <QRegularExpression>
+#include <QSignalBlocker>
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "gui/display/wording.h"
+#include "gui/widgets/controls.h"
+
+namespace voxlens::gui {
+namespace {
+
+std::optional<double> typedNumber(QString text) {
+    bool valid = false;
+    const double number = text.replace(',', '.').toDouble(&valid);
+    return valid && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+NumberField::NumberField(const QString& name) {
+    setAccessibleName(name);
+    setDecimals(30);
+    setRange(std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max());
+    setKeyboardTracking(false);
+    setButtonSymbols(NoButtons);
+    setAlignment(Qt::AlignRight);
+    guardWheel(this);
+}
+
+void NumberField::showQuietly(double number) {
+    const QSignalBlocker blocker(this);
+    if (number != value()) {
+        setValue(number);
+    }
+}
+
+QSize NumberField::sizeHint() const {
+    return {56, 24};
+}
+
+QString NumberField::textFromValue(double number) const {
+    return numberText(number);
+}
+
+double NumberField::valueFromText(const QString& text) const {
+    // Leaving the field must not round the value to the digits on show.
+    return text == textFromValue(value()) ? value() : typedNumber(text).value_or(value());
+}
+
+QValidator::State NumberField::validate(QString& text, int& /*position*/) const {
+    static const QRegularExpression partial("^[-+]?\\d*[.,]?\\d*([eE][-+]?\\d*)?$");
+    if (!partial.match(text).hasMatch()) {
+        return QValidator::Invalid;
+    }
+    const double number = valueFromText(text);
+    return typedNumber(text) && number >= minimum() && number <= maximum() ? QValidator::Acceptable
+                                                                           : QValidator::Intermediate;
+}
+
+void NumberField::fixup(QString& text) const {
+    text = QString::number(std::clamp(valueFromText(text), minimum(), maximum()), 'g', 15);
+}
+
+}  // namespace voxlens::gui
