@@ -4,6 +4,7 @@
 #include <QImage>
 #include <QKeySequence>
 #include <QProcess>
+#include <QProcessEnvironment>
 
 #include "tests/gui/window_fixture.h"
 
@@ -21,7 +22,12 @@ struct Outcome {
 
 Outcome runVoxlens(const QStringList& arguments, const QStringList& environment = {}) {
     QProcess process;
-    process.start("env", environment + QStringList{VOXLENS_WINDOW} + arguments);
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const QString& setting : environment) {
+        variables.insert(setting.section('=', 0, 0), setting.section('=', 1));
+    }
+    process.setProcessEnvironment(variables);
+    process.start(VOXLENS_WINDOW, arguments);
     process.waitForFinished(-1);
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardError()};
 }
