@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QGridLayout>
 #include <QMouseEvent>
+#include <QScopedValueRollback>
 #include <QSizePolicy>
 #include <algorithm>
 #include <functional>
@@ -126,7 +127,8 @@ ParameterControl::Binding StepCard::bindingOf(const Parameter& parameter) {
 }
 
 void StepCard::commit(const Parameter& parameter, const Value& value) {
-    if (retired_) {
+    // A half-typed number is entered when its field is hidden, which may be in the middle of Undo or Redo.
+    if (retired_ || syncing_) {
         return;
     }
     try {
@@ -146,6 +148,7 @@ void StepCard::sync() {
     if (retired_ || index_ >= document_.steps().size() || &document_.steps()[index_].operation() != &operation_) {
         return;
     }
+    const QScopedValueRollback guard(syncing_, true);
     if (step_ != document_.steps()[index_]) {
         step_ = document_.steps()[index_];
         refusal_.clear();

@@ -73,6 +73,7 @@ private:
     QString refusal_;                  ///< Why the last value typed was not taken. It shows until the step changes.
     std::optional<QPoint> pressedAt_;  ///< Unset for the moves that a button passes on when the pointer slides off it.
     bool dragging_ = false;
+    bool syncing_ = false;
     bool retired_ = false;
 };
 

@@ -256,6 +256,20 @@ TEST_F(Window, HalfTypedNumber_GoesWithItsStep) {
     }
 }
 
+TEST_F(Window, HalfTypedNumber_DoesNotCutIntoRedo) {
+    open(writeRamp());
+    addStep("erode");
+    click("Step 1 on");
+    click("Undo");
+    find("Step 1 radius value")->setFocus();
+    QTest::keyClicks(find("Step 1 radius value"), "5");
+    click("Redo");
+    EXPECT_EQ(stepsText(), "(erode)");
+    click("Undo");
+    EXPECT_EQ(stepsText(), "erode");
+    EXPECT_EQ(textOf("Step 1 radius value"), "1");
+}
+
 TEST_F(Window, SlidingOffAStepsButton_LeavesTheStepsAlone) {
     open(writeRamp());
     addStep("erode");
