@@ -1,13 +1,17 @@
+#include <QAbstractButton>
+#include <QAbstractSpinBox>
 #include <QComboBox>
 #include <QCoreApplication>
 #include <QEvent>
 #include <QFile>
+#include <QKeySequence>
 #include <QRegularExpression>
 #include <QSlider>
+#include <QTest>
 #include <algorithm>
-#include <functional>
 #include <iostream>
 #include <random>
+#include <set>
 
 #include "tests/gui/window_fixture.h"
 
@@ -32,30 +36,79 @@ protected:
     }
 
     void act() {
-        Session& session = window().session();
+        const Session& session = window().session();
         if (session.current() == nullptr || (below(30) == 0 && session.documents().size() < 3)) {
-            drop({inputs_[below(inputs_.size())]});
-            waitUntil([&] { return session.tasks().running().empty(); }, "the file");
-            return;
+            dropAnyFile();
+        } else {
+            const std::vector<std::pair<int, void (Monkey::*)()>> habits{
+                {10, &Monkey::addAnyStep},         {21, &Monkey::dragAnySlider},
+                {10, &Monkey::clickAnyStepButton}, {3, &Monkey::dragAnyStep},
+                {3, &Monkey::halfTypeAnyNumber},   {8, &Monkey::chooseInAnyList},
+                {14, &Monkey::dragInAnyView},      {6, &Monkey::undo},
+                {16, &Monkey::pressAnyKey},        {3, &Monkey::settle},
+                {1, &Monkey::exportAndCompare},    {2, &Monkey::exportAndCancel},
+                {2, &Monkey::closeInMidCompute},   {1, &Monkey::switchDevice}};
+            int luck = below(100);
+            (this->*std::ranges::find_if(habits, [&](const auto& habit) {
+                        return (luck -= habit.first) < 0;
+                    })->second)();
         }
-        const std::vector<std::pair<int, std::function<void()>>> habits{
-            {10, [this] { addAnyStep(); }},
-            {25, [this] { dragAnySlider(); }},
-            {12, [this] { clickAnyStepButton(); }},
-            {8, [this] { chooseInAnyList(); }},
-            {16, [this] { dragInAnyView(); }},
-            {22, [this] { pressAnyKey(); }},
-            {3, [this] { settle(); }},
-            {2, [this] { exportAndPerhapsCancel(); }},
-            {1, [this] { pressKeys(QString("Ctrl+W")); }},
-            {1, [this, &session] { session.useDevice(std::to_string(below(std::ssize(listDevices())))); }}};
-        int luck = below(100);
-        std::ranges::find_if(habits, [&](const auto& habit) { return (luck -= habit.first) < 0; })->second();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
 
-    int below(qsizetype count) { return static_cast<int>(random_() % count); }
+    /// The kinds of action that have taken effect.
+    const std::set<std::string>& deeds() const { return deeds_; }
+
+    /// Compares the painted slices and the 3D view's voxels with those of a new engine that has seen only the outcome.
+    void expectFreshViews() {
+        while (window().session().current() == nullptr) {
+            dropAnyFile();
+        }
+        SCOPED_TRACE(stepsText().toStdString());
+        results().setPaused(false);
+        settle();
+        const DocumentState state = document().state();
+        Document copy(state);
+        Worker worker({.device = std::to_string(window().session().device().value_or(DeviceInfo()).index)});
+        Results fresh(copy, worker, window().session().byteLimit());
+        for (int plane = 0; plane < planeCount; ++plane) {
+            if (QWidget* used = lookFor(QString("Slice view %1").arg(plane + 1))) {
+                SliceView view(fresh, plane);
+                view.setAttribute(Qt::WA_DontShowOnScreen);
+                view.resize(used->size());
+                view.show();
+                waitUntil([&] { return fresh.preview().slice(plane).result && fresh.settled(); }, "the fresh slice");
+                for (const auto& contrast : state.contrasts) {  // Levels depend on what was shown earlier, by design.
+                    copy.changeContrast(contrast.first, [&](ContrastMemory& memory) { memory = contrast.second; });
+                }
+                EXPECT_TRUE(view.grab().toImage() == used->grab().toImage()) << "plane " << plane;
+            }
+        }
+        if (const auto* view = qobject_cast<VolumeView*>(lookFor("3D view"))) {
+            ASSERT_TRUE(view->shownScene().volume);
+            const DisplayVolume& drawn = *view->shownScene().volume;
+            fresh.survey().setVolumeLimit(std::ssize(drawn.codes));
+            waitUntil([&] { return fresh.settled(); }, "the fresh volume");
+            EXPECT_TRUE(fresh.survey().volume() && fresh.survey().volume()->codes == drawn.codes);
+        }
+    }
+
+    /// Closes every image and notice, and counts the widgets that the window still holds.
+    qsizetype widgetsOnceEmptied() {
+        while (window().session().current() != nullptr) {
+            pressKeys(QString("Ctrl+W"));
+        }
+        settle();
+        while (lookFor("Dismiss") != nullptr) {
+            click("Dismiss");
+        }
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        return window().findChildren<QWidget*>().size();
+    }
 
 private:
+    int below(qsizetype count) { return static_cast<int>(random_() % count); }
+
     template <class Widget>
     Widget* any(const QString& namePattern) {
         QList<Widget*> found = window().findChildren<Widget*>();
@@ -66,6 +119,22 @@ private:
     }
 
     QPointF somewhereIn(const QWidget* widget) { return QPoint(below(widget->width()), below(widget->height())); }
+
+    void note(const std::string& deed, bool done = true) {
+        if (done) {
+            deeds_.insert(deed);
+        }
+    }
+
+    void waitForTasks() {
+        waitUntil([this] { return window().session().tasks().running().empty(); }, "a file");
+    }
+
+    void dropAnyFile() {
+        drop({inputs_[below(inputs_.size())]});
+        waitForTasks();
+        note("drop", window().session().current() != nullptr);
+    }
 
     void addAnyStep() {
         // Each operation compiles programs for each voxel type, so only a long run tries them all.
@@ -80,8 +149,35 @@ private:
         if (auto* slider = any<QSlider>(".")) {
             const int reach =
                 slider->accessibleName().startsWith("Step") ? std::min(8, slider->maximum()) : slider->maximum();
+            const QString earlier = stepsText();
             dragSlider(slider->accessibleName(), below(reach + 1));
+            note("drag", stepsText() != earlier);
         }
+    }
+
+    void dragAnyStep() {
+        if (QWidget* card = any<QWidget>("^Step \\d$")) {
+            const QString earlier = stepsText();
+            const QPoint end(60, below(2) == 0 ? 0 : window().height() - 1);
+            press(card, {60, 14});
+            moveTo(&window(), end);
+            release(&window(), end);
+            note("reorder", stepsText() != earlier);
+        }
+    }
+
+    void halfTypeAnyNumber() {
+        if (auto* field = any<QAbstractSpinBox>("^Step ")) {
+            field->setFocus();
+            field->selectAll();
+            QTest::keyClicks(field, QString::number(below(4)));
+        }
+    }
+
+    void undo() {
+        const int earlier = document().history().index();
+        pressKeys(QKeySequence::Undo);
+        note("undo", document().history().index() < earlier);
     }
 
     void clickAnyStepButton() {
@@ -106,47 +202,87 @@ private:
     }
 
     void pressAnyKey() {
-        const QStringList keys =
-            QString("Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+Y Ctrl+Tab Ctrl+0 Ctrl+Shift+A S D A C V B E R O").split(' ');
+        const QStringList keys = QString("Ctrl+Y Ctrl+Y Ctrl+Tab Ctrl+0 Ctrl+Shift+A S D A C V B E R O").split(' ');
         pressKeys(keys[below(keys.size())]);
     }
 
-    void exportAndPerhapsCancel() {
-        if (!document().problem()) {
-            QFile::remove(file("result.npy"));
-            click("Export");
-            answerFileDialog(file("result.npy"));
-            if (QWidget* cancel = lookFor("Cancel or resume"); cancel != nullptr && below(2) == 0) {
-                click(cancel, cancel->rect().center());
-            }
-            waitUntil([this] { return window().session().tasks().running().empty(); }, "the export");
+    bool startExport() {
+        pressKeys(Qt::Key_Tab);  // Enters a half-typed number, which may be what spoils a step.
+        if (document().problem()) {
+            return false;
+        }
+        QFile::remove(file("result.npy"));
+        click("Export");
+        answerFileDialog(file("result.npy"));
+        return true;
+    }
+
+    void exportAndCompare() {
+        if (startExport()) {
+            waitForTasks();
+            const Pipeline& all = document().pipeline();
+            EXPECT_TRUE(sameVoxels(voxelsOf(file("result.npy")), Engine().compute(all, {}, all.info().region())))
+                << stepsText().toStdString();
+            note("export");
         }
     }
 
+    void exportAndCancel() {
+        if (startExport()) {
+            if (auto* cancel = qobject_cast<QAbstractButton*>(lookFor("Cancel or resume"))) {
+                cancel->click();  // A real click would give so small an export the time to finish.
+            }
+            waitForTasks();
+            note("cancel", !QFile::exists(file("result.npy")));
+        }
+    }
+
+    void closeInMidCompute() {
+        document().addStep(Step("dilate"));
+        note("close in mid-compute", results().preview().line().busy());
+        window().session().close(window().session().currentIndex());
+    }
+
+    void switchDevice() {
+        const DeviceInfo device = listDevices().at(below(std::ssize(listDevices())));
+        pickMenu({"Tools", "Device", (device.gpu ? "GPU · " : "CPU · ") + qt(device.name)});
+        note("switch device");
+    }
+
+    std::set<std::string> deeds_;
     std::mt19937 random_;
     QStringList inputs_;
 };
 
-TEST_F(Monkey, LeavesTheWindowShowingWhatAFreshComputationGives) {
-    const int actions = numberFromEnvironment("MONKEY_ACTIONS", 250);
+TEST_F(Monkey, LeavesTheWindowShowingWhatAFreshComputationGives_AndLeaksNothing) {
+    constexpr double growthLimitMiB = 200;  // Most of it is room for the programs that are still being compiled.
+    const int actions = numberFromEnvironment("MONKEY_ACTIONS", 300);
+    const qsizetype widgets = widgetsOnceEmptied();
+    double halfwayMiB = 0;
     for (int action = 1; action <= actions; ++action) {
+        SCOPED_TRACE("action " + std::to_string(action));
         act();
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        if (action % 125 == 0 && window().session().current() != nullptr) {
-            results().setPaused(false);
-            document().changeView([](ViewState& view) {
-                view.maximised = -1;
-                view.slab = 1;
-                view.magnification = 0;
-                view.composite = false;
-            });
-            SCOPED_TRACE("after action " + std::to_string(action) + ", with " + stepsText().toStdString());
-            expectSlicesExact();
+        if (action % 100 == 0) {
+            expectFreshViews();
+        }
+        if (action == (actions + 1) / 2) {
+            halfwayMiB = residentMiB();
         }
         if (action % 1000 == 0) {
             std::cout << action << " actions, " << residentMiB() << " MiB resident" << std::endl;
         }
     }
+    const std::set<std::string> wanted{"drop",          "drag",   "reorder", "undo",
+                                       "switch device", "cancel", "export",  "close in mid-compute"};
+    for (int extra = 0; extra < 1000 && deeds() != wanted; ++extra) {  // A short run may miss a rare one by chance.
+        act();
+    }
+    EXPECT_EQ(deeds(), wanted);
+    expectFreshViews();
+    EXPECT_EQ(widgetsOnceEmptied(), widgets);
+    const double growthMiB = residentMiB() - halfwayMiB;
+    std::cout << "The second half added " << growthMiB << " MiB" << std::endl;
+    EXPECT_LT(growthMiB, growthLimitMiB);
 }
 
 }  // namespace voxlens::gui
