@@ -3,6 +3,7 @@
 #include "app/cli/cluster.h"
 #include "app/cli/request.h"
 #include "app/cli/terminal.h"
+#include "compute/device/driver_cache.h"
 
 namespace voxlens {
 namespace {
@@ -29,6 +30,7 @@ void serve(Request request) {
 int main(int argc, char** argv) {
     using namespace voxlens;
     try {
+        const DriverCache driverCache;
         if (auto request = parseRequest(argc, argv)) {
             serve(std::move(*request));
         }

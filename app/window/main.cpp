@@ -7,6 +7,7 @@
 #include <iostream>
 #include <memory>
 
+#include "compute/device/driver_cache.h"
 #include "gui/display/wording.h"
 #include "gui/window/main_window.h"
 
@@ -135,6 +136,7 @@ int runWindow(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
+        const DriverCache driverCache;
         return runWindow(argc, argv);
     } catch (const UsageError& error) {
         return fail(error.what(), 2);

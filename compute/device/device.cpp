@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compute/device/buffer_pool.h"
+#include "compute/device/driver_cache.h"
 #include "compute/device/program_cache.h"
 #include "compute/device/staging.h"
 
@@ -19,15 +20,6 @@ bool hasPackedMinimum(const cl::Device& device) {
 std::string flagDefinition(const std::string& name, bool value) {
     return "#define " + name + (value ? " 1\n" : " 0\n");
 }
-
-/// Transfers on a queue of their own, so that they overlap kernels.
-struct SideLane {
-    SideLane(const cl::Context& context, const cl::Device& device) : queue(context, device), staging(context, queue) {}
-
-    cl::CommandQueue queue;
-    Staging staging;
-    std::mutex mutex;
-};
 
 /// Completes once everything that is queued now has run.
 cl::Event markerOn(const cl::CommandQueue& queue) {
@@ -65,6 +57,16 @@ ProgramSource copyProgram(VoxelType type) {
 }
 
 struct Device::State {
+    /// Transfers on a queue of their own, so that they overlap kernels.
+    struct SideLane {
+        SideLane(const cl::Context& context, const cl::Device& device)
+            : queue(context, device), staging(context, queue) {}
+
+        cl::CommandQueue queue;
+        Staging staging;
+        std::mutex mutex;
+    };
+
     State(DeviceInfo described, const DeviceOverrides& chosen)
         : info(std::move(described)),
           overrides(chosen),
@@ -110,6 +112,9 @@ struct Device::State {
 Device::Device(const DeviceInfo& info, const DeviceOverrides& overrides)
     : state_(withDeviceErrors([&] { return std::make_unique<State>(info, overrides); })) {
     setMemoryBudget(info.memoryBytes / 2);
+    if (!info.gpu) {
+        DriverCache::watchForCrashes();
+    }
 }
 
 Device::~Device() = default;
@@ -211,7 +216,7 @@ Device::Upload Device::uploadBeside(VoxelType type, const Region& region) {
     // Kernels that are queued already may still use the buffer that the pool hands out.
     DeviceVolume room = allocate(type, region);
     return [this, room, free = markerOn(state_->queue)](const Volume& volume, const Index3& start) {
-        SideLane& lane = state_->uploads;
+        State::SideLane& lane = state_->uploads;
         const std::scoped_lock lock(lane.mutex);
         withDeviceErrors([&] {
             free.wait();

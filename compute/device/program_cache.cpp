@@ -1,8 +1,9 @@
 #include "compute/device/program_cache.h"
 
-#include <cstdlib>
 #include <fstream>
 #include <random>
+
+#include "compute/device/driver_cache.h"
 
 namespace voxlens {
 namespace {
@@ -113,8 +114,9 @@ cl::Program ProgramCache::compile(const std::string& text, const std::string& na
     try {
         program.build(buildOptions);
     } catch (const cl::BuildError&) {
-        throw Error("the OpenCL driver cannot compile " + name + "; check that its cache folder is writable, or try " +
-                    "another --device\n" + program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+        throw Error("the OpenCL driver cannot compile " + name + "; remove " + cacheFolder().string() +
+                    " and check that the disk has room, or try another --device\n" +
+                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
     }
     if (!folder_.empty()) {
         storeBinary(program.getInfo<CL_PROGRAM_BINARIES>().front(), fileFor(text));
@@ -123,12 +125,8 @@ cl::Program ProgramCache::compile(const std::string& text, const std::string& na
 }
 
 std::filesystem::path programCacheFolder() {
-    for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
-        if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0') {
-            return std::filesystem::path(folder) / below / "voxlens" / "programs";
-        }
-    }
-    return {};
+    const std::filesystem::path folder = cacheFolder();
+    return folder.empty() ? folder : folder / "programs";
 }
 
 }  // namespace voxlens

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compute/device/driver_cache.h"
 #include "compute/image/text.h"
 #include "compute/ops/frame_survey.h"
 #include "compute/pipeline/evaluator.h"
@@ -82,6 +83,9 @@ void Engine::persevere(const Progress& progress, const std::function<void(Evalua
 
 bool Engine::replaceDevice(int losses) {
     const DeviceInfo lost = device();
+    if (!lost.gpu) {  // A CPU does not fail, but its driver does on a damaged program.
+        DriverCache::discard();
+    }
     const auto moveTo = [&](const std::string& choice, const std::string& remedy) {
         try {
             evaluator_ = std::make_shared<Evaluator>(chooseDevice(choice), DeviceOverrides{}, options_.memoryBytes);
