@@ -173,6 +173,7 @@ OpenFile stackOfSlices(const Paths& slices, const ReadOptions& options) {
         return namingFile(path, [&] { return last->second.read(frame, region.slab(2, 0), {}); });
     };
     stack.stored.info.size[2] = std::ssize(slices);
+    stack.stored.info.chunk = first.size;
     stack.stored.read = readByPlanes(first.type, readPlane);
     stack.stored.inMemory = false;
     stack.stored.sequential = false;

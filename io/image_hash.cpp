@@ -22,8 +22,8 @@ std::string hashOf(const ImageSource& image, const Progress& progress, const Wri
     const Index3 grain{info.size[0], info.chunk[1], chunkRow <= budget ? info.chunk[2] : 1};
     const std::int64_t voxels =
         std::min(budget, std::max({chunkRow, info.size[0] * info.size[1], std::int64_t{4} << 20}));
-    const auto blocks = blocksIn(info.frames(), productOf(info.chunk) > 1 ? blocksOf(info.region(), voxels, grain)
-                                                                          : slabsOf(info.region(), voxels));
+    const auto blocks = blocksIn(
+        info.frames(), info.chunk[2] > 1 ? blocksOf(info.region(), voxels, grain) : slabsOf(info.region(), voxels));
     std::uint64_t share = 0;
     const auto read = [&](const Block& block, const Progress& reading) {
         const Volume whole = image.resident(block.frame);

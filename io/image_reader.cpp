@@ -129,8 +129,8 @@ std::string titleOf(const std::filesystem::path& path) {
 
 }  // namespace
 
-OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
-                      const Progress& progress) {
+OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOptions options, const Progress& progress) {
+    options.axes = lowerCase(options.axes);
     if (inputs.empty() || inputs.front().empty()) {
         throw UsageError("no input is named");
     }

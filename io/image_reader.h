@@ -88,7 +88,7 @@ private:
 };
 
 /// Reads a file, a folder, several files that form a stack, or a built-in sample. Throws Error naming the file.
-OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options = {},
+OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOptions options = {},
                       const Progress& progress = {});
 
 /// Reads a file that a step's parameter names: any image, or a kernel as text. Serves as an ImageLoader.

@@ -223,7 +223,8 @@ StoredImage readHdf5(const ReadJob& job) {
     takeHdf5Spacing(*dataset, stored);
     stored.note = hdf5Text(*dataset, "voxlens");
     stored.wideIntegers = encoding.wideInteger();
-    stored.read = [dataset, bytes = job.bytes, shape, type = stored.info.type, grain = hdf5Grain(*dataset, shape)](
+    stored.info.chunk = hdf5Grain(*dataset, shape);
+    stored.read = [dataset, bytes = job.bytes, shape, type = stored.info.type, grain = stored.info.chunk](
                       Frame frame, const Region& region, const Progress& progress) {
         Volume volume(type, region.size);
         // Pieces follow the chunks, so that each is unpacked once.

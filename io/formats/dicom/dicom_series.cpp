@@ -138,6 +138,7 @@ StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, con
         "tzyxc", {stack.times, std::ssize(stack.slices) / stack.times, header.rows, header.columns, header.samples}};
     ImageInfo info = shape.info(typeOfSlices(stack.slices));
     info.geometry = stack.geometry;
+    info.chunk = {info.size[0], info.size[1], 1};
     info.colours = pictureColours(header.samples);
 
     const auto readPlane = [decoder, stack, shape, type = info.type](Frame frame, const Region& region) {

@@ -154,6 +154,13 @@ TiffPage TiffFile::currentPage() {
         tiffTag<std::uint16_t>(file, TIFFTAG_FILLORDER) != FILLORDER_LSB2MSB) {
         page.pixels = first;
     }
+    if (!page.pixels) {
+        const std::int64_t width = tiled ? tiffTag<std::uint32_t>(file, TIFFTAG_TILEWIDTH) : page.width;
+        const std::int64_t height =
+            tiffTag<std::uint32_t>(file, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, UINT32_MAX);
+        page.chunk = {std::clamp<std::int64_t>(width, 1, page.width), std::clamp<std::int64_t>(height, 1, page.height),
+                      1};
+    }
     return page;
 }
 

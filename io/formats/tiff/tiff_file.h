@@ -20,6 +20,7 @@ struct TiffPage {
     bool alpha = false;
     bool reduced = false;                  ///< Marked as a thumbnail, a pyramid level or a mask.
     std::optional<std::int64_t> pixels{};  ///< The offset of its pixels, if they form one plain array.
+    Index3 chunk{1, 1, 1};                 ///< Its strips or tiles, where they must be decoded.
 
     bool matches(const TiffPage& other) const {
         return width == other.width && height == other.height && samples == other.samples && bits == other.bits &&

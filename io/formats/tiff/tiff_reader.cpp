@@ -124,6 +124,7 @@ ImageInfo infoOfTiffPages(const TiffPage& page, const ArrayShape& planes) {
     const std::int64_t channels = planes.info(VoxelType::UInt8).channels * std::int64_t{page.samples};
     const ArrayShape shape{"tczyx", {planes.length('t'), channels, planes.length('z'), page.height, page.width}};
     ImageInfo info = shape.info(page.encoding.voxelType());
+    info.chunk = page.chunk;
     const bool colour = page.photometric == PHOTOMETRIC_RGB || page.photometric == PHOTOMETRIC_YCBCR;
     if (channels == page.samples && channels == (colour ? 3 : 1) + static_cast<int>(page.alpha)) {
         info.colours = pictureColours(channels);

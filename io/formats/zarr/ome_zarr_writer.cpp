@@ -206,25 +206,28 @@ void prepareZarrFolder(const WriteJob& job, const std::filesystem::path& folder)
 }
 
 void publishZarrFolder(const std::filesystem::path& folder, const std::filesystem::path& output, bool overwrite) {
+#ifdef __linux__
     const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-    const bool flushed = syncfs(descriptor) == 0 || errno == ENOSYS;
+    if (descriptor < 0) {
+        throw systemFailure("cannot write the store");
+    }
+    const bool flushed = syncfs(descriptor) == 0;
     close(descriptor);
     if (!flushed) {
         throw systemFailure("cannot write the store");
     }
+#else
+    sync();
+#endif
     if (!overwrite) {
         requireAbsent(output);
     }
     std::filesystem::remove(folder / zarrPlanName);
-    if (!std::filesystem::exists(output)) {
-        std::filesystem::rename(folder, output);
-    } else if (renameat2(AT_FDCWD, folder.c_str(), AT_FDCWD, output.c_str(), RENAME_EXCHANGE) == 0) {
-        std::filesystem::remove_all(folder);
-    } else {  // Network file systems cannot swap two names.
-        const StagingFolder bin(output);
+    const StagingFolder bin(output);
+    if (std::filesystem::exists(output)) {
         std::filesystem::rename(output, bin.file());
-        std::filesystem::rename(folder, output);
     }
+    std::filesystem::rename(folder, output);
 }
 
 }  // namespace
