@@ -18,6 +18,7 @@ struct Tile {
     Index3 stride{1, 1, 1};
     std::vector<int> channels;
     std::vector<Volume> planes;  ///< One for each of `channels`.
+    bool averaged = false;       ///< The planes come from a reduced level of the file, and so are not single voxels.
 
     /// The voxel that the tile shows in place of `voxel`, which lies in its region.
     Index3 nearestHeld(const Index3& voxel) const;

@@ -25,16 +25,17 @@ struct TileRequest {
     Tile tile;  ///< Without its planes.
     TilePtr known;
 
-    TilePtr fulfil(Engine& engine, std::int64_t byteLimit, const Progress& progress) const {
-        if (known && known->key == tile.key && known->region == tile.region) {
+    TilePtr fulfil(Engine& engine, std::int64_t byteLimit, bool mayUseLevels, const Progress& progress) const {
+        const bool averaged = Sampler{engine, pipeline, {}, byteLimit, mayUseLevels}.usesLevel(slab, tile.stride);
+        if (known && known->key == tile.key && known->region == tile.region && known->averaged == averaged) {
             return known;
         }
         auto filled = std::make_shared<Tile>(tile);
+        filled->averaged = averaged;
         for (const int channel : tile.channels) {
-            const double share = 1.0 / tile.channels.size();
-            const double done = share * filled->planes.size();
-            const Sampler sampler{engine, pipeline, {channel, time}, byteLimit};
-            filled->planes.push_back(sampler.project(slab, normal, tile.stride, progress.part(done, done + share)));
+            const Sampler sampler{engine, pipeline, {channel, time}, byteLimit, mayUseLevels};
+            filled->planes.push_back(sampler.project(slab, normal, tile.stride,
+                                                     progress.share(filled->planes.size(), tile.channels.size())));
         }
         return filled;
     }
@@ -65,9 +66,11 @@ struct SliceRequest {
 
     Slice fulfil(Engine& engine, std::int64_t byteLimit, const Progress& progress) const {
         Slice slice{key(), result.pipeline.info(), before.pipeline.info(), {}, {}, {}};
-        slice.result = result.fulfil(engine, byteLimit, progress.part(0, 0.95));
-        slice.before = before.tile.key == result.tile.key ? slice.result
-                                                          : before.fulfil(engine, byteLimit, progress.part(0.95, 1));
+        // Once there are steps, both sides of a comparison are single voxels.
+        slice.result = result.fulfil(engine, byteLimit, true, progress.part(0, 0.95));
+        slice.before = before.tile.key == result.tile.key
+                           ? slice.result
+                           : before.fulfil(engine, byteLimit, false, progress.part(0.95, 1));
         if (difference) {
             slice.difference = std::make_shared<Tile>(differenceOf(*slice.result, *slice.before));
         }
@@ -147,8 +150,7 @@ void Preview::refresh() {
                          emit changed();
                      };
                      for (const SliceRequest& request : requests) {
-                         const double share = 1.0 / requests.size();
-                         const Progress part = progress.part(share * done.size(), share * (done.size() + 1));
+                         const Progress part = progress.share(done.size(), requests.size());
                          done[request.plane] = request.fulfil(engine, byteLimit, part);
                          if ((huge || timer.elapsed() > 150) && done.size() < requests.size()) {
                              deliver(self, [this, publish, done] {

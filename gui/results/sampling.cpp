@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 namespace voxlens::gui {
@@ -11,24 +12,90 @@ Index3 thinnedSize(const Index3& size, const Index3& stride) {
     return {(size[0] - 1) / stride[0] + 1, (size[1] - 1) / stride[1] + 1, (size[2] - 1) / stride[2] + 1};
 }
 
-Volume thinned(const Volume& volume, const Index3& stride) {
-    const Index3 size = thinnedSize(volume.size(), stride);
-    if (size == volume.size()) {
+/// Every `stride`-th voxel, until there are `size`; the last one repeats if the volume ends first.
+Volume thinned(const Volume& volume, const Index3& stride, const Index3& size) {
+    if (size == volume.size() && thinnedSize(size, stride) == size) {
         return volume;
     }
+    const auto at = [&](int axis, std::int64_t index) {
+        return std::min(index * stride[axis], volume.size()[axis] - 1);
+    };
     Volume thin(volume.type(), size);
     withVoxelType(volume.type(), [&]<class T>(T) {
         T* out = thin.values<T>().data();
         for (std::int64_t z = 0; z < size[2]; ++z) {
             for (std::int64_t y = 0; y < size[1]; ++y) {
-                const T* row = volume.values<T>().data() + volume.indexOf({0, y * stride[1], z * stride[2]});
+                const T* row = volume.values<T>().data() + volume.indexOf({0, at(1, y), at(2, z)});
                 for (std::int64_t x = 0; x < size[0]; ++x) {
-                    *out++ = row[x * stride[0]];
+                    *out++ = row[at(0, x)];
                 }
             }
         }
     });
     return thin;
+}
+
+/// The voxels from the first sample of `piece` to its last.
+Region spanned(const Region& piece, const Index3& origin, const Index3& stride) {
+    Region box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box =
+            box.slab(axis, origin[axis] + piece.start[axis] * stride[axis], (piece.size[axis] - 1) * stride[axis] + 1);
+    }
+    return box;
+}
+
+/// The same request, put to a reduced level.
+struct LevelRequest {
+    ImagePtr level;
+    Region region;
+    Index3 stride;
+};
+
+/// The coarsest level that has a voxel for each one that is asked for.
+std::optional<LevelRequest> levelFor(const Sampler& sampler, const Region& region, const Index3& stride) {
+    const ImagePtr input = sampler.mayUseLevels ? sampler.pipeline.unchangedInput() : nullptr;
+    std::optional<LevelRequest> best;
+    for (const ImagePtr& level : input ? input->reducedLevels() : std::vector<ImagePtr>()) {
+        LevelRequest request{level, {}, {}};
+        bool suits = true;
+        for (int axis = 0; axis < 3; ++axis) {
+            const std::int64_t factor = std::max(
+                std::llround(level->info().geometry.spacing[axis] / input->info().geometry.spacing[axis]), 1LL);
+            const std::int64_t last = level->info().size[axis] - 1;
+            const std::int64_t first = std::min(region.start[axis] / factor, last);
+            suits = suits && (region.size[axis] == 1 ? factor <= std::ranges::max(stride) : stride[axis] % factor == 0);
+            request.region =
+                request.region.slab(axis, first, std::min((region.size[axis] - 1) / factor, last - first) + 1);
+            request.stride[axis] = std::max<std::int64_t>(stride[axis] / factor, 1);
+        }
+        best = suits ? request : best;
+    }
+    return best;
+}
+
+/// How many of the sampled voxels to fetch at once, on each axis.
+Index3 pieceFor(const Sampler& sampler, const Region& region, const Index3& stride) {
+    const ImageInfo& info = sampler.pipeline.info();
+    const ImagePtr input = sampler.pipeline.unchangedInput();
+    const bool onlyRead = input && input->resident(sampler.frame).empty();
+    Index3 piece = thinnedSize(region.size, stride);
+    const auto span = [&](int axis) { return (piece[axis] - 1) * stride[axis] + 1; };
+    const auto fits = [&] { return span(0) * span(1) * span(2) * bytesOf(info.type) <= sampler.byteLimit; };
+    // Layers and rows that lie far apart are fetched one by one. Close ones go together, to share halos and chunks.
+    for (const int axis : {2, 1}) {
+        if (onlyRead ? stride[axis] > info.chunk[axis] : axis == 2 && !fits() && stride[axis] >= 4 * info.chunk[axis]) {
+            piece[axis] = 1;
+        }
+    }
+    while (!fits() && productOf(piece) > 1) {
+        constexpr std::array axes{2, 1, 0};
+        const int axis = std::ranges::max(axes, {}, [&](int along) {
+            return std::pair(piece[along] > 1, span(along) / (along == 0 ? 8 : 1) / info.chunk[along]);
+        });
+        piece[axis] = (piece[axis] + 1) / 2;
+    }
+    return piece;
 }
 
 Volume maximumAlong(const Volume& slab, int axis) {
@@ -53,25 +120,32 @@ Volume maximumAlong(const Volume& slab, int axis) {
 
 }  // namespace
 
+bool Sampler::usesLevel(const Region& region, const Index3& stride) const {
+    return levelFor(*this, region, stride).has_value();
+}
+
 Volume Sampler::sample(const Region& region, const Index3& stride, const Progress& progress) const {
-    const VoxelType type = pipeline.info().type;
-    const std::int64_t bytes = region.voxelCount() * bytesOf(type);
-    const int axis = region.size[2] > 1 ? 2 : 1;
-    if (bytes <= byteLimit || region.size[axis] == 1) {
-        return thinned(engine.compute(pipeline, frame, region, progress), stride);
+    const Index3 size = thinnedSize(region.size, stride);
+    if (const std::optional<LevelRequest> reduced = levelFor(*this, region, stride)) {
+        const Pipeline level(reduced->level, {});
+        return thinned(Sampler{engine, level, frame, byteLimit}.sample(reduced->region, reduced->stride, progress),
+                       {1, 1, 1}, size);
     }
-    // Far-apart layers are computed one by one, close ones in bands that share their halo.
-    Volume all(type, thinnedSize(region.size, stride));
-    const std::int64_t layers = all.size()[axis];
-    const std::int64_t fitting = byteLimit / (bytes / region.size[axis]) / stride[axis];
-    const std::int64_t band = axis == 2 && stride[axis] >= 4 ? 1 : std::max<std::int64_t>(1, fitting);
-    for (std::int64_t first = 0; first < layers; first += band) {
-        const std::int64_t count = std::min(band, layers - first);
-        const Region piece =
-            region.slab(axis, region.start[axis] + first * stride[axis], (count - 1) * stride[axis] + 1);
-        Index3 at{};
-        at[axis] = first;
-        all.paste(sample(piece, stride, progress.part(1.0 * first / layers, 1.0 * (first + count) / layers)), at);
+    const std::vector<Region> pieces = tilesOf(Region::whole(size), pieceFor(*this, region, stride));
+    if (pieces.size() == 1) {
+        const bool oversized = region.voxelCount() * bytesOf(pipeline.info().type) > byteLimit;
+        return thinned(engine.compute(pipeline, frame,
+                                      oversized ? spanned(pieces.front(), region.start, stride) : region, progress),
+                       stride, size);
+    }
+    Volume all(pipeline.info().type, size);
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        const Region& piece = pieces[index];
+        const Progress share = progress.share(index, pieces.size());
+        share.report(0);
+        all.paste(
+            thinned(engine.compute(pipeline, frame, spanned(piece, region.start, stride), share), stride, piece.size),
+            piece.start);
     }
     return all;
 }

@@ -14,6 +14,12 @@ struct Sampler {
     Frame frame;
     std::int64_t byteLimit;  ///< The most that is computed at once, however large the image.
 
+    /// Whether the file's own reduced levels may stand in for an input that no step has changed.
+    bool mayUseLevels = false;
+
+    /// Whether `sample` takes its values from such a level, so that they are not single voxels.
+    bool usesLevel(const Region& region, const Index3& stride) const;
+
     /// Every `stride`-th voxel of `region`.
     Volume sample(const Region& region, const Index3& stride, const Progress& progress) const;
 

@@ -1,6 +1,7 @@
 #include "gui/results/survey.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "gui/document/layers.h"
@@ -168,31 +169,36 @@ std::string Survey::wantedVolumeKey() const {
 
 Survey::Chore Survey::volumeChore() const {
     const std::string key = wantedVolumeKey();
-    return {
-        key, [key, intensities = renderedIntensities(document_), shown = document_.shown(), view = document_.view(),
-              voxelLimit = volumeLimit_, byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
-            const auto& [pipeline, channels] = intensities;
-            auto volume = std::make_shared<DisplayVolume>();
-            volume->info = pipeline.info();
-            volume->channels = channels;
-            volume->stride = strideWithin(volume->info, voxelLimit / std::ssize(channels));
-            const auto sample = [&](const Pipeline& from, Frame frame) {
-                return Sampler{engine, from, frame, byteLimit}.sample(from.info().region(), volume->stride, progress);
-            };
-            std::vector<Volume> values;
-            for (const int channel : channels) {
-                values.push_back(sample(pipeline, {channel, chosenFrame(pipeline.info(), view).time}));
-                progress.report(1);
-            }
-            volume->encode(values);
-            if (shown.info().content != Content::Intensity) {
-                volume->overlay(sample(shown, chosenFrame(shown.info(), view)));
-            }
-            return [key, volume](Survey& survey) {
-                survey.volume_ = volume;
-                survey.volumeKey_ = key;
-            };
-        }};
+    return {key, [key, intensities = renderedIntensities(document_), shown = document_.shown(), view = document_.view(),
+                  voxelLimit = volumeLimit_, byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
+                const auto& [pipeline, channels] = intensities;
+                auto volume = std::make_shared<DisplayVolume>();
+                volume->info = pipeline.info();
+                volume->channels = channels;
+                volume->stride = strideWithin(volume->info, voxelLimit / std::ssize(channels));
+                const bool fromLevels =
+                    pipeline.unchangedInput() && !pipeline.unchangedInput()->reducedLevels().empty();
+                for (std::int64_t& stride : volume->stride) {
+                    stride = fromLevels ? static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(stride)) : stride;
+                }
+                const auto sample = [&](const Pipeline& from, Frame frame) {
+                    return Sampler{engine, from, frame, byteLimit, true}.sample(from.info().region(), volume->stride,
+                                                                                progress);
+                };
+                std::vector<Volume> values;
+                for (const int channel : channels) {
+                    values.push_back(sample(pipeline, {channel, chosenFrame(pipeline.info(), view).time}));
+                    progress.report(1);
+                }
+                volume->encode(values);
+                if (shown.info().content != Content::Intensity) {
+                    volume->overlay(sample(shown, chosenFrame(shown.info(), view)));
+                }
+                return [key, volume](Survey& survey) {
+                    survey.volume_ = volume;
+                    survey.volumeKey_ = key;
+                };
+            }};
 }
 
 std::string Survey::wantedObjectsKey() const {

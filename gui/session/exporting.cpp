@@ -72,7 +72,7 @@ QString usualExtension(const ImageInfo& info) {
 
 WriteOptions Exporting::writeOptions(bool overwrite, bool scaleToFit) const {
     WriteOptions options{overwrite, scaleToFit};
-    options.blockBytes = std::min(options.blockBytes, session_.byteLimit());
+    options.blockBytes = std::min(options.blockBytes, session_.byteLimit() / 2);
     return options;
 }
 

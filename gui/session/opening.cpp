@@ -166,23 +166,23 @@ void Opening::replay(const QString& title, const std::function<std::string()>& r
 }
 
 void Opening::applyMask(const QString& path) {
-    session_.tasks().read("Reading " + fileNameOf(path),
-                          [document = QPointer(session_.current()), path](const Progress& progress) {
-                              return [document, path, mask = readImage({pathOf(path)}, {}, progress).image] {
-                                  if (!document) {
-                                      return;
-                                  }
-                                  if (const Index3& size = document->shown().info().size; mask->info().size != size) {
-                                      throw Error(QString("%1: the mask is %2, but the image is %3")
-                                                      .arg(path, sizeText(mask->info().size), sizeText(size))
-                                                      .toStdString());
-                                  }
-                                  Roi roi = document->roi();
-                                  roi.maskPath = pathOf(path).string();
-                                  roi.mask = mask;
-                                  document->setRoi(roi, "Load Mask");
-                              };
-                          });
+    session_.tasks().read("Reading " + fileNameOf(path), [document = QPointer(session_.current()), path,
+                                                          limit = session_.residentLimit()](const Progress& progress) {
+        return [document, path, mask = readImage({pathOf(path)}, {.residentBytes = limit}, progress).image] {
+            if (!document) {
+                return;
+            }
+            if (const Index3& size = document->shown().info().size; mask->info().size != size) {
+                throw Error(QString("%1: the mask is %2, but the image is %3")
+                                .arg(path, sizeText(mask->info().size), sizeText(size))
+                                .toStdString());
+            }
+            Roi roi = document->roi();
+            roi.maskPath = pathOf(path).string();
+            roi.mask = mask;
+            document->setRoi(roi, "Load Mask");
+        };
+    });
 }
 
 void Opening::reread(Document& document, const ReadOptions& options) {

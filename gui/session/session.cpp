@@ -4,8 +4,18 @@
 #include <algorithm>
 
 namespace voxlens::gui {
+namespace {
 
-Session::Session(const EngineOptions& options) : options_(withNotices(options)), worker_(options_), tasks_(worker_) {
+/// The rest of the budget is for the voxels that the engine hands out, as byteLimit says.
+EngineOptions shareOfEngine(EngineOptions options) {
+    options.memoryBytes -= options.memoryBytes / 4;
+    return options;
+}
+
+}  // namespace
+
+Session::Session(const EngineOptions& options)
+    : options_(withNotices(options)), worker_(shareOfEngine(options_)), tasks_(worker_) {
     connect(&tasks_, &Tasks::failed, this, [this](const QString& message) {
         emit noticed({Notice::Level::Error, message});
     });
@@ -62,7 +72,7 @@ std::int64_t Session::byteLimit() const {
 
 void Session::useDevice(const std::string& choice) {
     options_.device = choice;
-    worker_.reconfigure(options_);
+    worker_.reconfigure(shareOfEngine(options_));
     device_.reset();
     show(current());
     askForDevice();

@@ -153,8 +153,11 @@ DocumentState loadedDocument(const Json& json, const fs::path& folder, std::int6
     Source source = loadedSource(json.at("source"), folder);
     source.options.residentBytes = residentBytes;
     const OpenedImage opened = source.read(progress);
-    DocumentState state{qt(opened.name),
-                        {source, opened.image, parseRecipe(json.at("recipe").dump(), readParameterImage)}};
+    const auto readOperand = [&](const fs::path& path) {  // It may have moved with the workspace.
+        const fs::path beside = folder / path.filename();
+        return readParameterImageWithin(fs::exists(path) || !fs::exists(beside) ? path : beside, residentBytes);
+    };
+    DocumentState state{qt(opened.name), {source, opened.image, parseRecipe(json.at("recipe").dump(), readOperand)}};
     state.rendering = loadedRendering(json);
     loadOptional(json, "stage", state.stage);
     loadOptional(json, "view", state.view);
@@ -172,7 +175,7 @@ DocumentState loadedDocument(const Json& json, const fs::path& folder, std::int6
     if (json.contains("mask")) {
         const fs::path mask = folder / json.at("mask").get<std::string>();
         try {
-            roi.mask = readImage({mask}).image;
+            roi.mask = readImage({mask}, {.residentBytes = residentBytes}).image;
             roi.maskPath = mask.string();
         } catch (const Error& error) {
             problems << error.what();

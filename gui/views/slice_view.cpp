@@ -165,7 +165,9 @@ void SliceView::drawAnnotations(QPainter& painter) {
     } else if (adjustedLayer(document_) == Layer::Difference) {
         drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, "After − before");
     } else if (const std::int64_t stride = std::ranges::max(now.stride()); stride > 1) {
-        drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, QString("Reduced 1:%1").arg(stride));
+        const TilePtr& tile = results_.preview().slice(plane_).result;
+        const QString label = tile && tile->averaged ? "Reduced level 1:%1" : "Reduced 1:%1";
+        drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, label.arg(stride));
     }
     if (view.ruler) {
         drawRuler(painter, now, *view.ruler, info.geometry, view.cursor);
@@ -196,7 +198,7 @@ void SliceView::probe() {
     if (slice.before != slice.result) {
         text += "   before " + valuesOf(*slice.before);
     }
-    emit probed(text);
+    emit probed(slice.result->averaged ? text + "   in the reduced level" : text);
 }
 
 }  // namespace voxlens::gui

@@ -106,8 +106,8 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
     if (picture_.isNull() || !renderer_.problem().isEmpty()) {
         painter.setPen(QColor(0x9aa1b0));
-        const QString text =
-            renderer_.problem().isEmpty() ? "Preparing the 3D view…" : "No 3D view. " + renderer_.problem() + '.';
+        const QString waiting = results_.paused() ? "Cancelled" : "Preparing the 3D view…";
+        const QString text = renderer_.problem().isEmpty() ? waiting : "No 3D view. " + renderer_.problem() + '.';
         painter.drawText(rect().adjusted(24, 24, -24, -24), Qt::AlignCenter | Qt::TextWordWrap, text);
         return;
     }
