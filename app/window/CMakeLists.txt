@@ -2,3 +2,4 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets)
 
 add_executable(voxlens main.cpp)
 target_link_libraries(voxlens PRIVATE voxlens_gui CLI11::CLI11)
+install(TARGETS voxlens)
