@@ -4,6 +4,7 @@
 
 #include "compute/image/text.h"
 #include "io/formats/format_table.h"
+#include "io/image_hash.h"
 #include "io/storage/array_shape.h"
 #include "io/storage/conversion.h"
 #include "io/storage/file_error.h"
@@ -117,13 +118,42 @@ void warnOfLostGeometry(const Format& format, const Geometry& geometry, std::vec
     }
 }
 
+/// As long as a real one.
+constexpr std::string_view pendingHash = "xxh3:not-yet-computed";
+
+bool takesHashLast(const Format& format, const std::filesystem::path& path) {
+    return !namesSequence(path) && !lowerCase(extensionOf(path)).ends_with(".gz") &&
+           (format.noteInFront || !format.embedsNote);
+}
+
+void replacePendingHash(const std::filesystem::path& path, const std::string& hash) {
+    const BytesPtr bytes = bytesOfFile(path);
+    std::size_t at = std::string::npos;
+    for (std::int64_t length = 4096; at == std::string::npos && length / 2 < noteByteLimit; length *= 2) {
+        at = bytes->text(0, length).find(pendingHash);
+    }
+    if (at == std::string::npos || hash.size() != pendingHash.size()) {
+        throw std::logic_error("the header has no room for the input's hash");
+    }
+    const auto sink = reopenFile(path);
+    sink->writeText(static_cast<std::int64_t>(at), hash);
+    sink->finish();
+}
+
 void writeOneFile(const Format& format, const StoredImage& image, const std::filesystem::path& path,
                   const WriteOptions& options, const Progress& progress, std::vector<std::string>& warnings) {
     const ImageInfo& info = image.info;
-    const std::string note = formatNote({info.size, info.geometry, info.colours, info.content, options.provenance});
-    format.write({ExportView(image), path, note, options, progress, warnings});
-    if (!format.embedsNote && note != formatNote({info.size})) {
-        writeSidecar(path, note);
+    Note note{info.size, info.geometry, info.colours, info.content, options.provenance};
+    const bool pending = note.provenance && note.provenance->inputHash == pendingHash;
+    format.write({ExportView(image), path, formatNote(note), options, progress.part(0, pending ? 0.95 : 1), warnings});
+    if (pending) {
+        note.provenance->inputHash = options.inputHash->finish(progress.part(0.95, 1), options);
+        if (format.embedsNote) {
+            replacePendingHash(path, note.provenance->inputHash);
+        }
+    }
+    if (const std::string text = formatNote(note); !format.embedsNote && text != formatNote({info.size})) {
+        writeSidecar(path, text);
     }
 }
 
@@ -178,12 +208,18 @@ void checkWritable(const ImageInfo& info, const std::filesystem::path& path, con
     });
 }
 
-std::vector<std::string> writeImage(const ImageSource& image, const std::filesystem::path& path,
-                                    const WriteOptions& options, const Progress& progress) {
+std::vector<std::string> writeImage(const ImageSource& image, const std::filesystem::path& path, WriteOptions options,
+                                    Progress progress) {
     checkWritable(image.info(), path, options);
+    const std::filesystem::path output = withoutTrailingSlash(path);
+    const Format& format = formatToWrite(output);
+    if (options.provenance && options.inputHash != nullptr) {
+        const bool last = takesHashLast(format, output);
+        options.provenance->inputHash =
+            last ? std::string(pendingHash) : options.inputHash->finish(progress.part(0, 0.15), options);
+        progress = progress.part(last ? 0 : 0.15, 1);
+    }
     return namingFile(path, [&] {
-        const std::filesystem::path output = withoutTrailingSlash(path);
-        const Format& format = formatToWrite(output);
         std::vector<std::string> warnings;
         StoredImage fitted{image.info(), [&](Frame frame, const Region& region, const Progress& reading) {
                                return image.read(frame, region, reading);

@@ -5,12 +5,18 @@
 
 namespace voxlens {
 
+class InputHash;
+
 struct WriteOptions {
     bool overwrite = false;
 
     /// Maps the value range onto a type that the format holds, where it cannot hold this one.
     bool scaleToFit = false;
     std::optional<Provenance> provenance{};
+
+    /// Supplies the provenance's hash. Where the format allows, that is after the voxels, which saves reading them
+    /// twice.
+    const InputHash* inputHash = nullptr;
     std::int64_t blockBytes = std::int64_t{256} << 20;  ///< Asked for at a time; the block before is still held.
     bool resume = false;          ///< Continues an unfinished OME-Zarr output of the same provenance.
     bool keepUnfinished = false;  ///< Leaves a failed OME-Zarr output for `resume`.
@@ -40,14 +46,11 @@ public:
 /// A run of two or more # in the name, as in `slices/s###.png`, asks for a numbered file for each slice.
 /// Returns a warning for each thing that the format could not keep. Throws Error naming the file.
 std::vector<std::string> writeImage(const ImageSource& image, const std::filesystem::path& path,
-                                    const WriteOptions& options = {}, const Progress& progress = {});
+                                    WriteOptions options = {}, Progress progress = {});
 
 /// Throws what writeImage would for a wrong name, folder or shape, without reading a voxel.
 void checkWritable(const ImageInfo& info, const std::filesystem::path& path, const WriteOptions& options = {});
 
 std::vector<FileFormat> writableFormats();
-
-/// A hash of the voxels, for Provenance::inputHash. The options set how the reading is divided, not the result.
-std::string hashOf(const ImageSource& image, const Progress& progress = {}, const WriteOptions& options = {});
 
 }  // namespace voxlens

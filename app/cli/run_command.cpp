@@ -4,6 +4,7 @@
 #include "app/cli/terminal.h"
 #include "compute/pipeline/recipe.h"
 #include "io/batch.h"
+#include "io/image_hash.h"
 
 namespace voxlens {
 namespace {
@@ -18,17 +19,18 @@ public:
         options.keepUnfinished = true;
         checkWritable({}, output, options);
         const OpenedImage opened = openRequested(request_, inputs);
-        const Pipeline pipeline(opened.image, steps_);
+        const InputHash input(opened.image);
+        const Pipeline pipeline(input.image(), steps_);
         checkWritable(pipeline.info(), output, options);
         // A conversion needs no OpenCL device.
         if (!steps_.empty() && !engine_) {
             engine_.emplace(request_.engine);
         }
         const bool leads = options.team.leads();
-        options.provenance = {VOXLENS_VERSION, formatRecipe(steps_, false),
-                              hashOf(*opened.image, ProgressLine("hashing " + opened.name, leads).progress(), options)};
+        options.provenance = {VOXLENS_VERSION, formatRecipe(steps_, false), {}};
+        options.inputHash = &input;
         options.otherInputs = hashesOfOperands();
-        const ImagePtr result = engine_ ? engine_->imageOf(pipeline) : opened.image;
+        const ImagePtr result = engine_ ? engine_->imageOf(pipeline) : input.image();
         const auto warnings = writeImage(*result, output, options,
                                          ProgressLine("writing " + output.filename().string(), leads).progress());
         if (leads) {
@@ -43,7 +45,7 @@ private:
             for (const Parameter& parameter : step.operation().parameters) {
                 if (const auto* operand = std::get_if<Operand>(&step.value(parameter.name));
                     operand != nullptr && operand->image) {
-                    hashes += hashOf(*operand->image, ProgressLine("hashing", false).progress(), request_.writing);
+                    hashes += hashOf(operand->image, ProgressLine("hashing", false).progress(), request_.writing);
                 }
             }
         }

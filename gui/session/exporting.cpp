@@ -12,6 +12,7 @@
 #include "gui/document/layers.h"
 #include "gui/render/isosurface.h"
 #include "io/batch.h"
+#include "io/image_hash.h"
 
 namespace voxlens::gui {
 namespace {
@@ -19,9 +20,11 @@ namespace {
 std::vector<std::string> writeResult(Engine& engine, const ImagePtr& input, const std::vector<Step>& steps,
                                      const std::filesystem::path& path, WriteOptions options,
                                      const Progress& progress) {
-    const Pipeline pipeline(input, steps);
-    options.provenance = {VOXLENS_VERSION, formatRecipe(steps, false), hashOf(*input, progress.part(0, 0.1), options)};
-    return writeImage(*engine.imageOf(pipeline), path, options, progress.part(0.1, 1));
+    const InputHash hash(input);
+    const Pipeline pipeline(hash.image(), steps);
+    options.provenance = {VOXLENS_VERSION, formatRecipe(steps, false), {}};
+    options.inputHash = &hash;
+    return writeImage(*engine.imageOf(pipeline), path, options, progress);
 }
 
 Notice batchNotice(const std::vector<BatchItem>& items, const QString& folder) {

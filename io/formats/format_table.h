@@ -24,8 +24,9 @@ struct Format {
     bool flat = false;                                                         ///< Writes one slice only.
     bool timeless = false;                                                     ///< Writes one time point only.
     bool embedsNote = true;                                                    ///< Else the note goes into a sidecar.
-    bool namesAxes = false;  ///< Its reader takes ReadOptions::axes that name every axis.
-    bool folder = false;     ///< Stored as a folder, which its writer stages itself.
+    bool noteInFront = false;  ///< Unless the file is compressed, it embeds the note as plain text before the voxels.
+    bool namesAxes = false;    ///< Its reader takes ReadOptions::axes that name every axis.
+    bool folder = false;       ///< Stored as a folder, which its writer stages itself.
     std::vector<std::string> readOnlyExtensions{};
 
     bool writes(const std::string& extension) const {

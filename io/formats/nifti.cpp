@@ -268,6 +268,7 @@ Format niftiFormat() {
                 [](std::string_view head) {
                     return head.size() >= 348 && (head.substr(344, 3) == "n+1" || head.substr(4, 3) == "n+2");
                 },
+            .noteInFront = true,
             .readOnlyExtensions = {".hdr", ".img", ".hdr.gz", ".img.gz"}};
 }
 

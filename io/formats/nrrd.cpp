@@ -230,7 +230,8 @@ Format nrrdFormat() {
             .extensions = {".nrrd", ".nhdr"},
             .read = readNrrd,
             .write = writeNrrd,
-            .recognises = [](std::string_view head) { return head.starts_with("NRRD000"); }};
+            .recognises = [](std::string_view head) { return head.starts_with("NRRD000"); },
+            .noteInFront = true};
 }
 
 }  // namespace voxlens

@@ -17,7 +17,7 @@ std::vector<Region> slabsOf(const Region& region, std::int64_t voxels) {
 }
 
 std::vector<Region> blocksOf(const Region& region, std::int64_t voxels, const Index3& grain) {
-    constexpr Index3 eagerness{1, 8, 8};  // Long rows mean few system calls and full vectors.
+    constexpr Index3 eagerness{1, 32, 32};  // Long rows mean few system calls, and whole ones serve the input's hash.
     Index3 size = region.size;
     while (productOf(size) > voxels) {
         int longest = -1;

@@ -42,6 +42,15 @@ def test_a_volume_larger_than_the_budget_gives_the_same_voxels(cli, name):
     same(cli.read(name.split("/")[0], *STEPS, "--memory", "2M"), dilated(a))
 
 
+@pytest.mark.parametrize("name", ["b.npy", "b.nii", "b.nii.gz", "b.nrrd", "b.nhdr", "b.tif", "b.ome.tif", "b.h5"])
+@pytest.mark.parametrize("steps", [[], STEPS, ["--step", "crop:y=20,z=10,height=30,depth=40"]])
+def test_the_recorded_hash_is_that_of_the_whole_input_however_it_was_read(cli, name, steps):
+    np.save("a.npy", voxels((70, 150, 260)))
+    cli.ok("run", "a.npy", "-o", "loaded.zarr")
+    cli.ok("run", "a.npy", *steps, "-o", name, "--memory", "2M")
+    assert cli.info(name)["provenance"]["input_hash"] == cli.info("loaded.zarr")["provenance"]["input_hash"]
+
+
 @pytest.mark.parametrize("name", ["b.npy", "b.nii", "b.tif", "b.mrc"])
 def test_loading_takes_little_more_than_the_voxels_and_streaming_little_more_than_the_budget(cli, name):
     size = np.lib.format.open_memmap("a.npy", "w+", "uint16", (256, 512, 512)).nbytes

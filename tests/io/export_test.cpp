@@ -1,4 +1,5 @@
 #include "io/batch.h"
+#include "io/image_hash.h"
 #include "io/storage/byte_sink.h"
 #include "io/storage/byte_source.h"
 #include "io/storage/note.h"
@@ -26,7 +27,7 @@ TEST(Export, ACancelLeavesOnlyTheEarlierOutput) {
         EXPECT_THROW(writeImage(*randomImage({.size = {300, 8, 9}}), folder / name, {.overwrite = true}, cancelling),
                      Cancelled);
         EXPECT_EQ(namesIn(folder.path()), before);
-        EXPECT_EQ(hashOf(*readImage({name == "a##.png" ? folder.path() : folder / name}).image), hashOf(*earlier));
+        EXPECT_EQ(hashOf(readImage({name == "a##.png" ? folder.path() : folder / name}).image), hashOf(earlier));
     }
 }
 
@@ -58,7 +59,7 @@ TEST(Note, OfFormat1IsStillRead) {
     EXPECT_TRUE(note.geometry == obliqueGeometry && note.content == Content::Mask);
     const Provenance provenance = note.provenance.value_or(Provenance{});
     EXPECT_THAT(provenance.recipe, ::testing::HasSubstr(R"("op":"erode")"));
-    EXPECT_EQ(provenance.inputHash, hashOf(*makeImage(Volume::of(VoxelType::UInt8, note.size, std::vector{1.0, 0.0}))));
+    EXPECT_EQ(provenance.inputHash, hashOf(makeImage(Volume::of(VoxelType::UInt8, note.size, std::vector{1.0, 0.0}))));
     EXPECT_EQ(formatNote(note) + "\n", text);
 }
 

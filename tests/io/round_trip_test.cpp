@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "io/formats/tiff/tiff_dialects.h"
+#include "io/image_hash.h"
 #include "tests/io/test_images.h"
 
 namespace voxlens {
@@ -13,7 +14,7 @@ constexpr std::array volumeExtensions{".npy",  ".nii", ".nii.gz", ".tif", ".ome.
 void expectRoundTrip(const ImageInfo& info, const std::string& extension, std::int64_t blockBytes = 1 << 20) {
     const ScratchFolder folder;
     const ImagePtr image = randomImage(info);
-    const Provenance provenance{"0.1.0", R"({"steps":["a \"quoted\" <b> & c:=\\ \n"]})", hashOf(*image)};
+    const Provenance provenance{"0.1.0", R"({"steps":["a \"quoted\" <b> & c:=\\ \n"]})", hashOf(image)};
     writeImage(*image, folder / ("a" + extension), {.provenance = provenance, .blockBytes = blockBytes});
     const OpenedImage opened = readImage({folder / ("a" + extension)});
     const ImageInfo& got = opened.image->info();
@@ -108,10 +109,9 @@ TEST(Hash, DependsOnVoxelsAndShape_NotOnHowTheyAreRead) {
     const ScratchFolder folder;
     const ImagePtr image = randomImage({{7, 6, 5}, 2});
     writeImage(*image, folder / "a.npy");
-    EXPECT_EQ(hashOf(*readImage({folder / "a.npy"}, {.residentBytes = 1}).image, {}, {.blockBytes = 20}),
-              hashOf(*image));
+    EXPECT_EQ(hashOf(readImage({folder / "a.npy"}, {.residentBytes = 1}).image, {}, {.blockBytes = 20}), hashOf(image));
     const auto hash = [](const Index3& size, const std::vector<double>& values) {
-        return hashOf(*makeImage(Volume::of(VoxelType::UInt8, size, values)));
+        return hashOf(makeImage(Volume::of(VoxelType::UInt8, size, values)));
     };
     EXPECT_NE(hash({2, 2, 1}, {1, 2, 3, 4}), hash({2, 2, 1}, {3, 4, 1, 2}));
     EXPECT_NE(hash({2, 2, 1}, {1, 2, 3, 4}), hash({2, 1, 2}, {1, 2, 3, 4}));

@@ -1,5 +1,6 @@
 #include "io/samples.h"
 
+#include "io/image_hash.h"
 #include "tests/io/test_images.h"
 
 namespace voxlens {
@@ -7,7 +8,7 @@ namespace {
 
 TEST(Samples, AreTheSameEveryTime) {
     for (const Sample& sample : samples()) {
-        EXPECT_EQ(hashOf(*readImage({sample.input}).image), hashOf(*generateSample(sample.input)));
+        EXPECT_EQ(hashOf(readImage({sample.input}).image), hashOf(generateSample(sample.input)));
     }
     EXPECT_THAT(refusalOf([] { readImage({"sample:cell"}); }), ::testing::HasSubstr("use sample:cells"));
 }

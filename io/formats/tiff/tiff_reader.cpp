@@ -161,7 +161,8 @@ Format tiffFormat() {
             .read = readTiff,
             .write = writeTiff,
             .recognises = startsAsTiff,
-            .keeps = Keeps::Position};
+            .keeps = Keeps::Position,
+            .noteInFront = true};
 }
 
 Format omeTiffFormat() {
