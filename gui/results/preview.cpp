@@ -137,7 +137,7 @@ void Preview::refresh() {
         partlyDelivered_ = false;
     }
     line_.submit(key,
-                 [this, self = QPointer<QObject>(this), requests, view, shown, huge, before = document_.before(),
+                 [this, self = QPointer<QObject>(this), key, requests, view, shown, huge, before = document_.before(),
                   byteLimit = byteLimit_](Engine& engine, const Progress& progress) -> Delivery {
                      QElapsedTimer timer;
                      timer.start();
@@ -153,9 +153,13 @@ void Preview::refresh() {
                          const Progress part = progress.share(done.size(), requests.size());
                          done[request.plane] = request.fulfil(engine, byteLimit, part);
                          if ((huge || timer.elapsed() > 150) && done.size() < requests.size()) {
-                             deliver(self, [this, publish, done] {
+                             deliver(self, [this, publish, done, key, huge] {
                                  partlyDelivered_ = true;
                                  publish(done);
+                                 if (huge && line_.busy() && line_.key() != key) {  // A later request waits.
+                                     line_.cancel();
+                                     refresh();
+                                 }
                              });
                          }
                      }

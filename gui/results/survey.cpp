@@ -96,7 +96,10 @@ void Survey::restart() {
 void Survey::advance() {
     const std::vector<Chore> wanted = chores();
     const auto isWanted = [&](const std::string& key) { return std::ranges::count(wanted, key, &Chore::key) > 0; };
-    if (line_.busy() && !isWanted(line_.key())) {
+    const std::string volumeKey = wantedVolumeKey();
+    const bool volumeWaits =
+        samplesFirst() && volumeKey != volumeKey_ && volumeKey != line_.key() && !failedKeys_.contains(volumeKey);
+    if (line_.busy() && (!isWanted(line_.key()) || volumeWaits)) {
         line_.cancel();
     }
     if (!paused_ && !resting_.isActive() && !preview_.line().busy()) {
@@ -139,12 +142,15 @@ std::vector<Survey::Chore> Survey::chores() const {
         all.push_back(objectsChore());
     }
     if (!wantedVolumeKey().empty()) {
-        // The 3D view samples an image that is too large for memory, which is far quicker than measuring it.
-        const bool huge = document_.shown().info().region().voxelCount() > byteLimit_;
-        all.insert(huge ? all.begin() : all.end(), volumeChore());
+        all.insert(samplesFirst() ? all.begin() : all.end(), volumeChore());
     }
     addStatistics(document_.before());
     return all;
+}
+
+/// The 3D view samples an image that is too large for memory, which is far quicker than measuring it.
+bool Survey::samplesFirst() const {
+    return !wantedVolumeKey().empty() && document_.shown().info().region().voxelCount() > byteLimit_;
 }
 
 Survey::Chore Survey::statisticsChore(const Pipeline& pipeline, Frame frame) const {

@@ -67,6 +67,7 @@ private:
     void advance();
     std::optional<Chore> nextChore() const;
     std::vector<Chore> chores() const;
+    bool samplesFirst() const;
     Chore statisticsChore(const Pipeline& pipeline, Frame frame) const;
     Chore volumeChore() const;
     Chore objectsChore() const;

@@ -4,8 +4,10 @@ find_program(XVFB_RUN xvfb-run)
 add_library(window_driver STATIC window_driver.cpp)
 target_link_libraries(window_driver PUBLIC voxlens_gui Qt6::Test)
 
-add_executable(preview-bench preview_bench.cpp)
-target_link_libraries(preview-bench PRIVATE window_driver nlohmann_json::nlohmann_json)
+foreach(name opening preview)
+  add_executable(${name}-bench ${name}_bench.cpp)
+  target_link_libraries(${name}-bench PRIVATE window_driver nlohmann_json::nlohmann_json)
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(window-tests main.cpp window_fixture.cpp ${sources})
