@@ -45,10 +45,10 @@ set(CPACK_DEBIAN_PACKAGE_NAME voxlens)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Morphology, convolution, thresholds, labelling and statistics follow the slider,
-on a GPU or on the CPU. Results are exported with their geometry intact.
-voxlens-cli runs the same steps without a display, also on volumes that are
-larger than memory.")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Morphology, convolution, thresholds, labelling and statistics follow the
+slider, on a GPU or on the CPU. Results are exported with their geometry
+intact. voxlens-cli runs the same steps without a display, also on volumes
+that are larger than memory.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so is not among the linked libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, libgl1-mesa-dri, pocl-opencl-icd, qt6-qpa-plugins")

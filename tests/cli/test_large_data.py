@@ -51,6 +51,7 @@ def test_the_recorded_hash_is_that_of_the_whole_input_however_it_was_read(cli, n
     assert cli.info(name)["provenance"]["input_hash"] == cli.info("loaded.zarr")["provenance"]["input_hash"]
 
 
+@pytest.mark.skipif("VOXLENS_SANITIZED" in os.environ, reason="a sanitizer holds memory of its own")
 @pytest.mark.parametrize("name", ["b.npy", "b.nii", "b.tif", "b.mrc"])
 def test_loading_takes_little_more_than_the_voxels_and_streaming_little_more_than_the_budget(cli, name):
     size = np.lib.format.open_memmap("a.npy", "w+", "uint16", (256, 512, 512)).nbytes

@@ -39,9 +39,11 @@ void parseWatched(gdcm::Reader& reader, const std::string& path, const std::func
     // GDCM allocates whatever length an element claims.
     rlimit usual{};
     getrlimit(RLIMIT_DATA, &usual);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // Their shadow memory is beyond any limit.
     const rlimit tight{std::min<rlim_t>((512 << 20) + 64 * std::filesystem::file_size(path), usual.rlim_cur),
                        usual.rlim_max};
     setrlimit(RLIMIT_DATA, &tight);
+#endif
     bool parsed = false;
     try {
         parsed = parse();
