@@ -19,6 +19,9 @@ double unitRatio(Unit from, Unit to);
 
 using Vector3 = std::array<double, 3>;
 
+/// What positions refer to, in the order of NIfTI's codes.
+enum class Space { Scanner, Aligned, Talairach, Mni, Template };
+
 /// Where the voxels lie in space: position = origin + direction · (index ∘ spacing), in LPS coordinates.
 struct Geometry {
     Vector3 spacing{1, 1, 1};
@@ -26,6 +29,7 @@ struct Geometry {
     Vector3 origin{};
     std::array<double, 9> direction{1, 0, 0, 0, 1, 0, 0, 0, 1};  ///< Row-major; column i is voxel axis i.
     bool oriented = false;  ///< The file states a direction, so left, posterior and superior mean something.
+    Space space = Space::Scanner;
 
     Vector3 positionOf(const Vector3& index) const;
     Geometry inUnit(Unit other) const;

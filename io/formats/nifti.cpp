@@ -45,6 +45,8 @@ Geometry niftiGeometry(const Header& header, bool analyze) {
         }
         geometry = mirrored(geometry);
         geometry.oriented = true;
+        const int code = header.sform_code > 0 ? header.sform_code : header.qform_code;
+        geometry.space = code <= 1 + static_cast<int>(Space::Template) ? static_cast<Space>(code - 1) : Space::Aligned;
     }
     const int unit = analyze ? 0 : XYZT_TO_SPACE(header.xyzt_units);
     geometry.unit = unit == NIFTI_UNITS_METER    ? Unit::Metre
@@ -206,8 +208,8 @@ void setNiftiGeometry(Header& header, Geometry geometry) {
     header.qoffset_y = q[4];
     header.qoffset_z = q[5];
     header.pixdim[0] = q[6];
-    header.sform_code = NIFTI_XFORM_SCANNER_ANAT;
-    header.qform_code = shearOf(geometry) < 0.02 ? NIFTI_XFORM_SCANNER_ANAT : 0;  // A quaternion holds no shear.
+    header.sform_code = NIFTI_XFORM_SCANNER_ANAT + static_cast<int>(geometry.space);
+    header.qform_code = shearOf(geometry) < 0.02 ? header.sform_code : 0;  // A quaternion holds no shear.
 }
 
 template <class Header>

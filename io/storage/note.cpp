@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> colourModelNames{"channels", "grey-alpha", "rgb", "rgba"};
 constexpr std::array<std::string_view, 3> contentNames{"intensity", "mask", "labels"};
+constexpr std::array<std::string_view, 5> spaceNames{"scanner", "aligned", "talairach", "mni", "template"};
 
 template <class Enum>
 Enum enumNamed(std::span<const std::string_view> names, const std::string& name) {
@@ -66,6 +67,9 @@ std::string formatNote(const Note& note) {
                           {"oriented", geometry.oriented},
                           {"colours", colourModelNames.at(static_cast<std::size_t>(note.colours))},
                           {"content", contentNames.at(static_cast<std::size_t>(note.content))}};
+    if (geometry.space != Space::Scanner) {
+        fields["space"] = spaceNames.at(static_cast<std::size_t>(geometry.space));
+    }
     if (const auto& provenance = note.provenance) {
         fields["provenance"] = {
             {"version", provenance->version},
@@ -92,6 +96,7 @@ Note parseNote(std::string_view text) {
         fields.at("direction").get_to(note.geometry.direction);
         fields.at("oriented").get_to(note.geometry.oriented);
         note.geometry.unit = unitNamed(fields.at("unit").get<std::string>()).value_or(Unit::None);
+        note.geometry.space = enumNamed<Space>(spaceNames, fields.value("space", ""));
         note.colours = enumNamed<ColourModel>(colourModelNames, fields.at("colours"));
         note.content = enumNamed<Content>(contentNames, fields.at("content"));
         if (const auto found = fields.find("provenance"); found != fields.end()) {
@@ -110,7 +115,9 @@ void applyNote(const Note& note, ImageInfo& info) {
         return;
     }
     if (agreesWithNote(info.geometry, note.geometry, info.size)) {
+        const Space stated = info.geometry.space;
         info.geometry = note.geometry;
+        info.geometry.space = stated != Space::Scanner ? stated : note.geometry.space;
     }
     info.content = note.content;
     if (note.colours == ColourModel::Channels || info.channels == static_cast<int>(note.colours) + 1) {

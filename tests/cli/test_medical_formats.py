@@ -57,6 +57,16 @@ def test_nibabel_reads_our_nifti(cli, name):
     assert image.header.get_xyzt_units()[0] == "mm"
 
 
+@pytest.mark.parametrize("code", [1, 2, 3, 4, 5])
+def test_a_template_space_survives_steps_and_other_formats(cli, code):
+    image = nib.Nifti1Image(voxels().T, RAS)
+    image.set_sform(RAS, code)
+    image.to_filename("a.nii")
+    cli.ok("run", "a.nii", "--step", "crop:x=1", "--step", "erode", "-o", "b.nrrd")
+    cli.ok("run", "b.nrrd", "-o", "c.nii")
+    assert nib.load("c.nii").header["sform_code"] == code
+
+
 def test_long_sides_become_nifti2_and_nanometres_micrometres(cli):
     np.save("a.npy", voxels((2, 2, 40000)))
     cli.ok("run", "a.npy", "--spacing", "250nm", "-o", "a.nii")
