@@ -192,3 +192,13 @@ def test_exports_hold_no_patient_or_folder_name(cli):
         cli.ok("run", series("Jane Doe"), "-o", name)
     written = b"".join(path.read_bytes() for path in Path().glob("a.*"))
     assert b"xxh3:" in written and not any(word in written for word in (b"Doe", b"P4711", b"1.2.3"))
+
+
+def test_a_file_without_pixels_stops_only_the_series_of_its_folder(cli):
+    series("cd/a")
+    save("cd/b/stripped", STORED[0], Rows=None, Columns=None, PixelData=None, SeriesInstanceUID="1.2.4")
+    same(cli.read("cd"), STORED)
+    assert "b/stripped" in cli.info("cd")["warnings"][0]
+    series("cd/b", SeriesInstanceUID="1.2.4", SeriesNumber=3)
+    assert "7x6x5, in 'b'" in cli.refusal("info", "cd")
+    assert "stripped: the file has no pixels" in cli.refusal("info", "cd", "--series", 3)

@@ -28,13 +28,22 @@ bool stackTogether(const DicomSlice& a, const DicomSlice& b) {
            std::ranges::equal(a.frame().pixelSpacing, b.frame().pixelSpacing, near);
 }
 
+/// A file that cannot be read, and why.
+using DicomDamage = std::pair<std::filesystem::path, FileError>;
+
 std::vector<DicomSeries> groupDicomFiles(DicomDecoder& decoder, const std::vector<std::filesystem::path>& paths,
-                                         const Progress& progress) {
+                                         std::vector<DicomDamage>& damaged, const Progress& progress) {
     std::vector<DicomSeries> groups;
     std::set<std::tuple<DicomText, DicomText, int, Vector3>> seen;
     for (std::size_t i = 0; i < paths.size(); ++i) {
         progress.share(i, paths.size()).report(0);
-        const auto file = std::make_shared<const DicomFile>(decoder.describe(paths[i]));
+        std::shared_ptr<const DicomFile> file;
+        try {
+            file = std::make_shared<const DicomFile>(decoder.describe(paths[i]));
+        } catch (const FileError& error) {
+            damaged.emplace_back(paths[i], error);
+            continue;
+        }
         const DicomHeader& header = file->header;
         // Some anonymisers give every file one id, so a copy must agree in more than that.
         const bool copy =
@@ -47,9 +56,16 @@ std::vector<DicomSeries> groupDicomFiles(DicomDecoder& decoder, const std::vecto
             (group == groups.end() ? groups.emplace_back() : *group).push_back(slice);
         }
     }
+    if (groups.empty() && !damaged.empty()) {
+        throw damaged.front().second;
+    }
     std::ranges::stable_sort(
         groups, {}, [](const DicomSeries& g) { return std::pair(g[0].file->header.seriesNumber, -std::ssize(g)); });
     return groups;
+}
+
+std::filesystem::path folderOfSlice(const DicomSlice& slice) {
+    return slice.file->path.parent_path();
 }
 
 const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, const std::string& wanted) {
@@ -58,6 +74,8 @@ const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, con
     }
     std::vector<PartNeeded::Part> parts;
     std::map<int, int> uses;
+    const bool spread = std::ranges::any_of(
+        groups, [&](const DicomSeries& group) { return folderOfSlice(group[0]) != folderOfSlice(groups[0][0]); });
     for (const DicomSeries& group : groups) {
         const DicomHeader& header = group.front().file->header;
         const int use = ++uses[header.seriesNumber];
@@ -67,9 +85,24 @@ const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, con
         }
         parts.push_back({id, excerpt(std::string(header.modality.data()) + " " + header.description.data()) + ", " +
                                  std::to_string(header.columns) + "x" + std::to_string(header.rows) + "x" +
-                                 std::to_string(group.size())});
+                                 std::to_string(group.size()) +
+                                 (spread ? ", in " + excerpt(folderOfSlice(group[0]).filename().string()) : "")});
     }
     throw choiceAmong(parts, PartNeeded::Kind::Series, wanted);
+}
+
+/// A damaged file in a folder of the series may be one of its slices, so it is an error. Any other is a warning.
+std::vector<std::string> judgeDamage(const DicomSeries& series, const std::vector<DicomDamage>& damaged) {
+    for (const auto& [path, error] : damaged) {
+        if (std::ranges::count(series, path.parent_path(), folderOfSlice) > 0) {
+            throw error;
+        }
+    }
+    if (damaged.empty()) {
+        return {};
+    }
+    return {"unreadable files in other folders are left out: " + std::to_string(damaged.size()) + ", such as " +
+            damaged.front().first.string()};
 }
 
 /// The lowest and the highest value that the stored bits can hold.
@@ -131,8 +164,10 @@ bool startsAsDicom(std::string_view head) {
 StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
                             const Progress& progress) {
     const auto decoder = std::make_shared<DicomDecoder>();
-    const DicomStack stack =
-        stackDicomSlices(chosenDicomSeries(groupDicomFiles(*decoder, paths, progress), options.part));
+    std::vector<DicomDamage> damaged;
+    const DicomSeries series = chosenDicomSeries(groupDicomFiles(*decoder, paths, damaged, progress), options.part);
+    const std::vector<std::string> leftOut = judgeDamage(series, damaged);
+    const DicomStack stack = stackDicomSlices(series);
     const DicomHeader header = stack.slices.front().file->header;
     const ArrayShape shape{
         "tzyxc", {stack.times, std::ssize(stack.slices) / stack.times, header.rows, header.columns, header.samples}};
@@ -152,6 +187,7 @@ StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, con
         return plane;
     };
     StoredImage stored{info, readByPlanes(info.type, readPlane), stack.warnings};
+    stored.warnings.insert(stored.warnings.end(), leftOut.begin(), leftOut.end());
     stored.depthUnknown = stack.depthUnknown;
     if (header.zeroIsWhite) {
         stored.warnings.emplace_back("the file is MONOCHROME1; its values are inverted, so that higher is brighter");

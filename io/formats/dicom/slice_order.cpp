@@ -39,8 +39,8 @@ double spacingOfGaps(const std::vector<double>& gaps, const std::vector<std::vec
                            " mm apart; their mean is used, so lengths along z are not exact");
     } else if (missing > 0) {
         warnings.push_back(formatNumber(missing) + (missing == 1 ? " slice is" : " slices are") +
-                           " missing, first after " + firstGap +
-                           "; the rest are stacked without the gap, so positions beyond it are wrong");
+                           " missing after the file " + firstGap + (missing == 1 ? "" : " or later") +
+                           "; the slices are stacked without gaps, so those beyond lie too close");
     }
     return total / (static_cast<double>(gaps.size()) + (even ? missing : 0));
 }

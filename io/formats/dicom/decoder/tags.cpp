@@ -147,7 +147,7 @@ DicomHeader headerOf(const gdcm::File& file) {
     const std::string storage(textOf(file.GetHeader(), {0x02, 0x02}));
     const auto kind = gdcm::MediaStorage::GetMSType(storage.c_str());
     if (!header.image && (set.IsEmpty() || (kind != gdcm::MediaStorage::MS_END && gdcm::MediaStorage::IsImage(kind)))) {
-        throw Error(dicomCutShort);
+        throw Error("the file has no pixels; if it was cut short, copy it again, or else move it out of the folder");
     }
     return header;
 }
