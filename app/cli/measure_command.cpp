@@ -21,6 +21,15 @@ ImagePtr intensityImageOf(const Request& request, const ImagePtr& input, const P
     return segmented && input->info().size == pipeline.info().size ? input : nullptr;
 }
 
+/// Each value of a grey image is scattered all over it, so their bounding boxes cover it many times.
+bool looksGrey(const ObjectTable& table, const ImageInfo& info) {
+    double covered = 0;
+    for (const MeasuredObject& object : table.objects) {
+        covered += static_cast<double>(object.bounds.voxelCount());
+    }
+    return info.content == Content::Intensity && covered > 16.0 * info.region().voxelCount();
+}
+
 }  // namespace
 
 void measureCommand(const Request& request) {
@@ -39,6 +48,10 @@ void measureCommand(const Request& request) {
             tables.push_back(engine.objects(pipeline, frame, intensity, ProgressLine("measuring").progress()));
             tables.back().frame = {request.channel.value_or(frame.channel), request.time.value_or(frame.time)};
         }
+    }
+    if (looksGrey(tables.front(), pipeline.info())) {
+        warn(request.inputs.front(),
+             {"each value was measured as an object, but this looks like a grey image; add --step threshold"});
     }
     if (request.output.empty()) {
         std::cout << formatCsv(tables);

@@ -67,6 +67,13 @@ def test_measure_after_steps_takes_intensities_from_the_input(cli):
     assert [(row["voxels"], row["mean"]) for row in csv.DictReader(table.splitlines())] == [("2", "20"), ("1", "50")]
 
 
+def test_measure_warns_of_a_grey_image_but_not_of_labels(cli):
+    np.save("grey.npy", voxels((64, 64), "uint8"))
+    np.save("labels.npy", np.arange(256, dtype="uint8").reshape(16, 16).repeat(4, 0).repeat(4, 1))
+    assert "--step threshold" in cli.ok("measure", "grey.npy").stderr
+    assert cli.ok("measure", "labels.npy").stderr == ""
+
+
 def test_bench_ops_and_devices(cli):
     devices = json.loads(cli.ok("devices", "--json").stdout)
     timings = json.loads(cli.ok("bench", "sample:cells", "--step", DIFFERENCE, "--json").stdout)
