@@ -15,3 +15,7 @@ endif()
 set(resources "${PROJECT_SOURCE_DIR}/resources")
 file(GLOB_RECURSE resource_files CONFIGURE_DEPENDS "${resources}/*.svg" "${resources}/*.qss" "${resources}/*.json")
 qt_add_resources(voxlens_gui voxlens_resources PREFIX /voxlens BASE "${resources}" FILES ${resource_files})
+
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*")
+qt_add_resources(voxlens_gui voxlens_manual PREFIX /manual BASE "${PROJECT_SOURCE_DIR}"
+  FILES "${PROJECT_SOURCE_DIR}/README.md" ${manual})

@@ -28,6 +28,11 @@ Parameter flagParameter(std::string name, std::string help, bool initial) {
     return {.name = std::move(name), .help = std::move(help), .kind = Parameter::Kind::Flag, .initial = initial};
 }
 
+Parameter captioned(std::string caption, Parameter parameter) {
+    parameter.caption = std::move(caption);
+    return parameter;
+}
+
 Parameter axesParameter() {
     return asAdvanced(choiceParameter("axes", "With xy, each slice is treated as a 2D image.", {"xyz", "xy"}));
 }

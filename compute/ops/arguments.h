@@ -12,6 +12,7 @@ inline constexpr Range anyNumber{std::numeric_limits<double>::lowest(), std::num
 Parameter choiceParameter(std::string name, std::string help, std::vector<std::string> choices,
                           std::string_view initial = {});  ///< By default, the first choice.
 Parameter flagParameter(std::string name, std::string help, bool initial);
+Parameter captioned(std::string caption, Parameter parameter);
 Parameter axesParameter();
 Parameter typeParameter();
 Parameter deltaParameter();

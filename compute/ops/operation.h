@@ -10,6 +10,10 @@ namespace voxlens {
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
 class Arguments;
+struct Request;
+
+/// The numbers that a step takes from its input, by the name of the unset parameter that each stands in for.
+using Findings = std::map<std::string, double>;
 
 /// The one declaration of an operation.
 struct Operation {
@@ -24,6 +28,12 @@ struct Operation {
 
     /// The element or stencil that the operation uses on such an input; empty for operations without one.
     std::function<Grid(const ImageInfo& input, const Arguments& arguments)> stencil{};
+
+    /// What the step finds in the first input of the request's node; empty for operations that find nothing.
+    std::function<Findings(const Request& request, const Arguments& arguments)> find{};
+
+    /// Values that suit such an input better than the defaults, for a form to start with.
+    std::function<std::map<std::string, Value>(const ImageInfo& input)> suggest{};
 
     /// Throws UsageError when there is no such parameter.
     const Parameter& parameter(std::string_view parameterName) const;

@@ -47,6 +47,10 @@ struct Parameter {
     std::vector<std::string> choices{};  ///< A Choice's values, or words that a Number takes too, such as "auto".
     std::vector<Condition> usedWhen{};   ///< The parameter has an effect only while all of these hold.
     bool advanced = false;               ///< Seldom changed, so a form may fold it away.
+
+    /// What a form shows, where the name or the choices are too terse.
+    std::string caption{};
+    std::vector<std::string> choiceCaptions{};
 };
 
 /// Reads a value as the command line writes it. Throws UsageError naming the parameter.

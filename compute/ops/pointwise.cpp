@@ -52,6 +52,10 @@ NodePtr planMask(const NodePtr& input, const Arguments& arguments) {
     return share(std::move(node));
 }
 
+std::map<std::string, Value> suggestMask(const ImageInfo& input) {
+    return {{"mask", std::string(input.content == Content::Intensity ? "with" : "this")}};
+}
+
 NodePtr planInvert(const NodePtr& input, const Arguments& /*arguments*/) {
     const VoxelType type = input->info.type;
     if (input->info.content == Content::Intensity) {
@@ -85,6 +89,11 @@ NodePtr planRescale(const NodePtr& input, const Arguments& arguments) {
                                      request.progress);
     };
     return share(std::move(node));
+}
+
+Findings findRescaledRange(const Request& request, const Arguments& /*arguments*/) {
+    const ValueRange range = rangeOfInput(request);
+    return {{"low", range.low}, {"high", range.high}};
 }
 
 /// One channel of an image, as an image of one channel.
@@ -163,13 +172,20 @@ std::vector<Operation> pointwiseOperations() {
                          .limits = anyNumber,
                          .scale = Parameter::Scale::Intensity};
     };
+    Parameter which =
+        choiceParameter("mask", "Which is the mask: the second image, or this step's own input.", {"with", "this"});
+    which.caption = "Mask is";
+    which.choiceCaptions = {"the second image", "this step's input"};
+    Parameter outside = intensity("outside", "The value of the other voxels.", 0.0);
+    outside.advanced = true;
     return {
         {"arithmetic",
          "Arithmetic",
          "Values",
          "Combines each voxel with that of a second image, or with a number.",
-         {choiceParameter("op", "What is computed. Difference is the absolute one.",
-                          {"add", "subtract", "multiply", "divide", "difference", "min", "max"}),
+         {captioned("Operation",
+                    choiceParameter("op", "What is computed. Difference is the absolute one.",
+                                    {"add", "subtract", "multiply", "divide", "difference", "min", "max"})),
           with,
           {.name = "number",
            .help = "A number to use in place of a second image.",
@@ -182,11 +198,12 @@ std::vector<Operation> pointwiseOperations() {
          "Apply mask",
          "Values",
          "Keeps an image's voxels where a mask is not zero.",
-         {operandParameter("The second image.", Operand{}),
-          choiceParameter("mask", "Which is the mask: the second image, or this step's own input.", {"with", "this"}),
-          flagParameter("invert", "Keeps the voxels where the mask is zero instead.", false),
-          intensity("outside", "The value of the other voxels.", 0.0)},
-         planMask},
+         {operandParameter("The second image.", Operand{}), which,
+          flagParameter("invert", "Keeps the voxels where the mask is zero instead.", false), outside},
+         planMask,
+         {},
+         {},
+         suggestMask},
         {"invert",
          "Invert",
          "Values",
@@ -200,7 +217,9 @@ std::vector<Operation> pointwiseOperations() {
          {intensity("low", "The value that becomes the least. Unset, it is the image's minimum."),
           intensity("high", "The value that becomes the greatest. Unset, it is the image's maximum."),
           voxelTypeParameter(VoxelType::UInt8)},
-         planRescale},
+         planRescale,
+         {},
+         findRescaledRange},
         {"convert",
          "Convert type",
          "Values",

@@ -74,6 +74,20 @@ NodePtr planFillHoles(const NodePtr& input, const Arguments& arguments) {
     return holding(Content::Mask, wholeFrameNode(input, VoxelType::UInt8, 4 + labellingScratch, fill));
 }
 
+/// Leaves no more than `count` of the kept objects: the largest, and among equals those with the lower labels.
+void keepLargest(std::vector<std::uint8_t>& keeps, const ObjectTally& tally, std::size_t count) {
+    std::vector<std::size_t> kept;
+    for (std::size_t label = 1; label < keeps.size(); ++label) {
+        if (keeps[label] != 0) {
+            kept.push_back(label);
+        }
+    }
+    std::ranges::stable_sort(kept, std::greater(), [&](std::size_t label) { return tally.sizes[label]; });
+    for (std::size_t rank = count; rank < kept.size(); ++rank) {
+        keeps[kept[rank]] = 0;
+    }
+}
+
 NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
     const ImageInfo& info = input->info;
     const bool labelled = info.type == VoxelType::UInt32;
@@ -87,7 +101,9 @@ NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
     Node node{.info = info,
               .inputs = {labelled ? input : labelNode(input, connectivityOf(arguments)), input},
               .wholeFrames = true};
-    node.run = [sizes, clearsBorder = arguments.flag("touching"), axes = arguments.axes()](const Request& request) {
+    const double* keep = arguments.find<double>("keep");
+    node.run = [sizes, count = keep != nullptr ? static_cast<std::size_t>(*keep) : 0,
+                clearsBorder = arguments.flag("touching"), axes = arguments.axes()](const Request& request) {
         const DeviceVolume labels = request.input(0);
         const auto greatest = static_cast<std::int64_t>(findRange(request.device, labels).high);
         if (greatest > std::max<std::int64_t>(labels.region.voxelCount(), 1 << 24)) {
@@ -100,6 +116,9 @@ NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
                                    const auto size = static_cast<double>(voxels);
                                    return size >= sizes.low && size <= sizes.high && (touches == 0 || !clearsBorder);
                                });
+        if (count > 0) {
+            keepLargest(keeps, tally, count);
+        }
         const DeviceVolume values = request.input(1);
         DeviceVolume out = request.allocate();
         keepObjects(request.device, labels, keeps, values, out, request.progress.part(0.5, 1));
@@ -208,13 +227,23 @@ std::vector<Operation> segmentationOperations() {
         {"removeobjects",
          "Remove objects",
          "Objects",
-         "Clears objects by size or for touching the border. Voxels of uint32 are taken as labels; others are labelled "
-         "first.",
-         {amount("smaller", "Removes objects smaller than this.", 0.0, 1000, 1),
-          amount("larger", "Removes objects larger than this.", {}, 100000, 10),
-          flagParameter("touching", "Removes objects that touch the image's border.", false),
-          flagParameter("physical", "Sizes are volumes or areas in the image's unit rather than voxels.", false),
-          connectivityParameter("face"), axes},
+         "Clears objects by size or for touching the border, or keeps only the largest. Voxels of uint32 are taken as "
+         "labels; others are labelled first.",
+         {captioned("Smaller than", amount("smaller", "Removes objects smaller than this.", 0.0, 1000, 1)),
+          captioned("Larger than", amount("larger", "Removes objects larger than this.", {}, 100000, 10)),
+          {.name = "keep",
+           .help = "Keeps only this many of the remaining objects: the largest, or among equals the first.",
+           .kind = Parameter::Kind::Integer,
+           .limits = {1, 1e9},
+           .slider = {1, 20},
+           .caption = "Keep largest"},
+          captioned("At the border",
+                    flagParameter("touching", "Removes objects that touch the image's border.", false)),
+          captioned(
+              "Sizes in units",
+              flagParameter("physical", "Sizes are volumes or areas in the image's unit rather than voxels.", false)),
+          connectivityParameter("face"),
+          axes},
          planRemoveObjects},
         {"distance",
          "Distance map",

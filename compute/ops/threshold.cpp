@@ -92,6 +92,13 @@ NodePtr planThreshold(const NodePtr& input, const Arguments& arguments) {
         true);
 }
 
+Findings findLevel(const Request& request, const Arguments& arguments) {
+    if (arguments.find<double>("above") != nullptr || arguments.find<double>("below") != nullptr) {
+        return {};
+    }
+    return {{"above", automaticLevel(request, arguments.word("method"))}};
+}
+
 }  // namespace
 
 ValueRange rangeOfInput(const Request& request) {
@@ -133,7 +140,9 @@ std::vector<Operation> thresholdOperations() {
              "A mask of the voxels above one value, below another, or above an automatic level.",
              {method, bound("above", "Selects voxels greater than this."),
               bound("below", "Selects voxels less than this.")},
-             planThreshold}};
+             planThreshold,
+             {},
+             findLevel}};
 }
 
 }  // namespace voxlens

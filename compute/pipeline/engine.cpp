@@ -1,9 +1,11 @@
 #include "compute/pipeline/engine.h"
 
+#include <cmath>
 #include <utility>
 
 #include "compute/device/driver_cache.h"
 #include "compute/image/text.h"
+#include "compute/ops/arguments.h"
 #include "compute/ops/frame_survey.h"
 #include "compute/pipeline/evaluator.h"
 #include "compute/pipeline/stopwatch.h"
@@ -68,7 +70,7 @@ Engine::~Engine() = default;
 void Engine::persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work) {
     double farthest = 0;  // Branches of a pipeline, and second tries, report the same stretch twice.
     const Progress forwards([&](double fraction) { progress.report(farthest = std::max(farthest, fraction)); });
-    for (int losses = 0;;) {
+    for (int losses = 0, shortages = 0;;) {
         // Held here, because more urgent work that runs during a progress report may replace it.
         const std::shared_ptr<Evaluator> tried = evaluator_;
         try {
@@ -76,6 +78,9 @@ void Engine::persevere(const Progress& progress, const std::function<void(Evalua
         } catch (const DeviceError& error) {
             if (tried == evaluator_ && !(error.outOfMemory() ? tried->shrink() : replaceDevice(++losses))) {
                 throw;
+            }
+            if (error.outOfMemory() && ++shortages == 1) {
+                options_.notify(device().name + " ran out of memory; the work goes on in smaller tiles");
             }
         }
     }
@@ -151,6 +156,19 @@ ObjectTable Engine::objects(const Pipeline& pipeline, Frame frame, const std::op
     requireFrame(pipeline.info(), frame);
     const ImagePtr labels = imageOf(pipeline.info().content == Content::Mask ? pipeline.then(Step("label")) : pipeline);
     return measureObjects(*labels, frame, intensity ? imageOf(*intensity).get() : nullptr, progress);
+}
+
+Findings Engine::findings(const Pipeline& input, const Step& step, Frame frame, const Progress& progress) {
+    requireFrame(input.info(), frame);
+    const Operation& operation = step.operation();
+    const Node asker{.info = input.info(), .inputs = {input.result()}};
+    Findings found;
+    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+        const Request request{on, on.device(), asker, frame, asker.info.region(), forwards, {}};
+        found = operation.find ? operation.find(request, {operation, step.values(), asker.info}) : Findings();
+    });
+    std::erase_if(found, [](const auto& finding) { return !std::isfinite(finding.second); });
+    return found;
 }
 
 ImagePtr Engine::imageOf(const Pipeline& pipeline) {

@@ -14,7 +14,7 @@ struct EngineOptions {
     std::string device{};          ///< As chooseDevice takes it.
     std::int64_t memoryBytes = 0;  ///< The budget for voxel data; 0 takes a share of the device's memory.
 
-    /// Hears, on the engine's thread, that a lost device was replaced.
+    /// Hears, on the engine's thread, that the device ran out of memory, or was lost and replaced.
     std::function<void(const std::string& message)> notify = [](const std::string&) {};
 };
 
@@ -53,6 +53,9 @@ public:
     /// and mean come from.
     ObjectTable objects(const Pipeline& pipeline, Frame frame, const std::optional<Pipeline>& intensity = {},
                         const Progress& progress = {});
+
+    /// What `step` would take from a frame of the result of `input`, such as Otsu's level. Only finite numbers count.
+    Findings findings(const Pipeline& input, const Step& step, Frame frame, const Progress& progress = {});
 
     /// The result as an image that computes what is read from it. It must not outlive the engine.
     ImagePtr imageOf(const Pipeline& pipeline);

@@ -48,6 +48,16 @@ Step::Step(std::string_view operationName) : operation_(&operationNamed(operatio
     }
 }
 
+Step Step::suggested(const Operation& operation, const ImageInfo& input) {
+    Step step(operation.name);
+    if (operation.suggest) {
+        for (const auto& [name, value] : operation.suggest(input)) {
+            step.set(name, value);
+        }
+    }
+    return step;
+}
+
 Step Step::parse(std::string_view text, const ImageLoader& load) {
     const std::size_t colon = std::min(text.find(':'), text.size());
     Step step(trimmed(text.substr(0, colon)));

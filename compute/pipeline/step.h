@@ -10,6 +10,9 @@ public:
     /// The operation with its defaults. Throws UsageError for an unknown name.
     explicit Step(std::string_view operationName);
 
+    /// The operation with the values that it suggests for such an input.
+    static Step suggested(const Operation& operation, const ImageInfo& input);
+
     /// Reads `name` or `name:key=value,key=value`. Throws UsageError naming what is wrong.
     static Step parse(std::string_view text, const ImageLoader& load = {});
 

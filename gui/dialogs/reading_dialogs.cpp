@@ -66,6 +66,7 @@ void askForPart(QWidget* parent, const std::vector<PartNeeded::Part>& parts,
         list->addItem(qt(part.description.empty() ? part.id : part.id + ":  " + part.description));
     }
     list->setCurrentRow(0);
+    list->setMinimumSize(std::clamp(list->sizeHintForColumn(0) + 40, 420, 800), 220);
     dialog->add({}, list);
     QObject::connect(list, &QListWidget::itemDoubleClicked, dialog, &QDialog::accept);
     QObject::connect(dialog, &QDialog::accepted, parent, [=] { chosen(parts.at(list->currentRow()).id); });

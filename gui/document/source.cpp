@@ -5,6 +5,7 @@
 #include <QIODevice>
 #include <QRegularExpression>
 #include <QSaveFile>
+#include <algorithm>
 
 namespace voxlens::gui {
 
@@ -18,6 +19,11 @@ OpenedImage Source::read(const Progress& progress) const {
 
 bool Source::isSample() const {
     return inputs.size() == 1 && inputs.front().string().starts_with("sample:");
+}
+
+bool Source::isGone() const {
+    return !isSample() &&
+           std::ranges::any_of(inputs, [](const std::filesystem::path& input) { return !QFile(input).exists(); });
 }
 
 Source Source::absolute() const {

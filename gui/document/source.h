@@ -22,6 +22,9 @@ struct Source {
     OpenedImage read(const Progress& progress) const;
     bool isSample() const;
 
+    /// Whether a file or folder that it names no longer exists.
+    bool isGone() const;
+
     /// The same source, whatever the working folder becomes.
     Source absolute() const;
 };

@@ -42,8 +42,10 @@ public:
         if (binding.isOptional()) {
             combo_->addItem("—", QString());
         }
-        for (const std::string& choice : binding.parameter.choices) {
-            combo_->addItem(qt(choice), qt(choice));
+        const Parameter& parameter = binding.parameter;
+        const auto& captions = parameter.choiceCaptions.empty() ? parameter.choices : parameter.choiceCaptions;
+        for (std::size_t entry = 0; entry < captions.size(); ++entry) {
+            combo_->addItem(qt(captions[entry]), qt(parameter.choices[entry]));
         }
         stack({combo_});
         connect(combo_, &QComboBox::activated, this, [this] {
@@ -191,6 +193,15 @@ const Statistics* ParameterControl::Binding::inputStatistics() const {
     const Pipeline& all = document().pipeline();
     const Pipeline input = all.upTo(std::min(index, all.lastStage()));
     return results.survey().wholeStatistics(input, chosenFrame(input.info(), document().view()));
+}
+
+std::optional<double> ParameterControl::Binding::numberInEffect() const {
+    if (const auto* number = std::get_if<double>(&value())) {
+        return *number;
+    }
+    const Findings* found = step.operation().find ? results.survey().findings(index) : nullptr;
+    return found != nullptr && found->contains(parameter.name) ? std::optional(found->at(parameter.name))
+                                                               : std::nullopt;
 }
 
 ParameterControl* ParameterControl::create(const Binding& binding) {

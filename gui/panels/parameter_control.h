@@ -4,6 +4,7 @@
 #include <QString>
 #include <QWidget>
 #include <functional>
+#include <optional>
 
 #include "gui/results/results.h"
 #include "gui/session/tasks.h"
@@ -31,6 +32,9 @@ public:
 
         /// The statistics of the step's input, once they are known.
         const Statistics* inputStatistics() const;
+
+        /// The parameter's number or, if it is unset, the one that the step has found in its place.
+        std::optional<double> numberInEffect() const;
     };
 
     static ParameterControl* create(const Binding& binding);

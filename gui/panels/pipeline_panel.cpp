@@ -102,7 +102,7 @@ PipelinePanel::PipelinePanel(Results& results, Tasks& tasks)
 void PipelinePanel::offerSteps() {
     auto* picker = new StepPicker(this);
     connect(picker, &StepPicker::picked, this, [this](const Operation* operation) {
-        Step step(operation->name);
+        Step step = Step::suggested(*operation, document_.pipeline().info());
         const Roi& roi = document_.roi();
         if (takesRegion(*operation) && roi.box && roi.drawnOn == document_.pipeline().info().size) {
             setRegion(step, *roi.box);

@@ -27,7 +27,6 @@ SliderField::SliderField(const QString& name, Document& document, const std::fun
     row->setSpacing(6);
     row->addWidget(slider_, 1);
     row->addWidget(field_);
-    field_->setFixedWidth(52);
     makeDragOneGesture(slider_, [&document](bool down) { down ? document.beginGesture() : document.endGesture(); });
     connect(slider_, &QSlider::valueChanged, this,
             [this, commit](int notch) { commit(roundedToDigits(span_.low + notch * increment_, 12)); });
@@ -40,12 +39,17 @@ void SliderField::setScale(const Range& span, double increment) {
     increment_ = increment;
     slider_->setRange(0, static_cast<int>(std::clamp(std::round((span.high - span.low) / increment), 0.0, 1e9)));
     slider_->setPageStep(std::max(1, slider_->maximum() / 10));
-    field_->setSingleStep(increment);
+    field_->setIncrement(increment);
 }
 
-void SliderField::showValue(double value) {
-    showQuietly(slider_, static_cast<int>(std::clamp(std::round((value - span_.low) / increment_), 0.0, 1e9)));
-    field_->showQuietly(value);
+void SliderField::showValue(std::optional<double> value) {
+    const double number = value.value_or(span_.low);
+    showQuietly(slider_, static_cast<int>(std::clamp(std::round((number - span_.low) / increment_), 0.0, 1e9)));
+    value ? field_->showQuietly(number) : field_->showBlank();
+    if (!slider_->isSliderDown()) {  // The slider must not move under the pointer.
+        const double widest = roundedToDigits(std::floor(span_.high / increment_ - 1) * increment_, 12);
+        field_->setFixedWidth(std::max({52, field_->widthFor(number), field_->widthFor(widest)}));
+    }
 }
 
 NumberControl::NumberControl(const Binding& bound)
@@ -61,9 +65,9 @@ NumberControl::NumberControl(const Binding& bound)
     given_->setVisible(binding.isOptional());
     word_->setVisible(!binding.parameter.choices.empty());
     connect(given_, &QCheckBox::toggled, this,
-            [this](bool on) { binding.commit(on ? Value(lastNumber_.value_or(middle_)) : Value()); });
+            [this](bool on) { binding.commit(on ? Value(lastNumber_.value_or(start_)) : Value()); });
     connect(word_, &QComboBox::activated, this, [this](int entry) {
-        binding.commit(entry == 0 ? Value(lastNumber_.value_or(middle_)) : Value(word_->currentText().toStdString()));
+        binding.commit(entry == 0 ? Value(lastNumber_.value_or(start_)) : Value(word_->currentText().toStdString()));
     });
 }
 
@@ -90,7 +94,9 @@ void NumberControl::rescale() {
         span = {first, first + count - 1};
     }
     number_->setScale(span, increment);
-    middle_ = roundedToDigits(span.low + std::round((span.high - span.low) / 2 / increment) * increment, 12);
+    const bool counts = parameter.kind == Parameter::Kind::Integer && parameter.scale == Fixed;
+    start_ =
+        roundedToDigits(span.low + (counts ? 0 : std::round((span.high - span.low) / 2 / increment) * increment), 12);
 }
 
 void NumberControl::sync() {
@@ -98,13 +104,14 @@ void NumberControl::sync() {
     const Value& value = binding.value();
     const auto* number = std::get_if<double>(&value);
     const auto* word = std::get_if<std::string>(&value);
-    if (number != nullptr) {
-        lastNumber_ = *number;
+    const std::optional<double> inEffect = binding.numberInEffect();
+    if (inEffect) {
+        lastNumber_ = inEffect;
     }
     showQuietly(given_, number != nullptr || word != nullptr);
     word_->setCurrentIndex(word != nullptr ? word_->findText(qt(*word)) : 0);
     number_->setEnabled(number != nullptr);
-    number_->showValue(lastNumber_.value_or(middle_));
+    number_->showValue(inEffect);
 }
 
 LengthControl::LengthControl(const Binding& bound)

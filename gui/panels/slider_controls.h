@@ -22,7 +22,9 @@ public:
     SliderField(const QString& name, Document& document, const std::function<void(double)>& commit);
 
     void setScale(const Range& span, double increment);
-    void showValue(double value);
+
+    /// Without a value the field is blank.
+    void showValue(std::optional<double> value);
     NumberField* field() const { return field_; }
 
 private:
@@ -46,7 +48,7 @@ private:
     QComboBox* word_;
     SliderField* number_;
     std::optional<double> lastNumber_;
-    double middle_ = 0;
+    double start_ = 0;  ///< What a parameter that has never had a number starts with.
 };
 
 /// A length: the same on every axis or one for each, in voxels or in the image's unit.

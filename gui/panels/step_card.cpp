@@ -93,7 +93,8 @@ QWidget* StepCard::createBody() {
         for (const Parameter& parameter : parameters) {
             if (parameter.advanced == advanced) {
                 ParameterControl* control = ParameterControl::create(bindingOf(parameter));
-                QLabel* caption = addRow(form, capitalised(qt(parameter.name)).replace('_', ' '), control);
+                const std::string& words = parameter.caption.empty() ? parameter.name : parameter.caption;
+                QLabel* caption = addRow(form, capitalised(qt(words)).replace('_', ' '), control);
                 caption->setToolTip(plainTip(qt(parameter.help + "\n" + describeAccepted(parameter))));
                 control->setToolTip(caption->toolTip());
                 rows_.push_back({&parameter, caption, control});
@@ -158,7 +159,7 @@ void StepCard::sync() {
     body_->setVisible(step_.enabled && !rows_.empty());
     setLook(this, "shown", document_.stage() == index_ + 1);
     for (const Row& row : rows_) {
-        const bool visible = step_.uses(*row.parameter) && (!row.parameter->advanced || more_->isChecked());
+        const bool visible = shows(*row.parameter);
         row.caption->setVisible(visible);
         row.control->setVisible(visible);
         if (visible) {
@@ -179,12 +180,16 @@ void StepCard::sync() {
     problem_->setVisible(!problem_->text().isEmpty());
 }
 
+bool StepCard::shows(const Parameter& parameter) const {
+    return step_.uses(parameter) && (!parameter.advanced || more_->isChecked());
+}
+
 void StepCard::syncHistogram() {
     std::vector<double> values;
     handled_.clear();
     for (const Parameter& parameter : operation_.parameters) {
-        const auto* number = std::get_if<double>(&step_.value(parameter.name));
-        if (parameter.scale == Parameter::Scale::Intensity && number != nullptr && step_.uses(parameter)) {
+        const std::optional<double> number = bindingOf(parameter).numberInEffect();
+        if (parameter.scale == Parameter::Scale::Intensity && number && shows(parameter)) {
             handled_.push_back(&parameter);
             values.push_back(*number);
         }
@@ -194,7 +199,7 @@ void StepCard::syncHistogram() {
     }
     histogram_->setHandles(values);
     const auto first = std::ranges::find_if(operation_.parameters, [&](const Parameter& parameter) {
-        return parameter.scale == Parameter::Scale::Intensity && step_.uses(parameter);
+        return parameter.scale == Parameter::Scale::Intensity && shows(parameter);
     });
     if (handled_.empty() && first != operation_.parameters.end()) {
         handled_.push_back(&*first);  // A click sets it, which gives it a handle.

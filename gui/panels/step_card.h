@@ -51,6 +51,7 @@ private:
     ParameterControl::Binding bindingOf(const Parameter& parameter);
     void commit(const Parameter& parameter, const Value& value);
     void refuse(const Error& error);
+    bool shows(const Parameter& parameter) const;
     void syncHistogram();
     void showStencil();
     void takeRegion();

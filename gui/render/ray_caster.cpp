@@ -150,7 +150,8 @@ RayCaster::RayCaster(bool onCpu, const std::atomic<bool>& abandoned) : parts_(st
     parts.window->SetFrameBlitModeToNoBlit();
     parts.window->OpenGLInit();
     if (!parts.window->usable()) {
-        throw Error("VTK cannot use this display's OpenGL driver");
+        throw Error(
+            "VTK cannot use this display's OpenGL driver. Try LIBGL_ALWAYS_SOFTWARE=1, with Mesa (libgl1-mesa-dri)");
     }
     parts.window->AddRenderer(parts.renderer);
     vtkNew<vtkLight> lamp;  // VTK's own light has no ambient part, which leaves flat and cut faces black.

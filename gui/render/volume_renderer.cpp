@@ -81,7 +81,7 @@ void VolumeRenderer::serve() {
 
 void VolumeRenderer::drawScenes(QOpenGLContext& context) {
     if (!context.makeCurrent(surface_.get())) {
-        throw Error("The OpenGL driver cannot draw off screen");
+        throw Error("The OpenGL driver cannot draw off screen. Install a graphics driver, or Mesa (libgl1-mesa-dri)");
     }
     const QString driver = reinterpret_cast<const char*>(context.functions()->glGetString(GL_RENDERER));
     const bool emulated = driver.contains(QRegularExpression("llvmpipe|softpipe|swrast|SWR|Software|Basic Render"));

@@ -67,6 +67,11 @@ const Statistics* Survey::wholeStatistics(const Pipeline& pipeline, Frame frame)
     return found == wholeStatistics_.end() ? nullptr : &found->second;
 }
 
+const Findings* Survey::findings(std::size_t index) const {
+    const auto found = findings_.find(findingsKey(index));
+    return found == findings_.end() ? nullptr : &found->second;
+}
+
 void Survey::setVolumeLimit(std::int64_t voxels) {
     if (std::exchange(volumeLimit_, voxels) != voxels) {
         advance();
@@ -104,6 +109,7 @@ void Survey::advance() {
     }
     if (!paused_ && !resting_.isActive() && !preview_.line().busy()) {
         std::erase_if(wholeStatistics_, [&](const auto& entry) { return !isWanted(entry.first); });
+        std::erase_if(findings_, [&](const auto& entry) { return !isWanted(entry.first); });
         measureSelection();
         if (const auto chore = nextChore(); !chore) {
             quick_ = spentMs_ > 0 ? spentMs_ < quickSurveyMs : quick_;
@@ -119,7 +125,7 @@ void Survey::advance() {
 std::optional<Survey::Chore> Survey::nextChore() const {
     for (const Chore& chore : chores()) {
         if (chore.key != volumeKey_ && chore.key != objectsKey_ && !wholeStatistics_.contains(chore.key) &&
-            !failedKeys_.contains(chore.key)) {
+            !findings_.contains(chore.key) && !failedKeys_.contains(chore.key)) {
             return chore;
         }
     }
@@ -135,6 +141,9 @@ std::vector<Survey::Chore> Survey::chores() const {
          ++index) {
         if (takesIntensity(document_.steps()[index])) {
             addStatistics(document_.pipeline().upTo(index));
+        }
+        if (const Step& step = document_.steps()[index]; step.enabled && step.operation().find) {
+            all.push_back(findingsChore(index));
         }
     }
     addStatistics(document_.shown());
@@ -158,6 +167,22 @@ Survey::Chore Survey::statisticsChore(const Pipeline& pipeline, Frame frame) con
     return {key, [key, pipeline, frame](Engine& engine, const Progress& progress) {
                 return [key, statistics = engine.statistics(pipeline, frame, {}, progress)](Survey& survey) {
                     survey.wholeStatistics_[key] = statistics;
+                };
+            }};
+}
+
+std::string Survey::findingsKey(std::size_t index) const {
+    const Pipeline input = document_.pipeline().upTo(index);
+    return "findings " + frameKey(input, chosenFrame(input.info(), document_.view())) + document_.steps()[index].text();
+}
+
+Survey::Chore Survey::findingsChore(std::size_t index) const {
+    const std::string key = findingsKey(index);
+    const Pipeline input = document_.pipeline().upTo(index);
+    return {key, [key, input, step = document_.steps()[index], frame = chosenFrame(input.info(), document_.view())](
+                     Engine& engine, const Progress& progress) {
+                return [key, found = engine.findings(input, step, frame, progress)](Survey& survey) {
+                    survey.findings_[key] = found;
                 };
             }};
 }

@@ -34,6 +34,9 @@ public:
     /// Null until they are computed.
     const Statistics* wholeStatistics(const Pipeline& pipeline, Frame frame) const;
 
+    /// What the step at `index` has found in the chosen frame of its input. Null until that is known.
+    const Findings* findings(std::size_t index) const;
+
     /// How many voxels the 3D view can take; 0 while it wants none.
     void setVolumeLimit(std::int64_t voxels);
     const DisplayVolumePtr& volume() const { return volume_; }
@@ -69,10 +72,12 @@ private:
     std::vector<Chore> chores() const;
     bool samplesFirst() const;
     Chore statisticsChore(const Pipeline& pipeline, Frame frame) const;
+    Chore findingsChore(std::size_t index) const;
     Chore volumeChore() const;
     Chore objectsChore() const;
     void measureSelection();
     std::string selectionKey() const;
+    std::string findingsKey(std::size_t index) const;
     std::string wantedVolumeKey() const;
     std::string wantedObjectsKey() const;
 
@@ -90,6 +95,7 @@ private:
 
     std::set<std::string> failedKeys_;
     std::map<std::string, Statistics> wholeStatistics_;
+    std::map<std::string, Findings> findings_;
     std::optional<Statistics> statistics_;
     std::string statisticsKey_;
     DisplayVolumePtr volume_;

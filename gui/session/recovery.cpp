@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QUuid>
+#include <utility>
 
 namespace voxlens::gui {
 
@@ -27,8 +28,9 @@ Recovery::Recovery(Session& session, const QString& folder)
     connect(&delay_, &QTimer::timeout, this, [this] {
         if (session_.documents().empty()) {
             QFile::remove(file_);
-        } else {
-            save(file_);
+        } else if (!save(file_) && !std::exchange(warned_, true)) {
+            emit session_.noticed({Notice::Level::Warning, "No recovery copy can be kept in " + folder_.path() +
+                                                               ". Use File > Save Workspace to keep your steps."});
         }
     });
 }
@@ -57,11 +59,12 @@ bool Recovery::collectCrashed() {
     return false;
 }
 
-void Recovery::save(const QString& path) const {
+bool Recovery::save(const QString& path) const {
     try {
         writeWorkspace(workspaceOf(session_), path);
-    } catch (const std::exception& error) {  // An unwritable home costs the recovery and nothing else.
-        qDebug("No recovery copy: %s", error.what());
+        return true;
+    } catch (const std::exception&) {
+        return false;
     }
 }
 

@@ -30,13 +30,15 @@ public:
     bool collectCrashed();
 
 private:
-    void save(const QString& path) const;
+    /// Returns whether it worked. An unwritable home costs the recovery and nothing else.
+    bool save(const QString& path) const;
 
     Session& session_;
     QDir folder_;
     QString file_;
     QLockFile lock_;
     QTimer delay_;
+    bool warned_ = false;
 };
 
 }  // namespace voxlens::gui

@@ -106,7 +106,10 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
     if (picture_.isNull() || !renderer_.problem().isEmpty()) {
         painter.setPen(QColor(0x9aa1b0));
-        const QString waiting = results_.paused() ? "Cancelled" : "Preparing the 3D view…";
+        const bool failed = results_.settled() && renderer_.voxelLimit() > 0 && !results_.survey().volume();
+        const QString waiting = results_.paused() ? "Cancelled"
+                                : failed          ? "The volume could not be computed."
+                                                  : "Preparing the 3D view…";
         const QString text = renderer_.problem().isEmpty() ? waiting : "No 3D view. " + renderer_.problem() + '.';
         painter.drawText(rect().adjusted(24, 24, -24, -24), Qt::AlignCenter | Qt::TextWordWrap, text);
         return;

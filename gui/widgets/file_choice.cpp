@@ -3,7 +3,9 @@
 #include <QDialog>
 #include <QFileDialog>
 #include <QFileInfo>
+#include <QHeaderView>
 #include <QRegularExpression>
+#include <QTreeView>
 
 #include "gui/display/wording.h"
 #include "gui/document/source.h"
@@ -16,7 +18,13 @@ QFileDialog* createFileDialog(QWidget* parent, const FileQuestion& question) {
     auto* dialog = new QFileDialog(parent, question.title, question.start);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setNameFilters(question.filters);
-    dialog->resize(760, 460);
+    dialog->resize(820, 480);
+    if (const auto* files = dialog->findChild<QTreeView*>()) {  // A desktop's own dialog has none.
+        files->header()->setStretchLastSection(false);
+        files->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+        files->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+        files->header()->setResizeContentsPrecision(50);
+    }
     return dialog;
 }
 

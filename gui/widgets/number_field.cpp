@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
@@ -33,9 +34,25 @@ NumberField::NumberField(const QString& name) {
 
 void NumberField::showQuietly(double number) {
     const QSignalBlocker blocker(this);
-    if (number != value()) {
+    if (std::exchange(blank_, false) || number != value()) {
         setValue(number);
     }
+}
+
+void NumberField::showBlank() {
+    const QSignalBlocker blocker(this);
+    blank_ = true;
+    setValue(value());
+}
+
+void NumberField::setIncrement(double increment) {
+    if (text() == textFromValue(value())) {
+        setSingleStep(increment);
+    }
+}
+
+int NumberField::widthFor(double number) const {
+    return fontMetrics().horizontalAdvance(numberText(number)) + 20;
 }
 
 QSize NumberField::sizeHint() const {
@@ -43,7 +60,7 @@ QSize NumberField::sizeHint() const {
 }
 
 QString NumberField::textFromValue(double number) const {
-    return numberText(number);
+    return blank_ ? QString() : numberText(number);
 }
 
 double NumberField::valueFromText(const QString& text) const {

@@ -14,6 +14,15 @@ public:
 
     void showQuietly(double number);
 
+    /// Sets the step of the arrow keys, unless that would wipe what the user is typing.
+    void setIncrement(double increment);
+
+    /// The width at which `number` shows in full.
+    int widthFor(double number) const;
+
+    /// Shows no number until the next showQuietly.
+    void showBlank();
+
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return sizeHint(); }
 
@@ -22,6 +31,9 @@ protected:
     double valueFromText(const QString& text) const override;
     QValidator::State validate(QString& text, int& position) const override;
     void fixup(QString& text) const override;
+
+private:
+    bool blank_ = false;
 };
 
 }  // namespace voxlens::gui

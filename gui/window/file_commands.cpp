@@ -132,6 +132,13 @@ void FileCommands::saveWorkspace() {
              writeWorkspace(workspaceOf(session_), path);
              settings_.addRecentFile(path);
              emit session_.noticed(savedNotice(path));
+             for (const auto& document : session_.documents()) {
+                 if (document->source().isGone()) {
+                     emit session_.noticed({Notice::Level::Warning,
+                                            document->name() + " is no longer on disk, and a workspace only names its "
+                                                               "images. Put the file back, or export the image."});
+                 }
+             }
          });
 }
 

@@ -13,6 +13,7 @@
 #include <QSignalBlocker>
 #include <QUrl>
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "gui/dialogs/form_dialog.h"
@@ -39,6 +40,15 @@ QStringList droppedPaths(const QDropEvent& event) {
         }
     }
     return paths;
+}
+
+/// A field would take Ctrl+E, Ctrl+K and Ctrl+Z for editing its few digits.
+bool belongsToTheMenus(const QKeyEvent& stroke) {
+    const bool edits = std::ranges::any_of(
+        std::array{QKeySequence::Cut, QKeySequence::Copy, QKeySequence::Paste, QKeySequence::SelectAll},
+        [&](auto keys) { return stroke.matches(keys); });
+    return stroke.modifiers().testFlag(Qt::ControlModifier) && stroke.key() >= Qt::Key_A && stroke.key() <= Qt::Key_Z &&
+           !edits;
 }
 
 }  // namespace
@@ -114,6 +124,7 @@ void MainWindow::createCentre() {
     setCentralWidget(centre);
     auto* notices = new NoticeStack(centre);
     connect(&session_, &Session::noticed, notices, &NoticeStack::add);
+    connect(&opening(), &Opening::opened, notices, &NoticeStack::dismissOld);
 }
 
 void MainWindow::showCurrent() {
@@ -152,13 +163,17 @@ void MainWindow::clear() {
 }
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
-    // The key for the original works wherever the focus is, as no field of this window takes letters.
     const bool key = event->type() == QEvent::KeyPress || event->type() == QEvent::KeyRelease;
     const bool left = event->type() == QEvent::WindowDeactivate;
-    if (!(key || left) || !watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != this ||
+    const bool claim = event->type() == QEvent::ShortcutOverride;
+    if (!(key || left || claim) || !watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != this ||
         session_.current() == nullptr) {
         return false;
     }
+    if (claim) {
+        return belongsToTheMenus(*static_cast<QKeyEvent*>(event));
+    }
+    // The key for the original works wherever the focus is, as no field of this window takes letters.
     const auto* stroke = key ? static_cast<QKeyEvent*>(event) : nullptr;
     const bool down = event->type() == QEvent::KeyPress;
     if (key && (stroke->key() != Qt::Key_O || (down && stroke->modifiers() != Qt::NoModifier))) {

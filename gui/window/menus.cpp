@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "gui/dialogs/help_dialogs.h"
+#include "gui/dialogs/manual_dialog.h"
 #include "gui/display/wording.h"
 #include "gui/session/shipped_recipes.h"
 #include "gui/views/slice_input.h"
@@ -26,7 +27,8 @@ Menus::Menus(QMainWindow& window, Session& session, FileCommands& files, Setting
     addViewMenu();
     addToolsMenu();
     QMenu* help = window_.menuBar()->addMenu("&Help");
-    add(help, "&Mouse and Keys", QKeySequence::HelpContents, [this] { showControls(&window_); });
+    add(help, "&Manual", QKeySequence::HelpContents, [this] { showManual(&window_); });
+    add(help, "Mouse and &Keys", {}, [this] { showControls(&window_); });
     add(help, "&System Information", {}, [this] { emit systemInformationRequested(); });
     for (QAction* action : bar_->actions()) {
         if (auto* button = qobject_cast<QToolButton*>(bar_->widgetForAction(action))) {
@@ -170,11 +172,13 @@ void Menus::addViewMenu() {
         menu, "&Auto Contrast", Qt::Key_A, [this] { session_.results()->fitContrast(); }, "contrast");
     menu->addSeparator();
     for (const int direction : {1, -1}) {
-        addForDocument(menu, direction > 0 ? "&Next Image" : "P&revious Image",
-                       direction > 0 ? QKeySequence::NextChild : QKeySequence::PreviousChild, [this, direction] {
-                           const auto count = static_cast<int>(session_.documents().size());
-                           session_.setCurrent((session_.currentIndex() + direction + count) % count);
-                       });
+        QAction* turn = addForDocument(menu, direction > 0 ? "&Next Image" : "P&revious Image", {}, [this, direction] {
+            const auto count = static_cast<int>(session_.documents().size());
+            session_.setCurrent((session_.currentIndex() + direction + count) % count);
+        });
+        turn->setShortcuts(
+            QList<QKeySequence>{QString(direction > 0 ? "Ctrl+PgDown" : "Ctrl+PgUp")} +
+            QKeySequence::keyBindings(direction > 0 ? QKeySequence::NextChild : QKeySequence::PreviousChild));
     }
     menu->addSeparator();
     panels_ = menu->addMenu("&Panels");

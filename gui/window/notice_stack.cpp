@@ -61,12 +61,23 @@ void NoticeStack::add(const Notice& notice) {
     QToolButton* close = iconButton("close", "Dismiss");
     row->addWidget(close);
     connect(close, &QToolButton::clicked, this, [this, card] { dismiss(card); });
-    if (notice.level == Notice::Level::Done) {
-        QTimer::singleShot(5000, card, [this, card] { dismiss(card); });
-    }
+    QTimer::singleShot(5000, card, [this, card, level = notice.level] {
+        card->setProperty("old", level != Notice::Level::Offer);
+        if (level == Notice::Level::Done) {
+            dismiss(card);
+        }
+    });
     column_->addWidget(card);
     card->show();
     place();
+}
+
+void NoticeStack::dismissOld() {
+    for (int index = column_->count(); index-- > 0;) {
+        if (QWidget* card = column_->itemAt(index)->widget(); card->property("old").toBool()) {
+            dismiss(card);
+        }
+    }
 }
 
 bool NoticeStack::eventFilter(QObject* /*watched*/, QEvent* event) {

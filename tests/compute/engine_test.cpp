@@ -127,14 +127,18 @@ TEST_P(Engines, AStepThatCannotFit_IsRefusedBeforeAnyWork) {
     EXPECT_THAT(input->reads, testing::IsEmpty());
 }
 
-TEST_P(Engines, RunningOutOfMemory_IsRetriedWithSmallerTiles) {
+TEST_P(Engines, RunningOutOfMemory_IsRetriedWithSmallerTiles_AndANotice) {
     const Volume volume =
         reference::tabulate(VoxelType::UInt16, {1024, 1024, 6}, [](const Index3& at) { return at[0] ^ at[1] ^ at[2]; });
     const auto input = std::make_shared<WatchedImage>(volume);
     input->largestRead = volume.voxelCount() - 1;
-    Engine limited(testOptions(64 << 20), {.gpuSchedule = GetParam() != Path::Cpu});
+    std::vector<std::string> notices;
+    EngineOptions options = testOptions(64 << 20);
+    options.notify = [&](const std::string& message) { notices.push_back(message); };
+    Engine limited(options, {.gpuSchedule = GetParam() != Path::Cpu});
     EXPECT_TRUE(sameVoxels(computeAll(limited, input, {"erode"}), computeAll(limited, makeImage(volume), {"erode"})));
     EXPECT_EQ(input->reads.front(), input->info().region());
+    EXPECT_THAT(notices, testing::ElementsAre(testing::HasSubstr("smaller tiles")));
 }
 
 TEST_P(Engines, ALostDevice_IsSetUpAgain_WithANotice_ButNotForEver) {

@@ -121,6 +121,23 @@ TEST_P(Connected, RemoveObjects_ClearsBySizeAndBorder_InMasksAndLabels) {
     }
 }
 
+TEST_P(Connected, RemoveObjects_KeepsTheLargest_AndAmongEqualsTheFirst) {
+    for (int keep = 1; keep <= rounds(4); ++keep) {
+        const Volume mask = anyMask(anySize(), 20);
+        const Volume labels = floodFilled(mask, false);
+        std::map<double, int> sizes;
+        reference::forEachVoxel(mask.size(), [&](const Index3& at) { ++sizes[labels.at(at)]; });
+        const Volume expected = reference::tabulate(mask.type(), mask.size(), [&](const Index3& at) {
+            const std::pair own(-sizes[labels.at(at)], labels.at(at));
+            const auto ahead = [&](const auto& other) {
+                return other.first > 0 && std::pair(-other.second, other.first) < own;
+            };
+            return std::ranges::count_if(sizes, ahead) < keep ? mask.at(at) : 0;
+        });
+        EXPECT_TRUE(sameVoxels(run(mask, "removeobjects:keep=" + std::to_string(keep)), expected));
+    }
+}
+
 TEST_P(Connected, Reconstruction_MatchesRepeatedDilation) {
     for (int round = 0; round < 2 * rounds(3); ++round) {
         const bool full = round % 2 == 1;

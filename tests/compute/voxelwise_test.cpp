@@ -62,6 +62,8 @@ TEST_P(Voxelwise, Otsu_MinimisesTheVarianceWithinClasses) {
     }
     EXPECT_TRUE(sameVoxels(run(input, "threshold:method=otsu"),
                            mapped(input, VoxelType::UInt8, [&](double v) { return v > best.second; })));
+    EXPECT_EQ(engine.findings(pipelineOf(makeImage(input), {}), Step("threshold"), {}),
+              (Findings{{"above", best.second}}));
 }
 
 TEST_P(Voxelwise, Arithmetic_AndMasking_UseAnEarlierStep) {

@@ -4,6 +4,7 @@
 #include <QKeySequence>
 #include <QProcess>
 #include <QTableView>
+#include <QTest>
 #include <QThread>
 #include <algorithm>
 #include <atomic>
@@ -47,6 +48,50 @@ TEST_F(Window, Threshold_FollowsAHandleOnTheHistogram_AsAColouredOverlay) {
     EXPECT_FALSE(isColoured(colourAt({42, 32, 0})));
     pressKeys(QKeySequence::Undo);
     EXPECT_EQ(stepsText(), "threshold");
+}
+
+TEST_F(Window, Threshold_ShowsOtsusLevel_AndStartsFromItWhenSetByHand) {
+    open(writeRamp());
+    addStep("threshold");
+    settle();
+    const Volume automatic = expectedResult();
+    const QString level = textOf("Step 1 above value");
+    EXPECT_EQ(textOf("Step 1 below value"), "");
+    click(find("Use Step 1 above"), {6, 8});
+    EXPECT_EQ(stepsText(), "threshold:above=" + level);
+    EXPECT_TRUE(sameVoxels(expectedResult(), automatic));
+}
+
+TEST_F(Window, ApplyMask_AfterASegmentation_KeepsTheImageWithinIt) {
+    open(writeRamp());
+    addStep("threshold");
+    addStep("apply mask");
+    const Volume masked = expectedResult();
+    EXPECT_EQ(masked.at({1, 1, 0}), 0);
+    EXPECT_EQ(masked.at({60, 40, 0}), 140);
+}
+
+TEST_F(Window, NumberBeingTyped_OutlastsNewResults_AndLeavesTheMenusTheirKeys) {
+    open(writeRamp());
+    addStep("rescale");
+    click(find("Use Step 1 high"), {6, 8});
+    settle();
+    QWidget* field = find("Step 1 high value");
+    const int narrow = field->width();
+    field->setFocus();
+    pressKeys(QKeySequence::SelectAll);
+    QTest::keyClicks(field, "100000000");
+    emit results().survey().changed();
+    QTest::keyClick(field, Qt::Key_Return);
+    EXPECT_EQ(std::get<double>(document().steps()[0].value("high")), 1e8);
+    EXPECT_GT(field->width(), narrow);
+
+    pressKeys(QKeySequence::Undo);
+    EXPECT_LT(std::get<double>(document().steps()[0].value("high")), 1000);
+    pressKeys(QString("Ctrl+E"));
+    answerFileDialog(file("out.npy"));
+    settle();
+    EXPECT_TRUE(sameVoxels(voxelsOf(file("out.npy")), expectedResult()));
 }
 
 TEST_F(Window, ObjectTable_SortsJumpsBothWays_AndExports) {

@@ -1,4 +1,4 @@
-// Times the real window on a volume that stays on disk. docs/large-data.md explains the figures.
+// Times the real window on a volume that stays on disk. docs/performance.md explains the figures.
 
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>

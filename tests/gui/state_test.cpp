@@ -3,8 +3,11 @@
 #include <QFile>
 #include <QImage>
 #include <QKeySequence>
+#include <QListWidget>
 #include <QProcess>
 #include <QProcessEnvironment>
+#include <QScrollBar>
+#include <QTextBrowser>
 
 #include "tests/gui/window_fixture.h"
 
@@ -172,6 +175,30 @@ TEST_F(Window, Workspace_KeepsItsStepsAndItsCurrentImage_WhenAMaskOrAnotherImage
     EXPECT_EQ(window().session().documents().size(), 5);
     EXPECT_EQ(document().name(), "current.npy");
     EXPECT_EQ(stepsText(), "erode");
+}
+
+TEST_F(Window, SavingAWorkspace_WarnsOfAnImageThatIsGone) {
+    open(writeRamp());
+    QFile::remove(file("ramp.npy"));
+    pickMenu({"File", "Save Workspace…"});
+    answerFileDialog(file("a.voxlens"));
+    EXPECT_THAT(notices(), Mentions("ramp.npy is no longer on disk"));
+}
+
+TEST_F(Window, WithoutAPlaceForRecoveryCopies_TheWindowSaysSo) {
+    WindowDriver homeless(writeText("not a folder", "") + "/state");
+    homeless.open(writeRamp());
+    waitUntil([&] { return !homeless.notices().isEmpty(); }, "a notice");
+    EXPECT_THAT(homeless.notices(), Mentions("Save Workspace"));
+}
+
+TEST_F(Window, Manual_OpensAtTheTutorial_AndFollowsLinks) {
+    pickMenu({"Help", "Manual"});
+    auto* text = find<QTextBrowser>("Manual text");
+    EXPECT_THAT(text->toPlainText(), Mentions("Count nuclei"));
+    text->setSource(QUrl("performance.md#beyond-memory"));
+    EXPECT_EQ(find<QListWidget>("Manual pages")->currentItem()->text(), "Performance");
+    EXPECT_GT(text->verticalScrollBar()->value(), text->verticalScrollBar()->maximum() / 2);
 }
 
 TEST_F(Window, TwoCrashedWindows_AreOfferedBackOneAfterTheOther) {
