@@ -1,8 +1,9 @@
 # What is installed beside the programs, and the Debian package of it all.
 set(share "${CMAKE_INSTALL_DATADIR}")
-install(FILES "${PROJECT_SOURCE_DIR}/README.md" TYPE DOC)
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC RENAME copyright)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/resources/recipes" DESTINATION "${share}/voxlens")
 install(FILES completion.bash DESTINATION "${share}/bash-completion/completions" RENAME voxlens-cli)
 if(VOXLENS_WINDOW)
   configure_file(desktop/org.voxlens.Voxlens.metainfo.xml . @ONLY)

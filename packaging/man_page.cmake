@@ -10,8 +10,10 @@ string(REPLACE " |\n" " <end>\n" text "${text}")
 string(REGEX REPLACE "\n\\|[^|\n]*\\|[^|\n]*<end>\n\\|---\\|---\\|" "" text "${text}")
 string(REGEX REPLACE "\n\\| ([^|\n]*) \\| ([^|\n]*) <end>" "\n\n\\1\n: \\2" text "${text}")
 string(REPLACE "<end>" "|" text "${text}")
-string(APPEND text "\n# SEE ALSO\n\n**voxlens**(1), **voxlens-cli**(1), **voxlens-operations**(7), and the whole manual \
-in *share/doc/voxlens*.\n")
+set(others "**voxlens**(1)" "**voxlens-cli**(1)" "**voxlens-operations**(7)")
+list(REMOVE_ITEM others "**${NAME}**(${SECTION})")
+list(JOIN others ", " others)
+string(APPEND text "\n# SEE ALSO\n\n${others}, and the whole manual in *share/doc/voxlens*.\n")
 file(WRITE "${NAME}.md" "${text}")
 string(TOUPPER "${NAME}" title)
 execute_process(

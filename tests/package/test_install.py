@@ -57,6 +57,18 @@ def test_the_man_pages_hold_every_flag_and_step(prefix):
     assert {"erode"} < steps <= set(re.findall(r"\w+", page("voxlens-operations")))
 
 
+def test_every_link_of_the_installed_manual_leads_somewhere(prefix):
+    links = [(page, *link) for page in (prefix / "share/doc/voxlens").rglob("*.md")
+             for link in re.findall(r"\w\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text())]
+    assert len(links) > 20
+    for page, file, anchor in links:
+        target = page.parent / (file or page.name)
+        assert target.is_file(), (page, file)
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], (page, file)
+
+
 @pytest.mark.parametrize("line, offered", [
     ("voxlens-cli st", ["stats"]), ("voxlens-cli run a --ov", ["--overwrite"]), ("voxlens-cli ops ero", ["erode"]),
     ("voxlens-cli run a --step gau", ["gaussian"]), ("voxlens-cli run a --step open:ra", ["radius="]),
