@@ -42,6 +42,8 @@ protected:
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
             if (block.blockFormat().headingLevel() > 0) {
                 setHeading(block);
+            } else if (QTextCursor(block).currentTable() == nullptr) {
+                setParagraph(block);
             }
         }
         for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
@@ -65,6 +67,20 @@ private:
         anchor.setAnchorNames({block.text().toLower().remove(punctuation).replace(' ', '-')});
         cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
         cursor.mergeCharFormat(anchor);
+    }
+
+    /// Each line of a listing is a block of its own.
+    void setParagraph(const QTextBlock& block) const {
+        const auto isCode = [](const QTextBlock& line) {
+            return line.isValid() && line.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
+        };
+        QTextBlockFormat format;
+        format.setTopMargin(isCode(block) && isCode(block.previous()) ? 0 : 8);
+        format.setBottomMargin(0);
+        if (isCode(block)) {
+            format.setBackground(palette().button());
+        }
+        QTextCursor(block).mergeBlockFormat(format);
     }
 
     void setTable(QTextTable& table) const {
@@ -99,6 +115,7 @@ void showManual(QWidget* parent) {
     dialog->setWindowTitle("Voxlens Manual");
     auto* pages = named(new QListWidget, "Manual pages");
     auto* text = named(new ManualPage, "Manual text");
+    pages->ensurePolished();  // Or its rows are laid out without the theme's padding.
     listPages(*pages);
     pages->setFixedWidth(190);
     QObject::connect(pages, &QListWidget::currentItemChanged, text,

@@ -66,7 +66,11 @@ MainWindow::MainWindow(const EngineOptions& engine, const QString& stateFolder)
     setStatusBar(status_);
     createCentre();
     if (!restoreGeometry(settings_.geometry())) {
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        const QSize usual(1440, 900);
+        resize(usual.boundedTo(screen()->availableSize()));
+        if (screen()->availableSize().height() < usual.height() + 40) {  // The title bar would push the foot off.
+            setWindowState(Qt::WindowMaximized);
+        }
     }
     qApp->installEventFilter(this);
 
