@@ -264,8 +264,8 @@ std::future<void> Device::startDownload(const DeviceVolume& volume, Volume to, c
         to.paste(download(volume), at);
         return std::async(std::launch::deferred, [] {});
     }
-    const DeviceVolume source = compacted(volume);
-    const cl::Event computed = markerOn(state_->queue);
+    DeviceVolume source = compacted(volume);
+    cl::Event computed = markerOn(state_->queue);
     return std::async(std::launch::async, [this, source, computed, to = std::move(to), at]() mutable {
         const std::scoped_lock lock(state_->downloads.mutex);
         withDeviceErrors([&] {

@@ -27,7 +27,7 @@ public:
 
 protected:
     QVariant loadResource(int type, const QUrl& name) override {
-        const QVariant content = QTextBrowser::loadResource(type, name);
+        QVariant content = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource) {
             return content;
         }
