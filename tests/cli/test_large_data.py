@@ -15,8 +15,7 @@ from conftest import same, voxels
 STEPS = ["--step", "dilate:shape=box,radius=2x3x4,border=wrap"]
 ZARR3 = os.environ.get("VOXLENS_ZARR3_PYTHON")
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "plm", "isolated",
-          "--mca", "btl", "self,vader", "--mca", "pml", "ob1", "--mca", "btl_vader_single_copy_mechanism", "none",
-          "-x", "LSAN_OPTIONS=detect_leaks=0"]  # Open MPI leaks from plugins that it unloads, so no rule can name them.
+          "--mca", "btl", "self,vader", "--mca", "pml", "ob1", "--mca", "btl_vader_single_copy_mechanism", "none"]
 
 
 def dilated(a):

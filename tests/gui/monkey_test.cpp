@@ -49,9 +49,9 @@ protected:
                 {1, &Monkey::exportAndCompare},    {2, &Monkey::exportAndCancel},
                 {2, &Monkey::closeInMidCompute},   {1, &Monkey::switchDevice}};
             int luck = below(100);
-            (this->*std::ranges::find_if(habits, [&](const auto& habit) {
-                        return (luck -= habit.first) < 0;
-                    })->second)();
+            const auto chosen =
+                std::ranges::find_if(habits, [&](const auto& habit) { return (luck -= habit.first) < 0; });
+            (this->*chosen->second)();
         }
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
