@@ -9,6 +9,7 @@
 #include <QSlider>
 #include <QTest>
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <random>
 #include <set>
@@ -40,18 +41,16 @@ protected:
         if (session.current() == nullptr || (below(30) == 0 && session.documents().size() < 3)) {
             dropAnyFile();
         } else {
-            const std::vector<std::pair<int, void (Monkey::*)()>> habits{
+            const std::vector<std::pair<int, std::function<void(Monkey*)>>> habits{
                 {10, &Monkey::addAnyStep},         {21, &Monkey::dragAnySlider},
                 {10, &Monkey::clickAnyStepButton}, {3, &Monkey::dragAnyStep},
                 {3, &Monkey::halfTypeAnyNumber},   {8, &Monkey::chooseInAnyList},
                 {14, &Monkey::dragInAnyView},      {6, &Monkey::undo},
-                {16, &Monkey::pressAnyKey},        {3, &Monkey::settle},
+                {16, &Monkey::pressAnyKey},        {3, &Monkey::rest},
                 {1, &Monkey::exportAndCompare},    {2, &Monkey::exportAndCancel},
                 {2, &Monkey::closeInMidCompute},   {1, &Monkey::switchDevice}};
             int luck = below(100);
-            const auto chosen =
-                std::ranges::find_if(habits, [&](const auto& habit) { return (luck -= habit.first) < 0; });
-            (this->*chosen->second)();
+            std::ranges::find_if(habits, [&](const auto& habit) { return (luck -= habit.first) < 0; })->second(this);
         }
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
@@ -125,6 +124,8 @@ private:
             deeds_.insert(deed);
         }
     }
+
+    void rest() { settle(); }
 
     void waitForTasks() {
         waitUntil([this] { return window().session().tasks().running().empty(); }, "a file");
