@@ -25,4 +25,6 @@ endif()
 # One process and one private display for all: starting them takes longer than most of the tests.
 add_test(NAME window
   COMMAND "${XVFB_RUN}" --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:window-tests>)
-set_tests_properties(window PROPERTIES LABELS window TIMEOUT 1200 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1")
+# No session bus: D-Bus would fork to start one, and a forked child can wait for ever on AddressSanitizer's allocator.
+set_tests_properties(window PROPERTIES LABELS window TIMEOUT 1200
+  ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1;DBUS_SESSION_BUS_ADDRESS=disabled:")
