@@ -1,6 +1,7 @@
 #include "gui/widgets/file_choice.h"
 
 #include <QDialog>
+#include <QDir>
 #include <QFileDialog>
 #include <QFileInfo>
 #include <QHeaderView>
@@ -26,6 +27,12 @@ QFileDialog* createFileDialog(QWidget* parent, const FileQuestion& question) {
         files->header()->setResizeContentsPrecision(50);
     }
     return dialog;
+}
+
+/// Scans often lie on a read-only share or disc; the same name in the home folder is then the better offer.
+QString inWritableFolder(const QString& path) {
+    const QFileInfo file(path);
+    return QFileInfo(file.absolutePath()).isWritable() ? path : QDir::home().filePath(file.fileName());
 }
 
 /// "nii.gz" for "NIfTI (*.nii.gz *.nii)".
@@ -59,7 +66,8 @@ void chooseFiles(QWidget* parent, const FileQuestion& question, const std::funct
 }
 
 void chooseSavePath(QWidget* parent, const FileQuestion& question, const std::function<void(const QString&)>& chosen) {
-    QFileDialog* dialog = createFileDialog(parent, question);
+    QFileDialog* dialog =
+        createFileDialog(parent, {question.title, question.filters, inWritableFolder(question.start)});
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     for (const QString& filter : question.filters) {
         if (filter.contains('*' + question.start.mid(stemOf(question.start).size()))) {

@@ -161,6 +161,7 @@ void FileCommands::save(const QString& title, const QStringList& filters, const 
     const QString suggestion = QDir(settings_.folder()).absoluteFilePath(stemOf(document->name()) + suffix);
     chooseSavePath(&window_, {title, filters, suggestion}, [this, document, write](const QString& path) {
         settings_.setFolder(QFileInfo(path).absolutePath());
+        emit savePathChosen();
         if (document) {
             session_.attempt([&] { write(*document, path); });
         }

@@ -15,6 +15,8 @@ namespace voxlens::gui {
 
 /// The questions that opening and saving ask of the user. Each command that saves needs a current document.
 class FileCommands : public QObject {
+    Q_OBJECT
+
 public:
     FileCommands(QWidget& window, Session& session, Settings& settings);
 
@@ -39,6 +41,9 @@ public:
     void saveWorkspace();
     void savePicture(const QImage& picture, const QString& viewTitle);
     void copyCommandLine();
+
+signals:
+    void savePathChosen();
 
 private:
     /// Asks where to save, and calls `write` with the document that was current when it asked.

@@ -129,6 +129,7 @@ void MainWindow::createCentre() {
     auto* notices = new NoticeStack(centre);
     connect(&session_, &Session::noticed, notices, &NoticeStack::add);
     connect(&opening(), &Opening::opened, notices, &NoticeStack::dismissOld);
+    connect(&files_, &FileCommands::savePathChosen, notices, &NoticeStack::dismissOld);
 }
 
 void MainWindow::showCurrent() {

@@ -1,7 +1,9 @@
 #include <QApplication>
 #include <QByteArray>
 #include <QClipboard>
+#include <QDir>
 #include <QFile>
+#include <QFileDialog>
 #include <QFileInfo>
 #include <QImage>
 #include <QKeySequence>
@@ -136,6 +138,30 @@ TEST_F(Window, Export_OffersToScale_WhatAFormatCannotHold_AndTellsWhatWasLost) {
     EXPECT_EQ(scaled.at(0), 0);
     EXPECT_EQ(scaled.at(7), highestOf(scaled.type()));
     EXPECT_EQ(find("Notice")->property("level"), "warning");
+}
+
+TEST_F(Window, Saving_StartsBesideTheImage_OrAtHomeIfThatCannotBeWritten) {
+    const auto offeredPath = [this] {
+        pressKeys(QString("Ctrl+E"));
+        QFileDialog* dialog = fileDialog();
+        QString path = dialog->selectedFiles().value(0);
+        dialog->reject();
+        return path;
+    };
+    ASSERT_TRUE(QDir().mkdir(file("disc")));
+    open(writeBall("disc/ball.nii"));
+    EXPECT_THAT(offeredPath(), Mentions(file("disc/ball-result.")));
+    ASSERT_TRUE(QDir(file("disc")).removeRecursively());  // Permissions would not stop root.
+    EXPECT_THAT(offeredPath(), Mentions(QDir::home().filePath("ball-result.")));
+}
+
+TEST_F(Window, SavingAgain_TakesAwayTheErrorOfTheLastTry) {
+    open(writeBall());
+    exportTo(file("ball.unknown"));
+    EXPECT_THAT(notices(), Mentions("ball.unknown"));
+    waitUntil([] { return find("Notice")->property("old").toBool(); }, "time to read the error");
+    exportTo(file("ball.nrrd"));
+    EXPECT_THAT(notices(), testing::AllOf(Mentions("ball.nrrd"), testing::Not(Mentions("ball.unknown"))));
 }
 
 TEST_F(Window, Batch_NamesTheBadFile_AndDoesTheRest) {

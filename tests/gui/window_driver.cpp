@@ -220,10 +220,14 @@ void WindowDriver::choose(const QString& comboName, const QString& entry) {
     QTest::keyClick(combo->view(), Qt::Key_Return);
 }
 
-void WindowDriver::answerFileDialog(const QString& path) {
+QFileDialog* WindowDriver::fileDialog() {
     const auto dialog = [] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()); };
     waitUntil([&] { return dialog() != nullptr; }, "a file dialog");
-    auto* name = dialog()->findChild<QLineEdit*>("fileNameEdit");
+    return dialog();
+}
+
+void WindowDriver::answerFileDialog(const QString& path) {
+    auto* name = fileDialog()->findChild<QLineEdit*>("fileNameEdit");
     name->setText(path);
     QTest::keyClick(name, Qt::Key_Return);
 }

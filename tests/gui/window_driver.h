@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QFileDialog>
 #include <QImage>
 #include <QKeySequence>
 #include <QPoint>
@@ -61,6 +62,7 @@ public:
 
     static void type(const QString& name, const QString& text);
     static void choose(const QString& comboName, const QString& entry);
+    static QFileDialog* fileDialog();
     static void answerFileDialog(const QString& path);
     void pressKeys(const QKeySequence& keys);
 
