@@ -112,8 +112,9 @@ void Opening::openImage(OpenRequest request) {
 void Opening::adopt(const Source& source, const OpenedImage& image, const std::vector<Step>& steps) {
     const QPointer<Document> earlier = session_.current();
     session_.add({qt(image.name), {source, image.image, steps}});
+    emit opened();
     if (source.inputs.size() == 1 && !source.isSample()) {
-        emit opened(qtPath(source.inputs.front()));
+        emit pathOpened(qtPath(source.inputs.front()));
     }
     if (!image.warnings.empty()) {
         emit session_.noticed({Notice::Level::Warning, qt(joined(image.warnings, "\n"))});

@@ -45,7 +45,8 @@ public:
     void reread(Document& document, const ReadOptions& options);
 
 signals:
-    void opened(const QString& path);
+    void opened();
+    void pathOpened(const QString& path);  ///< In addition, for an image that one file or folder holds.
     void partNeeded(const voxlens::gui::OpenRequest& request, const std::vector<voxlens::PartNeeded::Part>& parts);
     void layoutNeeded(const voxlens::gui::OpenRequest& request, const voxlens::RawLayout& guess);
 

@@ -23,7 +23,7 @@ namespace voxlens::gui {
 
 FileCommands::FileCommands(QWidget& window, Session& session, Settings& settings)
     : window_(window), session_(session), settings_(settings), opening_(session), exporting_(session) {
-    connect(&opening_, &Opening::opened, this, [this](const QString& path) {
+    connect(&opening_, &Opening::pathOpened, this, [this](const QString& path) {
         settings_.addRecentFile(path);
         settings_.setFolder(QFileInfo(path).absolutePath());
     });

@@ -50,6 +50,14 @@ TEST_F(Window, BadFile_IsNamedAsPlainText_AndTheOpenImageStays) {
     EXPECT_EQ(window().session().documents().size(), 1);
 }
 
+TEST_F(Window, OpeningASample_TakesAwayAnEarlierError) {
+    open(writeText("bad.nii", "no image"));
+    waitUntil([] { return find("Notice")->property("old").toBool(); }, "time to read the error");
+    click(qt(samples().front().title));
+    settle();
+    EXPECT_EQ(notices(), "");
+}
+
 TEST_F(Window, LongTask_ShowsProgress_AndCanBeCancelled) {
     window().session().tasks().read("Opening something endless", [](const Progress& progress) -> Delivery {
         while (true) {
