@@ -50,6 +50,7 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
     connect(&document, &Document::viewChanged, this, &Survey::advance);
     connect(&document, &Document::roiChanged, this, &Survey::advance);
     connect(&preview.line(), &JobLine::delivered, this, &Survey::advance);
+    connect(&preview.line(), &JobLine::failed, this, &Survey::advance);
     connect(&line_, &JobLine::delivered, this, [this](double milliseconds) { spentMs_ += milliseconds; });
     for (JobLine* line : {&line_, &probe_}) {
         connect(line, &JobLine::delivered, this, &Survey::advance);

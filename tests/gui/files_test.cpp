@@ -19,6 +19,8 @@
 #include <QThread>
 #include <QTimer>
 #include <QWindow>
+#include <memory>
+#include <stdexcept>
 
 #include "compute/pipeline/recipe.h"
 #include "gui/results/sampling.h"
@@ -317,6 +319,23 @@ TEST_F(Window, AnInputThatIsCutShortWhileOpen_IsNamed_AndTheStepsStay) {
     tight.settle();
     EXPECT_THAT(said, Mentions("large.npy: the file ends early"));
     EXPECT_EQ(tight.document().steps().size(), 1);
+}
+
+TEST_F(Window, AnInputThatFailsSlowly_LeavesNothingUpdating) {
+    struct LostShare final : ImageSource {
+        LostShare() : ImageSource({.size = {64, 48, 1}}) {}
+
+        Volume read(Frame /*frame*/, const Region& /*region*/, const Progress& /*progress*/) const override {
+            QThread::msleep(500);  // The statistics are due by then, and wait for the slices.
+            throw std::runtime_error("the share is gone");
+        }
+    };
+    window().session().add({"lost", {{{"lost"}}, std::make_shared<LostShare>(), {}}});
+    settle();
+    addStep("erode");
+    settle();
+    EXPECT_THAT(notices(), Mentions("the share is gone"));
+    EXPECT_EQ(textOf("Statistics scope"), "Out of date");
 }
 
 TEST_F(Window, SeveralDatasets_AreOfferedInAChooser) {
