@@ -1,9 +1,12 @@
+#include <QApplication>
 #include <QByteArray>
+#include <QClipboard>
 #include <QDir>
 #include <QFile>
 #include <QImage>
 #include <QKeySequence>
 #include <QListWidget>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QProcessEnvironment>
 #include <QScrollBar>
@@ -132,6 +135,14 @@ TEST(Settings, OfVersion1AreRead_AndNewerOnesAreLeftAlone) {
     Settings(other.scratch.path()).addRecentFile("/data/c.png");
     EXPECT_EQ(Settings(other.scratch.path()).theme(), Theme::Dark);
     EXPECT_EQ(readTextFile(other.file("settings.ini"), 1000), newer.toStdString());
+}
+
+TEST_F(Window, SystemInformation_NamesTheDeviceAndTheOpenGlDriver) {
+    pickMenu({"Help", "System Information"});
+    const auto* report = find<QPlainTextEdit>("System information");
+    waitUntil([&] { return !report->toPlainText().contains("looking"); }, "OpenGL");
+    click("Copy");
+    EXPECT_THAT(QApplication::clipboard()->text(), Mentions(qt(listDevices().front().name)));
 }
 
 TEST_F(Window, Program_SavesAScreenshot_EvenWithoutOpenGl) {
