@@ -7,9 +7,10 @@ set(compute/device compute/image kernels)
 set(compute/algorithms compute/image compute/device)
 set(compute/ops ${compute/algorithms} compute/algorithms)
 set(compute/pipeline ${compute/ops} compute/ops)
-set(library compute/image compute/pipeline voxlens)
+set(library compute/image compute/pipeline io voxlens)
 set(io compute/image)
-set(gui io compute/image compute/ops compute/pipeline)
+set(workflow io compute/image compute/ops compute/pipeline)
+set(gui ${workflow} workflow)
 set(app/cli ${gui} compute/device)
 set(app/window ${app/cli} gui)
 
@@ -17,8 +18,8 @@ set(app/window ${app/cli} gui)
 set(confined "^CL/" "^compute/device/" "^Q[A-Za-z]+$" "^(gui|app/window)/" "^vtk" "^gui/render/" "^mpi\\.h" "^app/cli/"
   "^gdcm" "^io/formats/dicom/decoder/" "^compute/device/opencl\\.h" "^compute/device/")
 
-foreach(layer compute/image compute/device compute/algorithms compute/ops compute/pipeline library io gui app/cli
-    app/window)
+foreach(layer compute/image compute/device compute/algorithms compute/ops compute/pipeline library io workflow gui
+    app/cli app/window)
   set(allowed ${layer} ${${layer}})
   list(JOIN allowed "|" pattern)
   file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/${layer}/*.h" "${ROOT}/${layer}/*.cpp")

@@ -1,5 +1,5 @@
-add_library(voxlens_image STATIC
-  image/geometry.cpp image/image.cpp image/text.cpp image/volume.cpp image/voxel_type.cpp)
+file(GLOB image_sources CONFIGURE_DEPENDS image/*.cpp)
+add_library(voxlens_image STATIC ${image_sources})
 target_include_directories(voxlens_image PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(voxlens_image PUBLIC VOXLENS_VERSION="${PROJECT_VERSION}")
 

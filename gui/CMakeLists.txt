@@ -6,7 +6,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(voxlens_gui STATIC ${sources})
 set_target_properties(voxlens_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(voxlens_gui
-  PUBLIC voxlens_compute voxlens_io Qt6::Widgets
+  PUBLIC voxlens_workflow Qt6::Widgets
   PRIVATE Qt6::Svg nlohmann_json::nlohmann_json ${VTK_LIBRARIES})
 if(NOT CMAKE_UNITY_BUILD)
   target_precompile_headers(voxlens_gui PRIVATE <QtWidgets> <filesystem> <variant>)

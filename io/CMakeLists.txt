@@ -18,25 +18,28 @@ foreach(part gdcmMSFF gdcmDSED gdcmCommon)
   target_link_libraries(voxlens-dicom PRIVATE "${${part}_LIBRARY}")
 endforeach()
 install(TARGETS voxlens-dicom DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxlens")
-file(RELATIVE_PATH decoder_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxlens")
+file(RELATIVE_PATH from_programs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxlens")
+file(RELATIVE_PATH from_libraries "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxlens")
 
 add_library(voxlens_io STATIC
-  axis_roles.cpp batch.cpp file_stack.cpp image_hash.cpp image_reader.cpp image_writer.cpp kernel_text.cpp
+  axis_roles.cpp file_stack.cpp image_hash.cpp image_reader.cpp image_writer.cpp kernel_text.cpp
   open_file.cpp samples.cpp samples/cells.cpp samples/foam.cpp samples/phantom.cpp text_writer.cpp
   formats/bmp.cpp formats/format_table.cpp formats/hdf5.cpp formats/header_text.cpp formats/jpeg.cpp
   formats/meta_image.cpp formats/mrc.cpp formats/nifti.cpp formats/npy.cpp formats/nrrd.cpp formats/png.cpp
   formats/companion_file.cpp formats/raw.cpp formats/vtk_legacy.cpp formats/vtk_xml.cpp
   formats/dicom/decoder_process.cpp formats/dicom/dicom_series.cpp formats/dicom/slice_order.cpp
-  formats/tiff/imagej_tiff.cpp formats/tiff/ome_tiff.cpp formats/tiff/tiff_file.cpp formats/tiff/tiff_reader.cpp
+  formats/tiff/imagej_channels.cpp formats/tiff/imagej_tiff.cpp
+  formats/tiff/ome_tiff.cpp formats/tiff/tiff_file.cpp formats/tiff/tiff_reader.cpp
   formats/tiff/tiff_writer.cpp
   storage/array_reader.cpp storage/array_shape.cpp storage/array_writer.cpp storage/blocks.cpp storage/byte_sink.cpp
   storage/block_pump.cpp
   storage/byte_source.cpp storage/conversion.cpp storage/encoding.cpp storage/file_error.cpp storage/placement.cpp
   storage/staging_folder.cpp storage/stored_image.cpp formats/zarr/pyramid.cpp formats/zarr/zarr_array.cpp
-  formats/zarr/zarr_codecs.cpp formats/zarr/ome_zarr_reader.cpp formats/zarr/ome_zarr_writer.cpp storage/note.cpp)
-target_compile_definitions(voxlens_io PRIVATE VOXLENS_DECODER_FOLDER="${decoder_folder}")
+  formats/zarr/zarr_codecs.cpp formats/zarr/ome_zarr_details.cpp formats/zarr/ome_zarr_reader.cpp
+  formats/zarr/ome_zarr_writer.cpp storage/note.cpp)
+target_compile_definitions(voxlens_io PRIVATE VOXLENS_DECODER_FOLDERS="${from_programs}:${from_libraries}")
 target_include_directories(voxlens_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(voxlens_io
   PUBLIC voxlens_image
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES PkgConfig::IO_HDF5 "${NIFTI_LIBRARY}")
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES PkgConfig::IO_HDF5 "${NIFTI_LIBRARY}" ${CMAKE_DL_LIBS})
 add_dependencies(voxlens_io voxlens-dicom)

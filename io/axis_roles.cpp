@@ -1,6 +1,7 @@
 #include "io/axis_roles.h"
 
 #include <charconv>
+#include <utility>
 
 #include "io/storage/array_shape.h"
 
@@ -61,8 +62,11 @@ StoredImage withAxisRoles(StoredImage image, const std::string& axes) {
     completeAxisLengths(roles, before, axes);
     const ImageInfo planes = roles.info(before.type);
     image.info.size[2] = planes.size[2];
-    image.info.times = planes.times;
+    if (std::exchange(image.info.times, planes.times) != planes.times) {
+        image.info.acquisition.timeStep.reset();
+    }
     if (!keepsColours) {
+        image.info.acquisition.channels.resize(planes.channels == before.channels ? planes.channels : 0);
         image.info.channels = planes.channels;
         image.info.colours = ColourModel::Channels;
     }

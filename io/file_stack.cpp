@@ -275,7 +275,9 @@ OpenFile openFileStack(const Paths& paths, const ReadOptions& options, const Pro
             dropDataFiles(slices);
         }
         sortNaturally(slices);
-        return stackOfSlices(slices, options);
+        OpenFile stack = stackOfSlices(slices, options);
+        stack.stackedFiles = slices.size() > 1 && !stack.stored.spansFiles ? slices.size() : 0;
+        return stack;
     });
 }
 

@@ -123,4 +123,14 @@ std::string InputHash::finish(const Progress& progress, const WriteOptions& opti
     return text.data();
 }
 
+std::string placeHashOf(const Geometry& geometry) {
+    if (!geometry.oriented) {
+        return {};
+    }
+    std::array<float, 12> place{};  // As precise as most headers.
+    std::ranges::transform(geometry.inUnit(Unit::Millimetre).toSpace().rows, place.begin(),
+                           [](double value) { return static_cast<float>(value) + 0.0F; });
+    return '@' + std::to_string(XXH32(place.data(), sizeof place, 0));
+}
+
 }  // namespace voxlens

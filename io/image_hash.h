@@ -22,6 +22,9 @@ private:
     std::shared_ptr<const Watched> watched_;
 };
 
+/// To append to the hash of an image whose place matters too. Empty unless the image is placed.
+std::string placeHashOf(const Geometry& geometry);
+
 inline std::string hashOf(const ImagePtr& image, const Progress& progress = {}, const WriteOptions& options = {}) {
     return InputHash(image).finish(progress, options);
 }

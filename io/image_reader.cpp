@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "compute/image/content.h"
 #include "compute/image/text.h"
 #include "io/axis_roles.h"
 #include "io/file_stack.h"
@@ -74,6 +75,19 @@ void correctGeometry(Geometry& geometry, const ReadOptions& options) {
     geometry.unit = options.unit.value_or(geometry.unit);
 }
 
+/// Drops what a file says of axes that it does not have, and colours that are only its format's default.
+void settleAcquisition(ImageInfo& info, const ReadOptions& options) {
+    Acquisition& acquisition = info.acquisition;
+    acquisition.timeStep = info.times == 1 ? std::nullopt : options.timeStep ? options.timeStep : acquisition.timeStep;
+    acquisition.channels.resize(info.colours == ColourModel::Channels ? info.channels : 0);
+    const bool tinted = std::ranges::any_of(
+        acquisition.channels, [](const Channel& channel) { return channel.colour.value_or(0xffffff) != 0xffffff; });
+    for (Channel& channel : acquisition.channels) {
+        channel.colour = tinted && channel.colour != 0U ? channel.colour : std::nullopt;
+    }
+    acquisition.channels.resize(acquisition.describesChannels() ? info.channels : 0);
+}
+
 bool staysOnDisk(const StoredImage& stored, const ReadOptions& options) {
     const std::int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE);
     const std::int64_t bytes = byteCountOf(stored.info);
@@ -106,15 +120,13 @@ std::vector<ImagePtr> levelsOnDisk(const StoredImage& stored, const Geometry& st
                                    const std::filesystem::path& path) {
     std::vector<ImagePtr> levels;
     for (StoredImage level : stored.reducedLevels) {
-        Geometry geometry = stored.info.geometry;
-        Vector3 firstCentre{};
+        Affine coarser;
         for (int axis = 0; axis < 3; ++axis) {
             const double factor = level.info.geometry.inUnit(stated.unit).spacing[axis] / stated.spacing[axis];
-            geometry.spacing[axis] *= factor;
-            firstCentre[axis] = (factor - 1) / 2;
+            coarser.at(axis, axis) = factor;
+            coarser.at(axis, 3) = (factor - 1) / 2;
         }
-        geometry.origin = stored.info.geometry.positionOf(firstCentre);
-        level.info.geometry = geometry;
+        level.info.geometry = stored.info.geometry.mapped(coarser);
         level.info.colours = stored.info.colours;
         level.info.content = stored.info.content;
         levels.push_back(imageOnDisk(level, path));
@@ -150,12 +162,18 @@ OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOpti
                                       " is assumed, so correct it before measuring");
         }
         correctGeometry(stored.info.geometry, options);
+        settleAcquisition(stored.info, options);
+        if (options.content) {
+            declareContent(stored.info, *options.content);
+        }
 
         OpenedImage opened{.image = nullptr,
                            .name = titleOf(inputs.size() == 1 ? first : std::filesystem::absolute(first).parent_path()),
                            .warnings = stored.warnings,
                            .provenance = file.provenance,
-                           .onDisk = staysOnDisk(stored, options)};
+                           .onDisk = staysOnDisk(stored, options),
+                           .palette = stored.palette,
+                           .stackedFiles = file.stackedFiles};
         opened.image = opened.onDisk ? imageOnDisk(stored, first, levelsOnDisk(stored, stated, first))
                                      : loadedImage(stored, progress.part(0.3, 1));
         progress.report(1);
@@ -163,16 +181,14 @@ OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOpti
     });
 }
 
-ImagePtr readParameterImage(const std::string& path) {
-    return readParameterImageWithin(path, 0);
-}
-
-ImagePtr readParameterImageWithin(const std::string& path, std::int64_t residentBytes) {
+OpenedImage readParameterImage(const std::string& path, std::int64_t residentBytes) {
     if (namesSample(path) || describesItself(path)) {
-        return readImage({path}, {.residentBytes = residentBytes}).image;
+        return readImage({path}, {.residentBytes = residentBytes});
     }
-    return namingFile(path,
-                      [&] { return makeImage(parseKernelText(bytesOfFile(path)->text(0, kernelTextLimit + 1))); });
+    return namingFile(path, [&] {
+        return OpenedImage{
+            makeImage(parseKernelText(bytesOfFile(path)->text(0, kernelTextLimit + 1))), titleOf(path), {}, {}};
+    });
 }
 
 std::string readRecipeText(const std::filesystem::path& path) {
@@ -188,6 +204,23 @@ std::string readRecipeText(const std::filesystem::path& path) {
         throw FileError(path, "this image records no recipe; it was not exported by Voxlens, or was saved again since");
     }
     return file.provenance->recipe;
+}
+
+bool holdsDicom(const std::filesystem::path& input) {
+    std::filesystem::path file = input;
+    std::error_code failed;
+    for (std::filesystem::recursive_directory_iterator entry(input, failed); !failed && entry != end(entry);
+         entry.increment(failed)) {
+        if (entry->is_regular_file() && !entry->path().filename().string().starts_with('.')) {
+            file = entry->path();
+            break;
+        }
+    }
+    try {
+        return formatOf(file, *bytesOfFile(file)) == formatNamedBy(".dcm");
+    } catch (const Error&) {
+        return false;  // Reading it will say what is wrong.
+    }
 }
 
 std::vector<FileFormat> readableFormats() {

@@ -20,6 +20,8 @@ struct RawLayout {
     VoxelType type = VoxelType::UInt8;
     bool bigEndian = false;
     std::int64_t offset = 0;  ///< Bytes before the first voxel.
+
+    bool operator==(const RawLayout&) const = default;
 };
 
 struct ReadOptions {
@@ -27,6 +29,8 @@ struct ReadOptions {
     std::optional<RawLayout> raw{};
     std::optional<Vector3> spacing{};  ///< Corrections to what the file says.
     std::optional<Unit> unit{};
+    std::optional<double> timeStep{};  ///< In seconds.
+    std::optional<Content> content{};  ///< As labels, a palette image gives its indices.
 
     /// What the file's axes beyond y and x are, slowest first, from "tcz": "t", "zc", "tzc". Lengths split one axis:
     /// "zc2" is two channels a slice. For .npy and HDF5 it may name every axis instead, as in "yxc".
@@ -35,6 +39,8 @@ struct ReadOptions {
     /// An image larger than this stays on disk and is read by region. 0 takes a quarter of the machine's memory.
     std::int64_t residentBytes = 0;
     bool describeOnly = false;  ///< The voxels will not be used, so even a compressed stream may stay on disk.
+
+    bool operator==(const ReadOptions&) const = default;
 };
 
 /// How an exported image was made.
@@ -51,7 +57,10 @@ struct OpenedImage {
     std::string name;  ///< For titles: the file or folder name, without the folders above.
     std::vector<std::string> warnings;
     std::optional<Provenance> provenance;
-    bool onDisk = false;  ///< `image` reads the file at each request, from any thread, and may throw Error then.
+    bool onDisk = false;   ///< `image` reads the file at each request, from any thread, and may throw Error then.
+    bool palette = false;  ///< The voxels are a palette's colours.
+    std::size_t stackedFiles =
+        0;  ///< How many files were taken as slices for no other reason than being named together.
 };
 
 /// The input holds several images; read it again with ReadOptions::part set to one id.
@@ -91,14 +100,14 @@ private:
 OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOptions options = {},
                       const Progress& progress = {});
 
-/// Reads a file that a step's parameter names: any image, or a kernel as text. Serves as an ImageLoader.
-ImagePtr readParameterImage(const std::string& path);
-
-/// The same, with a ReadOptions::residentBytes of its own.
-ImagePtr readParameterImageWithin(const std::string& path, std::int64_t residentBytes);
+/// Reads a file that a step's parameter names: any image, or a kernel as text.
+OpenedImage readParameterImage(const std::string& path, std::int64_t residentBytes = 0);
 
 /// The content of a recipe file, or the recipe that an exported image records. Throws Error naming the file.
 std::string readRecipeText(const std::filesystem::path& path);
+
+/// Whether a file is DICOM, or the first file in or below a folder.
+bool holdsDicom(const std::filesystem::path& input);
 
 /// A format, as file dialogs list it.
 struct FileFormat {

@@ -143,7 +143,7 @@ void replacePendingHash(const std::filesystem::path& path, const std::string& ha
 void writeOneFile(const Format& format, const StoredImage& image, const std::filesystem::path& path,
                   const WriteOptions& options, const Progress& progress, std::vector<std::string>& warnings) {
     const ImageInfo& info = image.info;
-    Note note{info.size, info.geometry, info.colours, info.content, options.provenance};
+    Note note{info.size, info.geometry, info.colours, info.content, options.provenance, info.meaning, info.acquisition};
     const bool pending = note.provenance && note.provenance->inputHash == pendingHash;
     format.write({ExportView(image), path, formatNote(note), options, progress.part(0, pending ? 0.95 : 1), warnings});
     if (pending) {
@@ -184,6 +184,19 @@ void writeSliceFiles(const Format& format, const StoredImage& image, const std::
 }
 
 }  // namespace
+
+std::pair<std::string, std::string> stemAndExtension(const std::filesystem::path& path) {
+    const std::filesystem::path whole = (std::filesystem::absolute(path) / "").lexically_normal().parent_path();
+    const std::string name = whole.filename().string();
+    const std::size_t length = name.size() - (formatNamedBy(whole) == nullptr ? 0 : extensionOf(whole).size());
+    return {name.substr(0, length), name.substr(length)};
+}
+
+bool writesExtension(const std::string& extension) {
+    const Format* format = formatNamedBy("name" + extension);
+    return format != nullptr && format->writes(lowerCase(extensionOf("name" + extension))) &&
+           extension.find('/') == std::string::npos;
+}
 
 void checkWritable(const ImageInfo& info, const std::filesystem::path& path, const WriteOptions& options) {
     namingFile(path, [&] {

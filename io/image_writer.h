@@ -20,7 +20,6 @@ struct WriteOptions {
     std::int64_t blockBytes = std::int64_t{256} << 20;  ///< Asked for at a time; the block before is still held.
     bool resume = false;          ///< Continues an unfinished OME-Zarr output of the same provenance.
     bool keepUnfinished = false;  ///< Leaves a failed OME-Zarr output for `resume`.
-    std::string otherInputs{};    ///< Hashes of the images that steps name, which `resume` compares as well.
     Team team{};                  ///< The processes that write an OME-Zarr output together.
 };
 
@@ -47,6 +46,12 @@ public:
 /// Returns a warning for each thing that the format could not keep. Throws Error naming the file.
 std::vector<std::string> writeImage(const ImageSource& image, const std::filesystem::path& path,
                                     WriteOptions options = {}, Progress progress = {});
+
+/// The name of an image without its format's extension, and that extension as the name spells it.
+std::pair<std::string, std::string> stemAndExtension(const std::filesystem::path& path);
+
+/// Whether a name may end in this, with its dot, to be written.
+bool writesExtension(const std::string& extension);
 
 /// Throws what writeImage would for a wrong name, folder or shape, without reading a voxel.
 void checkWritable(const ImageInfo& info, const std::filesystem::path& path, const WriteOptions& options = {});

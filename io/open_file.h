@@ -8,6 +8,7 @@ namespace voxlens {
 struct OpenFile {
     StoredImage stored;
     std::optional<Provenance> provenance{};
+    std::size_t stackedFiles = 0;  ///< As OpenedImage has it.
 };
 
 /// Finds the format of one file, or of a folder that is a format's, and reads its header. Throws Error naming it.

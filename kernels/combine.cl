@@ -6,6 +6,20 @@
 // Twin of Combination in pointwise.h.
 enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, DISTANCE, LESSER, GREATER, HYPOTENUSE, KEEP_WHERE, KEEP_UNLESS };
 
+// Squares that would overflow or vanish are taken at another scale. A power of two leaves the other results as they
+// are.
+INLINE WORK hypotenuse(WORK a, WORK b) {
+    const WORK root = sizeof(WORK) == 4 ? 0x1p10f : 0x1p75f;
+    const WORK limit = root * root * root * root * root;
+    const WORK factor = limit * root * root * root;
+    const WORK larger = fabs(a) > fabs(b) ? fabs(a) : fabs(b);
+    const WORK down = larger > limit ? 1 / factor : larger < 1 / limit ? factor : 1;
+    const WORK up = larger > limit ? factor : larger < 1 / limit ? 1 / factor : 1;
+    a *= down;
+    b *= down;
+    return sqrt(a * a + b * b) * up;
+}
+
 // With `usesConstant` it stands for every voxel of the second volume. It is also what masking leaves.
 kernel void combine(global OUT* restrict out, Layout to, global const FIRST* restrict first, Layout firstBox,
                     global const SECOND* restrict second, Layout secondBox, WORK firstWeight, WORK secondWeight,
@@ -37,7 +51,7 @@ kernel void combine(global OUT* restrict out, Layout to, global const FIRST* res
                 value = b > a || a != a ? b : a;
                 break;
             case HYPOTENUSE:
-                value = sqrt(a * a + b * b);
+                value = hypotenuse(a, b);
                 break;
             default:
                 value = (b != 0) == (COMBINATION == KEEP_WHERE) ? a : constantValue;

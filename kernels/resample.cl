@@ -3,7 +3,7 @@
 
 #include "rounding.cl"
 
-// Twin of the struct in mapping.h: row i gives the input's coordinate i from (x, y, z, 1).
+// Twin of the struct in affine.h: row i gives the input's coordinate i from (x, y, z, 1).
 typedef struct {
     Real rows[3][4];
 } Affine;

@@ -2,6 +2,7 @@
 // plateau, one that is a step nearer to where it can climb. Voxels without a course are summits; each voxel takes the
 // label of the summit that its course leads to. Ties go to the first neighbour, so the result does not depend on
 // timing. Launched over rows. The three volumes of floats and steps have one layout, as have the two of bytes.
+// Expects FULL (0 or 1): whether a course may lead across an edge or a corner.
 
 #include "layout.cl"
 
@@ -13,8 +14,9 @@
 #define DZ(course) ((course) / 9 - 1)
 #define OFFSET(box, course) (DX(course) + DY(course) * (box).rowPitch + DZ(course) * (box).planePitch)
 
-INLINE bool staysInside(int course, int x, RowCursor row, Layout image, int acrossPlanes) {
-    return (uint)(x + DX(course)) < image.hi[0] && (uint)(row.y + DY(course)) < image.hi[1] &&
+INLINE bool isOpen(int course, int x, RowCursor row, Layout image, int acrossPlanes) {
+    return (FULL || abs(DX(course)) + abs(DY(course)) + abs(DZ(course)) <= 1) && (uint)(x + DX(course)) < image.hi[0] &&
+           (uint)(row.y + DY(course)) < image.hi[1] &&
            (acrossPlanes ? (uint)(row.z + DZ(course)) < image.hi[2] : DZ(course) == 0);
 }
 
@@ -27,7 +29,7 @@ kernel void findCourses(global uchar* restrict courses, Layout slab, global cons
         int best = SUMMIT;
         float steepest = 0;
         for (int course = 0; course < 27 && distances[at] > 0; ++course) {
-            if (staysInside(course, x, row, image, acrossPlanes) && distances[at + OFFSET(image, course)] > 0) {
+            if (isOpen(course, x, row, image, acrossPlanes) && distances[at + OFFSET(image, course)] > 0) {
                 const float slope = (heights[at + OFFSET(image, course)] - heights[at]) * nearness[course];
                 best = slope > steepest ? course : best;
                 steepest = max(steepest, slope);
@@ -48,7 +50,7 @@ kernel void crossPlateaus(global uchar* restrict courses, Layout slab, global co
         const long at = AT(image, x, row);
         for (int course = 0; distances[at] > 0 && course < 27 && courses[AT(slab, x, row)] == SUMMIT; ++course) {
             const long other = at + OFFSET(image, course);
-            if (staysInside(course, x, row, image, acrossPlanes) && heights[other] == heights[at] &&
+            if (isOpen(course, x, row, image, acrossPlanes) && heights[other] == heights[at] &&
                 steps[other] == round - 1) {
                 courses[AT(slab, x, row)] = course;
                 steps[at] = round;

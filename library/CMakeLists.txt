@@ -1,4 +1,4 @@
-# The compute library as others link it: one header, and nothing of the inside exported.
+# The libraries as others link them: one header each, and nothing of the inside exported.
 include(CMakePackageConfigHelpers)
 include(GenerateExportHeader)
 
@@ -16,5 +16,19 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Voxlens")
 write_basic_package_version_file(VoxlensConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 install(TARGETS voxlens_library EXPORT Voxlens FILE_SET HEADERS)
+
+if(NOT VOXLENS_COMPUTE_ONLY)
+  add_library(voxlens_io_library SHARED io.cpp)
+  add_library(Voxlens::io ALIAS voxlens_io_library)
+  set_target_properties(voxlens_io_library PROPERTIES
+    EXPORT_NAME io OUTPUT_NAME voxlens-io VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH "$ORIGIN"
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")  # Beside the DICOM decoder.
+  generate_export_header(voxlens_io_library BASE_NAME VOXLENS_IO EXPORT_FILE_NAME voxlens/io_export.h)
+  target_sources(voxlens_io_library PUBLIC FILE_SET HEADERS
+    BASE_DIRS . "${CMAKE_CURRENT_BINARY_DIR}" FILES voxlens/io.h "${CMAKE_CURRENT_BINARY_DIR}/voxlens/io_export.h")
+  target_link_libraries(voxlens_io_library PUBLIC voxlens_library PRIVATE voxlens_io)
+  install(TARGETS voxlens_io_library EXPORT Voxlens FILE_SET HEADERS)
+endif()
+
 install(EXPORT Voxlens NAMESPACE Voxlens:: FILE VoxlensConfig.cmake DESTINATION "${package_folder}")
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/VoxlensConfigVersion.cmake" DESTINATION "${package_folder}")

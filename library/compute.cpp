@@ -1,24 +1,15 @@
 #include "voxlens/compute.h"
 
-#include <cmath>
 #include <cstring>
 
 #include "compute/pipeline/engine.h"
-#include "compute/pipeline/recipe.h"
+#include "compute/pipeline/recipe_json.h"
+#include "library/translation.h"
 
 namespace voxlens::compute {
 namespace {
 
-static_assert(static_cast<int>(VoxelType::Float64) == static_cast<int>(voxlens::VoxelType::Float64));
-
-template <class Work>
-auto withPublicErrors(const Work& work) {
-    try {
-        return work();
-    } catch (const voxlens::Error& error) {
-        throw Error(error.what());
-    }
-}
+static_assert(static_cast<int>(Align::Space) == static_cast<int>(voxlens::Align::Space));
 
 Volume zeros(VoxelType type, const Index3& size) {
     const double voxels = static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]);
@@ -30,21 +21,24 @@ Volume zeros(VoxelType type, const Index3& size) {
     return volume;
 }
 
-Geometry geometryOf(const Image& image) {
-    const std::optional<Unit> unit = image.unit.empty() ? Unit::None : unitNamed(image.unit);
-    if (!unit) {
-        throw Error("the unit '" + image.unit + "' is not m, mm, um, nm, angstrom or empty");
+Statistics publicStatistics(const voxlens::Statistics& found) {
+    return {found.count, found.nanCount, found.min, found.max, found.minAt, found.maxAt, found.mean, found.deviation};
+}
+
+Table publicTable(voxlens::Table table) {
+    Table result;
+    for (voxlens::Column& column : table.columns) {
+        result.columns.push_back({column.name, table.unitOf(column), std::move(column.values)});
     }
-    if (!std::ranges::all_of(image.spacing, [](double value) { return std::isnormal(value) && value > 0; })) {
-        throw Error("the spacing must be greater than 0 on each axis");
-    }
-    return {image.spacing, *unit, image.origin, image.direction};
+    return result;
 }
 
 }  // namespace
 
 struct Image::Voxels {
     Volume volume;
+    Content content = Content::Undeclared;
+    bool placed = false;
 };
 
 Image::Image(VoxelType type, const Index3& size) : Image(std::make_shared<Voxels>(Voxels{zeros(type, size)})) {}
@@ -57,6 +51,22 @@ VoxelType Image::type() const {
 
 const Index3& Image::size() const {
     return voxels_->volume.size();
+}
+
+Content Image::content() const {
+    return voxels_->content;
+}
+
+void Image::setContent(Content content) {
+    voxels_ = std::make_shared<Voxels>(Voxels{voxels_->volume, content, voxels_->placed});
+}
+
+bool Image::placed() const {
+    return voxels_->placed;
+}
+
+void Image::setPlaced(bool placed) {
+    voxels_ = std::make_shared<Voxels>(Voxels{voxels_->volume, voxels_->content, placed});
 }
 
 template <class T>
@@ -77,11 +87,37 @@ template std::span<std::int32_t> Image::voxels();
 template std::span<float> Image::voxels();
 template std::span<double> Image::voxels();
 
+const std::vector<double>& Table::operator[](const std::string& name) const {
+    const auto found = std::ranges::find(columns, name, &Column::name);
+    return found != columns.end() ? found->values : throw Error("there is no column '" + name + "'");
+}
+
 struct Processor::State {
-    explicit State(const EngineOptions& options) : engine(options) {}
+    State(const std::string& device, std::int64_t memoryBytes)
+        : engine({device, memoryBytes, [this](const std::string& message) { warnings.push_back(message); }}) {}
 
     /// A new source each time, as the caller may have changed the voxels since the engine last saw them.
-    static ImagePtr sourceOf(const Image& image) { return makeImage(image.voxels_->volume, geometryOf(image)); }
+    static ImagePtr sourceOf(const Image& image, std::optional<voxlens::Content> content = {}) {
+        ImageInfo info = infoOf(image);
+        if (content) {
+            declareContent(info, *content);
+        }
+        return makeImage(info, {image.voxels_->volume});
+    }
+
+    /// Starts a call on `image` alone.
+    Pipeline begin(const Image& image) {
+        warnings.clear();
+        return {sourceOf(image), {}};
+    }
+
+    NodePtr secondImage(const Pipeline& first, const Image& second, Role role, Align align) {
+        const Operand operand{.path = role == Role::Mask ? "the mask" : "the intensity image",
+                              .image = sourceOf(second)};
+        const SecondImage linedUp = first.secondImage(operand, role, static_cast<voxlens::Align>(align));
+        warnings = linedUp.warnings;
+        return linedUp.node;
+    }
 
     static ImageLoader loaderOf(const RunOptions& options) {
         return [&options](const std::string& name) {
@@ -89,12 +125,15 @@ struct Processor::State {
             if (found == options.images.end()) {
                 throw voxlens::Error("there is no image '" + name + "'; add it to RunOptions::images");
             }
-            return sourceOf(found->second);
+            return withContentGuessed(sourceOf(found->second));
         };
     }
 
-    Image run(const Image& input, const std::vector<Step>& steps, const RunOptions& options) {
-        const Pipeline pipeline(sourceOf(input), steps);
+    Image run(const Image& input, const Recipe& recipe, const RunOptions& options) {
+        const bool undeclared = input.content() == Content::Undeclared;
+        const Pipeline pipeline(withContentGuessed(sourceOf(input, undeclared ? recipe.content : std::nullopt)),
+                                recipe);
+        warnings = pipeline.warnings();
         Volume volume = engine.compute(pipeline, {}, pipeline.info().region(), Progress(options.progress));
         const auto isShared = [&](const Image& given) { return given.voxels_->volume.data() == volume.data(); };
         if (isShared(input) ||
@@ -104,21 +143,16 @@ struct Processor::State {
             volume = own;
         }
         Image result(std::make_shared<Image::Voxels>(Image::Voxels{volume}));
-        const Geometry& geometry = pipeline.info().geometry;
-        result.spacing = geometry.spacing;
-        result.origin = geometry.origin;
-        result.direction = geometry.direction;
-        result.unit = nameOf(geometry.unit);
+        describe(result, pipeline.info());
         return result;
     }
 
+    std::vector<std::string> warnings;
     Engine engine;
 };
 
 Processor::Processor(const std::string& device, std::int64_t memoryBytes)
-    : state_(withPublicErrors([&] {
-          return std::make_shared<State>(EngineOptions{device, memoryBytes});
-      })) {}
+    : state_(withPublicErrors([&] { return std::make_shared<State>(device, memoryBytes); })) {}
 
 std::string Processor::deviceName() const {
     return state_->engine.device().name;
@@ -138,11 +172,31 @@ Image Processor::runRecipe(const Image& input, const std::string& recipe, const 
 }
 
 Statistics Processor::statistics(const Image& image) {
+    return withPublicErrors([&] { return publicStatistics(state_->engine.statistics(state_->begin(image), {})); });
+}
+
+Statistics Processor::statistics(const Image& image, const Image& mask, Align align) {
     return withPublicErrors([&] {
-        const auto found = state_->engine.statistics(Pipeline(State::sourceOf(image), {}), {});
-        return Statistics{found.count, found.nanCount, found.min,  found.max,
-                          found.minAt, found.maxAt,    found.mean, found.deviation};
+        const Pipeline pipeline = state_->begin(image);
+        const Selection selection{.mask = state_->secondImage(pipeline, mask, Role::Mask, align)};
+        return publicStatistics(state_->engine.statistics(pipeline, {}, selection));
     });
+}
+
+Table Processor::measure(const Image& objects) {
+    return withPublicErrors([&] { return publicTable(state_->engine.objects(state_->begin(objects), {})); });
+}
+
+Table Processor::measure(const Image& objects, const Image& intensity, Align align) {
+    return withPublicErrors([&] {
+        const Pipeline pipeline = state_->begin(objects);
+        return publicTable(
+            state_->engine.objects(pipeline, {}, state_->secondImage(pipeline, intensity, Role::Values, align)));
+    });
+}
+
+const std::vector<std::string>& Processor::warnings() const {
+    return state_->warnings;
 }
 
 }  // namespace voxlens::compute

@@ -37,6 +37,8 @@ _voxlens() {
     --step) _voxlens_step "$cli" "$cur" ;;
     ops) _voxlens_offer "$("$cli" ops | sed -n 's/^  \([a-z][a-z0-9]*\) .*/\1/p')" "$cur" ;;
     --device) _voxlens_offer "cpu gpu" "$cur" ;;
+    --content) _voxlens_offer "intensity mask labels" "$cur" ;;
+    --align) _voxlens_offer "index space" "$cur" ;;
     --unit) _voxlens_offer "m mm um nm angstrom pixel" "$cur" ;;
     --raw-type) _voxlens_offer "uint8 int8 uint16 int16 uint32 int32 float32 float64" "$cur" ;;
     *)

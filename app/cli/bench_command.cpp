@@ -4,12 +4,12 @@
 
 namespace voxlens {
 
-void benchCommand(const Request& request) {
-    const std::vector<Step> steps = stepsOf(request);
-    if (steps.empty()) {
+void benchCommand(const CommandLine& request) {
+    const Recipe recipe = recipeOf(request);
+    if (recipe.steps().empty()) {
         throw UsageError("bench needs a --step or a --recipe to time");
     }
-    const Pipeline pipeline(openRequested(request, request.inputs).image, steps);
+    const Pipeline pipeline = pipelineOf(request, recipe);
     Engine engine(request.engine);
     const Timings timings = engine.measure(pipeline, {});
     if (request.json) {

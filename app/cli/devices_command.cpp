@@ -6,7 +6,7 @@
 
 namespace voxlens {
 
-void devicesCommand(const Request& request) {
+void devicesCommand(const CommandLine& request) {
     if (utsname system{}; !request.json && uname(&system) == 0) {
         std::cout << joined({"Voxlens", VOXLENS_VERSION, "on", system.sysname, system.release, system.machine}, " ")
                   << '\n';

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "compute/image/duration.h"
 #include "compute/image/text.h"
 
 namespace voxlens {
@@ -68,6 +69,21 @@ Region parseRegionFlag(const std::string& text) {
 VoxelType parseTypeFlag(const std::string& text) {
     const auto type = voxelTypeNamed(lowerCase(text));
     return type ? *type : throw UsageError("is not uint8, int8, uint16, int16, uint32, int32, float32 or float64");
+}
+
+double parseDurationFlag(const std::string& text) {
+    const auto seconds = parseDuration(text);
+    return seconds ? *seconds : throw UsageError("is not a time such as 2.5, 500ms or 10min, above 0");
+}
+
+Content parseContentFlag(const std::string& text) {
+    const auto content = enumNamed<Content>(contentNames, text);
+    return content ? *content : throw UsageError("is not intensity, mask or labels");
+}
+
+Align parseAlignFlag(const std::string& text) {
+    const auto align = enumNamed<Align>(alignNames, text);
+    return align ? *align : throw UsageError("is not index, space or auto");
 }
 
 void parseSpacingFlag(const std::string& text, ReadOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/image/line_up.h"
 #include "io/image_reader.h"
 
 namespace voxlens {
@@ -11,6 +12,9 @@ std::int64_t parseMemoryFlag(const std::string& text);
 Index3 parseSizeFlag(const std::string& text);
 Region parseRegionFlag(const std::string& text);
 VoxelType parseTypeFlag(const std::string& text);
+double parseDurationFlag(const std::string& text);
+Content parseContentFlag(const std::string& text);
+Align parseAlignFlag(const std::string& text);
 void parseSpacingFlag(const std::string& text, ReadOptions& options);
 void parseUnitFlag(const std::string& text, ReadOptions& options);
 

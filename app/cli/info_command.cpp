@@ -3,6 +3,7 @@
 #include "app/cli/json_output.h"
 #include "app/cli/pipeline_input.h"
 #include "app/cli/terminal.h"
+#include "compute/image/content.h"
 
 namespace voxlens {
 namespace {
@@ -27,6 +28,11 @@ std::string orientationCodeOf(const Geometry& geometry) {
 
 /// From the JSON itself, as the files that the steps name need not be at hand.
 void printRecipeSteps(const OutputJson& recipe) {
+    for (const char* setting : {"content", "align", "intensity"}) {
+        if (const auto word = recipe.find(setting); word != recipe.end() && word->is_string()) {
+            printField(std::string("with ") + setting, *word);
+        }
+    }
     const auto steps = recipe.find("steps");
     for (std::size_t i = 0; steps != recipe.end() && steps->is_array() && i < steps->size(); ++i) {
         const OutputJson& step = (*steps)[i];
@@ -46,17 +52,25 @@ void printRecipeSteps(const OutputJson& recipe) {
 
 }  // namespace
 
-void infoCommand(const Request& request) {
-    Request describing = request;
-    describing.reading.residentBytes = 64 << 20;  // A small file is read in full, which shows any damage.
-    describing.reading.describeOnly = true;
-    const OpenedImage opened = openRequested(describing, request.inputs);
+void infoCommand(const CommandLine& request) {
+    CommandLine describing = request;
+    describing.source.options.residentBytes = 64 << 20;  // A small file is read in full, which shows any damage.
+    describing.source.options.describeOnly = true;
+    const OpenedImage opened = openRequested(describing, recipeOf(request));
     const ImageInfo& info = opened.image->info();
     const Geometry& geometry = info.geometry;
     const std::string unit(nameOf(geometry.unit));
     const OutputJson recipe = opened.provenance && !opened.provenance->recipe.empty()
                                   ? OutputJson::parse(opened.provenance->recipe)
                                   : OutputJson();
+    const std::optional<double> timeStep = info.acquisition.timeStep;
+    std::vector<std::string> names;
+    OutputJson colours = OutputJson::array();
+    for (int index = 0; index < info.channels; ++index) {
+        const Channel channel = info.acquisition.channel(index);
+        names.push_back(channel.name);
+        colours.push_back(channel.colour ? OutputJson('#' + formatColour(*channel.colour)) : OutputJson());
+    }
     if (request.json) {
         OutputJson fields{{"size", info.size},
                           {"channels", info.channels},
@@ -67,8 +81,16 @@ void infoCommand(const Request& request) {
                           {"origin", geometry.origin},
                           {"direction", geometry.direction},
                           {"oriented", geometry.oriented},
+                          {"content", nameOf(info.content)},
+                          {"label_names", OutputJson::object()},
+                          {"time_step", timeStep ? jsonNumber(*timeStep) : OutputJson()},
+                          {"channel_names", names},
+                          {"channel_colours", colours},
                           {"warnings", opened.warnings},
                           {"provenance", nullptr}};
+        for (const auto& [label, name] : labelNamesOf(info)) {
+            fields["label_names"][std::to_string(label)] = name;
+        }
         if (opened.provenance) {
             fields["provenance"] = {{"version", opened.provenance->version},
                                     {"input_hash", opened.provenance->inputHash},
@@ -79,9 +101,11 @@ void infoCommand(const Request& request) {
     }
     const std::string suffix = unit.empty() ? " (no unit)" : " " + unit;
     printField("size", formatSize(info.size));
-    printField("channels", std::to_string(info.channels));
-    printField("times", std::to_string(info.times));
+    printField("channels", std::to_string(info.channels) +
+                               (std::ranges::count(names, "") < info.channels ? " (" + joined(names, ", ") + ")" : ""));
+    printField("times", std::to_string(info.times) + (timeStep ? ", " + readableNumber(*timeStep) + " s apart" : ""));
     printField("type", std::string(nameOf(info.type)));
+    printField("content", isDeclared(info) ? std::string(nameOf(info.content)) : "not declared");
     printField("spacing", readableList(geometry.spacing, " x ") + suffix);
     printField("origin", readableList(geometry.origin, ", ") + suffix);
     printField("direction", readableList(geometry.direction, " ") +

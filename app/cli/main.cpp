@@ -8,7 +8,7 @@
 namespace voxlens {
 namespace {
 
-void serve(Request request) {
+void serve(CommandLine request) {
     if (!request.output.empty()) {
         catchInterrupts();
     }
@@ -31,7 +31,7 @@ int main(int argc, char** argv) {
     using namespace voxlens;
     try {
         const DriverCache driverCache;
-        if (auto request = parseRequest(argc, argv)) {
+        if (auto request = parseCommandLine(argc, argv)) {
             serve(std::move(*request));
         }
         return 0;

@@ -35,19 +35,20 @@ void printOperations() {
         }
         std::vector<std::string> names;
         for (const Parameter& parameter : operation.parameters) {
-            names.push_back(parameter.name);
+            names.insert(names.end(), parameter.name == mainInputName ? 0 : 1, parameter.name);
         }
         printField("  " + operation.name, operation.help);
         if (!names.empty()) {
             printField("", "(" + joined(names, ", ") + ")");
         }
     }
-    std::cout << "\nA step is NAME or NAME:key=value,key=value. 'voxlens-cli ops NAME' explains the parameters.\n";
+    std::cout << "\nA step is NAME or NAME:key=value,key=value. 'voxlens-cli ops NAME' explains the parameters.\n"
+                 "With from=input or from=stepN, any step takes an earlier stage in place of the one before.\n";
 }
 
 }  // namespace
 
-void opsCommand(const Request& request) {
+void opsCommand(const CommandLine& request) {
     if (!request.operation.empty()) {
         const Operation& operation = operationNamed(request.operation);
         request.json ? printJson(jsonOfOperation(operation)) : printParameters(operation);

@@ -1,67 +1,66 @@
 #include "app/cli/pipeline_input.h"
 
 #include "app/cli/terminal.h"
-#include "compute/pipeline/recipe.h"
+#include "workflow/measuring.h"
 
 namespace voxlens {
 namespace {
 
-OpenedImage readAndWarn(const Request& request, const std::vector<std::filesystem::path>& inputs,
-                        const ReadOptions& options) {
-    const bool leads = request.writing.team.leads();
+OpenedImage readAndWarn(const CommandLine& request, const std::filesystem::path& path,
+                        const std::function<OpenedImage(const Progress&)>& read) {
     OpenedImage opened =
-        readImage(inputs, options, ProgressLine("reading " + inputs.front().filename().string(), leads).progress());
-    if (leads) {
-        warn(opened.name, opened.warnings);
-    }
+        read(ProgressLine("reading " + path.filename().string(), request.writing.team.leads()).progress());
+    std::ranges::for_each(opened.warnings, warningsAbout(request, opened.name));
     return opened;
 }
 
 }  // namespace
 
-OpenedImage openRequested(const Request& request, const std::vector<std::filesystem::path>& inputs) {
-    ReadOptions options = request.reading;
-    if (request.writing.team.size > 1) {
-        options.residentBytes = 1;  // Each process reads only its share.
-    }
-    OpenedImage opened = readAndWarn(request, inputs, options);
-    try {
-        opened.image = selectFrames(opened.image, request.channel, request.time);
-    } catch (const Error& error) {
-        throw Error(inputs.front().string() + ": " + error.what());
-    }
-    return opened;
-}
-
-ImagePtr openCompanion(const Request& request, const std::string& path) {
-    const ImagePtr image = readAndWarn(request, {path}, {.residentBytes = request.reading.residentBytes}).image;
-    return selectFrames(image, image->info().channels > 1 ? request.channel : std::nullopt,
-                        image->info().times > 1 ? request.time : std::nullopt);
-}
-
-std::vector<Step> stepsOf(const Request& request) {
-    const auto load = [&](const std::filesystem::path& path) {
-        return readParameterImageWithin(path, request.reading.residentBytes);
-    };
-    std::vector<Step> steps;
-    if (!request.recipe.empty()) {
-        const std::string text = readRecipeText(request.recipe);
-        try {
-            steps = parseRecipe(text, [&](const std::string& name) {
-                const auto beside = std::filesystem::path(request.recipe).parent_path() / name;
-                return load(std::filesystem::exists(name) || !std::filesystem::exists(beside) ? name : beside.string());
-            });
-        } catch (const Error& error) {
-            throw Error(request.recipe + ": " + error.what());
+Warn warningsAbout(const CommandLine& request, const std::string& subject) {
+    return [leads = request.writing.team.leads(), subject](const std::string& message) {
+        if (leads) {
+            tell("warning: " + (subject.empty() ? "" : subject + ": ") + message);
         }
+    };
+}
+
+Recipe recipeOf(const CommandLine& request, Hashing hashing) {
+    const RecipeReader reader(request.source.options.residentBytes, warningsAbout(request, {}));
+    Recipe recipe = request.recipe.empty() ? Recipe() : reader.read(request.recipe);
+    reader.addSteps(recipe, request.steps);
+    recipe.content = request.content ? request.content : recipe.content;
+    recipe.align = request.align.value_or(recipe.align);
+    identifySecondImages(recipe, hashing, warningsAbout(request, {}), ProgressLine("hashing", false).progress(),
+                         request.writing);
+    return recipe;
+}
+
+OpenedImage openRequested(const CommandLine& request, const Recipe& recipe) {
+    Source source = request.source;
+    if (request.writing.team.size > 1) {
+        source.options.residentBytes = 1;  // Each process reads only its share.
     }
-    if (steps.size() + request.steps.size() > recipeStepLimit) {
-        throw UsageError("--step: a pipeline may have " + std::to_string(recipeStepLimit) + " steps");
+    return readAndWarn(request, source.inputs.front(),
+                       [&](const Progress& progress) { return source.open(recipe, Patience::AsNeeded, progress); });
+}
+
+Pipeline pipelineOf(const CommandLine& request, const Recipe& recipe, bool measures) {
+    const OpenedImage opened = openRequested(request, recipe);
+    if (measures) {
+        warnBeforeMeasuring(opened, warningsAbout(request, opened.name));
     }
-    for (const std::string& text : request.steps) {
-        steps.push_back(Step::parse(text, load));
+    Pipeline pipeline(opened.image, recipe);
+    std::ranges::for_each(pipeline.warnings(), warningsAbout(request, {}));
+    return pipeline;
+}
+
+Operand companionOf(const CommandLine& request, const std::string& name) {
+    std::error_code ignored;
+    if (const std::optional<StepId> stage = stageNamed(name); stage && !std::filesystem::exists(name, ignored)) {
+        return {*stage};
     }
-    return steps;
+    const auto open = [&](const Progress& progress) { return request.source.openCompanion(name, progress); };
+    return {.path = name, .image = readAndWarn(request, name, open).image};
 }
 
 }  // namespace voxlens

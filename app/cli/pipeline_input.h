@@ -4,13 +4,19 @@
 
 namespace voxlens {
 
-/// Reads `inputs` as the request says, prints the warnings, and takes the chosen channel and time point.
-OpenedImage openRequested(const Request& request, const std::vector<std::filesystem::path>& inputs);
+/// Prints warnings, after `subject` unless that is empty. Of several processes only the first prints.
+Warn warningsAbout(const CommandLine& request, const std::string& subject);
 
-/// Reads a mask or an intensity image. The chosen channel and time point apply where it has several.
-ImagePtr openCompanion(const Request& request, const std::string& path);
+/// The recipe's steps, then those of --step, with --content and --align in place of the recipe's own.
+Recipe recipeOf(const CommandLine& request, Hashing hashing = Hashing::Recorded);
 
-/// The recipe's steps, then those of --step.
-std::vector<Step> stepsOf(const Request& request);
+/// Reads the inputs as the request says, and prints the warnings.
+OpenedImage openRequested(const CommandLine& request, const Recipe& recipe);
+
+/// The same for a command that computes on the input, with the warnings of the steps.
+Pipeline pipelineOf(const CommandLine& request, const Recipe& recipe, bool measures = false);
+
+/// What --mask or --intensity names: a file, or where there is none of that name, a stage.
+Operand companionOf(const CommandLine& request, const std::string& name);
 
 }  // namespace voxlens

@@ -42,49 +42,56 @@ void addRawLayout(CLI::App& command, std::optional<RawLayout>& raw) {
         ->needs(size);
 }
 
-void addInput(CLI::App& command, Request& request) {
+void addInput(CLI::App& command, CommandLine& request) {
     command
         .add_option_function<std::vector<std::string>>(
-            "INPUT", [&](const auto& names) { request.inputs.assign(names.begin(), names.end()); },
+            "INPUT", [&](const auto& names) { request.source.inputs.assign(names.begin(), names.end()); },
             "A file, a folder, the slices of a stack, or sample:cells, sample:phantom, sample:foam")
         ->type_name("")
         ->required();
     command.option_defaults()->group("Reading");
-    ReadOptions& reading = request.reading;
+    ReadOptions& reading = request.source.options;
     addValue(command, "--channel", "N", "Take one channel, counted from 0",
-             [&](const std::string& text) { request.channel = parseCountFlag(text, imageFrameLimit); });
+             [&](const std::string& text) { request.source.channel = parseCountFlag(text, imageFrameLimit); });
     addValue(command, "--time", "N", "Take one time point, counted from 0",
-             [&](const std::string& text) { request.time = parseCountFlag(text, imageFrameLimit); });
+             [&](const std::string& text) { request.source.time = parseCountFlag(text, imageFrameLimit); });
     addText(command, "--series,--dataset", "ID", "Choose among the series or datasets of the input", reading.part);
     addValue(command, "--spacing", "XxYxZ", "Correct the voxel size, such as 0.2x0.2x1.5um",
              [&](const std::string& text) { parseSpacingFlag(text, reading); });
     addValue(command, "--unit", "UNIT", "Correct the unit: m, mm, um, nm, angstrom or pixel",
              [&](const std::string& text) { parseUnitFlag(text, reading); });
+    addValue(command, "--time-step", "SECONDS",
+             "Correct the time from one time point to the next, such as 2.5 or 500ms",
+             [&](const std::string& text) { reading.timeStep = parseDurationFlag(text); });
+    addValue(command, "--content", "intensity|mask|labels", "Say what the values mean",
+             [&](const std::string& text) { request.content = parseContentFlag(text); });
     addText(command, "--axes", "AXES", "Say what the axes beyond y and x are, such as t, zc2 or tzc", reading.axes);
     addRawLayout(command, reading.raw);
     command.option_defaults()->group("Options");
 }
 
-void addPipeline(CLI::App& command, Request& request) {
+void addPipeline(CLI::App& command, CommandLine& request) {
     command.option_defaults()->group("Computing");
     addValue(command, "--step", "STEP", "Add a step, such as open:radius=2mm; 'voxlens-cli ops' lists them",
              [&](const std::string& text) { request.steps.push_back(text); })
         ->trigger_on_parse();
     addText(command, "--recipe", "FILE", "Start with the steps of a recipe, or of an earlier result", request.recipe);
+    addValue(command, "--align", "index|space", "Line up second images voxel by voxel, or by their place in space",
+             [&](const std::string& text) { request.align = parseAlignFlag(text); });
     addText(command, "--device", "cpu|gpu|INDEX", "Where to compute; the best GPU by default", request.engine.device);
     addValue(command, "--memory", "SIZE", "The budget for voxel data, such as 512M or 8G",
              [&](const std::string& text) {
                  // The two blocks being written come out of the budget. An input larger than a quarter of it stays on
                  // disk.
                  const std::int64_t budget = parseMemoryFlag(text);
-                 request.reading.residentBytes = budget / 4;
+                 request.source.options.residentBytes = budget / 4;
                  request.writing.blockBytes = std::min(request.writing.blockBytes, budget / 8);
                  request.engine.memoryBytes = budget - 2 * request.writing.blockBytes;
              });
     command.option_defaults()->group("Options");
 }
 
-CLI::Option* addOutput(CLI::App& command, Request& request, const std::string& help) {
+CLI::Option* addOutput(CLI::App& command, CommandLine& request, const std::string& help) {
     CLI::Option* output = addValue(command, "-o,--output", "OUTPUT", help, [&](const std::string& text) {
         request.output = text.empty() ? throw UsageError("is empty") : text;
     });
@@ -92,9 +99,9 @@ CLI::Option* addOutput(CLI::App& command, Request& request, const std::string& h
     return output;
 }
 
-void addCommands(CLI::App& app, Request& request) {
+void addCommands(CLI::App& app, CommandLine& request) {
     const auto add = [&](const std::string& name, const std::string& help,
-                         void (*function)(const Request&)) -> CLI::App& {
+                         void (*function)(const CommandLine&)) -> CLI::App& {
         return *app.add_subcommand(name, help)->callback([&request, function] {
             request.command = function;
             request.shareable = function == runCommand || function == statsCommand;
@@ -112,7 +119,7 @@ void addCommands(CLI::App& app, Request& request) {
     addInput(run, request);
 
     CLI::App& stats = add("stats", "Print the minimum, maximum, mean and standard deviation", statsCommand);
-    addText(stats, "--mask", "FILE", "Count only where this image is not zero", request.mask);
+    addText(stats, "--mask", "FILE|stepN", "Count only where this image is not zero", request.mask);
     addValue(stats, "--roi", "X,Y,Z,WIDTH,HEIGHT,DEPTH", "Count only within this box",
              [&](const std::string& text) { request.roi = parseRegionFlag(text); });
     stats.add_flag("--histogram", request.histogram, "Print the histogram too");
@@ -122,7 +129,7 @@ void addCommands(CLI::App& app, Request& request) {
 
     CLI::App& measure = add("measure", "Write a table of the labelled objects", measureCommand);
     addOutput(measure, request, "The CSV file; standard output by default");
-    addText(measure, "--intensity", "FILE", "Take each object's minimum, maximum and mean from this image",
+    addText(measure, "--intensity", "FILE|stepN", "Take each object's minimum, maximum and mean from this image",
             request.intensity);
     addPipeline(measure, request);
     addInput(measure, request);
@@ -145,8 +152,8 @@ void addCommands(CLI::App& app, Request& request) {
 
 }  // namespace
 
-std::optional<Request> parseRequest(int count, const char* const* arguments) {
-    Request request;
+std::optional<CommandLine> parseCommandLine(int count, const char* const* arguments) {
+    CommandLine request;
     CLI::App app("Exact filters and measurements for 2D images and 3D volumes", "voxlens-cli");
     app.set_version_flag("--version", "Voxlens " VOXLENS_VERSION);
     app.require_subcommand(0, 1);

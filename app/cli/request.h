@@ -3,19 +3,18 @@
 #include <functional>
 
 #include "compute/pipeline/engine.h"
-#include "io/image_writer.h"
+#include "workflow/recipe_reader.h"
 
 namespace voxlens {
 
 /// The command line, parsed.
-struct Request {
-    std::function<void(const Request&)> command;
+struct CommandLine {
+    std::function<void(const CommandLine&)> command;
     bool shareable = false;  ///< The command divides its work when mpirun starts it.
 
-    std::vector<std::filesystem::path> inputs;
-    ReadOptions reading;
-    std::optional<int> channel;
-    std::optional<int> time;
+    Source source;
+    std::optional<Content> content;
+    std::optional<Align> align;
 
     std::string recipe;
     std::vector<std::string> steps;
@@ -35,15 +34,15 @@ struct Request {
 };
 
 /// Nothing when the arguments ask for the help or the version, which it prints. Throws UsageError.
-std::optional<Request> parseRequest(int count, const char* const* arguments);
+std::optional<CommandLine> parseCommandLine(int count, const char* const* arguments);
 
 // Each is defined in a file of its name.
-void runCommand(const Request& request);
-void statsCommand(const Request& request);
-void measureCommand(const Request& request);
-void infoCommand(const Request& request);
-void benchCommand(const Request& request);
-void opsCommand(const Request& request);
-void devicesCommand(const Request& request);
+void runCommand(const CommandLine& request);
+void statsCommand(const CommandLine& request);
+void measureCommand(const CommandLine& request);
+void infoCommand(const CommandLine& request);
+void benchCommand(const CommandLine& request);
+void opsCommand(const CommandLine& request);
+void devicesCommand(const CommandLine& request);
 
 }  // namespace voxlens

@@ -3,6 +3,7 @@
 #include "app/cli/json_output.h"
 #include "app/cli/pipeline_input.h"
 #include "app/cli/terminal.h"
+#include "workflow/measuring.h"
 
 namespace voxlens {
 namespace {
@@ -103,22 +104,19 @@ void printStatistics(const Statistics& found, bool histogram) {
 
 }  // namespace
 
-void statsCommand(const Request& request) {
+void statsCommand(const CommandLine& request) {
     const Team& team = request.writing.team;
     if (request.histogram && team.size > 1) {
         throw UsageError("--histogram cannot be shared among MPI processes; start it without mpirun");
     }
-    const std::vector<Step> steps = stepsOf(request);
-    const Pipeline pipeline(openRequested(request, request.inputs).image, steps);
+    const Pipeline pipeline = pipelineOf(request, recipeOf(request), true);
     const ImageInfo& info = pipeline.info();
-    const Selection selection{.region = request.roi,
-                              .mask = request.mask.empty() ? nullptr : openCompanion(request, request.mask)};
+    const SecondImage mask =
+        request.mask.empty() ? SecondImage() : maskFor(pipeline, companionOf(request, request.mask));
+    std::ranges::for_each(mask.warnings, warningsAbout(request, {}));
+    const Selection selection{.region = request.roi, .mask = mask.node};
     if (request.roi && !info.region().contains(*request.roi)) {
         throw Error("--roi does not lie within the image, which is " + formatSize(info.size));
-    }
-    if (selection.mask && selection.mask->info().size != info.size) {
-        throw Error(request.mask + ": the mask is " + formatSize(selection.mask->info().size) + " and the image " +
-                    formatSize(info.size));
     }
     Engine engine(request.engine);
     const std::vector<Frame> frames = info.frames();
@@ -129,7 +127,7 @@ void statsCommand(const Request& request) {
             return team.size > 1 ? sharedStatistics(engine, pipeline, frame, selection, team, line.progress())
                                  : engine.statistics(pipeline, frame, selection, line.progress());
         }();
-        const Frame inFile{request.channel.value_or(frame.channel), request.time.value_or(frame.time)};
+        const Frame inFile = frameInFile(request.source, frame);
         entries.push_back(jsonOfStatistics(found, inFile, request.histogram));
         if (!request.json && team.leads()) {
             if (frames.size() > 1) {

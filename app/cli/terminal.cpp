@@ -19,18 +19,18 @@ namespace {
 std::atomic<bool> interrupted = false;
 bool progressShown = false;
 
+std::string durationText(double seconds) {
+    return seconds < 100 ? formatNumber(std::ceil(seconds)) + " s" : formatNumber(std::round(seconds / 60)) + " min";
+}
+
+}  // namespace
+
 void eraseProgress() {
     if (progressShown) {
         std::cerr << "\r\033[K";
         progressShown = false;
     }
 }
-
-std::string durationText(double seconds) {
-    return seconds < 100 ? formatNumber(std::ceil(seconds)) + " s" : formatNumber(std::round(seconds / 60)) + " min";
-}
-
-}  // namespace
 
 void catchInterrupts() {
     struct sigaction action {};
@@ -73,12 +73,6 @@ std::string printable(std::string text) {
 void tell(const std::string& message) {
     eraseProgress();
     std::cerr << "voxlens-cli: " + printable(message) + "\n";
-}
-
-void warn(const std::string& subject, const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) {
-        tell(joined({"warning", subject, warning}, ": "));
-    }
 }
 
 std::string messageOf(const std::exception& error) {

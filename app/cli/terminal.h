@@ -2,7 +2,6 @@
 
 #include <exception>
 #include <string>
-#include <vector>
 
 #include "compute/image/progress.h"
 
@@ -25,12 +24,14 @@ private:
     Progress progress_;
 };
 
+/// Makes room for other output until the next report.
+void eraseProgress();
+
 /// `text` without the control characters that a file's content or name could steer a terminal with.
 std::string printable(std::string text);
 
 /// Writes a line to standard error, after the program's name.
 void tell(const std::string& message);
-void warn(const std::string& subject, const std::vector<std::string>& warnings);
 
 /// The message, with the flag that solves the problem where there is one.
 std::string messageOf(const std::exception& error);

@@ -8,8 +8,10 @@
 #include <memory>
 
 #include "compute/device/driver_cache.h"
+#include "compute/image/text.h"
 #include "gui/display/wording.h"
 #include "gui/window/main_window.h"
+#include "workflow/recipe_reader.h"
 
 namespace {
 
@@ -23,6 +25,15 @@ struct Invocation {
     OpenRequest request;
     EngineOptions engine;
 };
+
+template <class Enum, class Names>
+CLI::Option* addChoice(CLI::App& parser, const std::string& flag, const std::string& help, const Names& names,
+                       std::optional<Enum>& into) {
+    return parser
+        .add_option_function<std::string>(
+            flag, [&](const std::string& word) { into = enumNamed<Enum>(names, word); }, help)
+        ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case));
+}
 
 void declare(CLI::App& parser, Invocation& invocation) {
     parser.set_version_flag("--version", "Voxlens " VOXLENS_VERSION);
@@ -38,6 +49,10 @@ void declare(CLI::App& parser, Invocation& invocation) {
     parser.add_option("--channel", invocation.request.source.channel, "Open only this channel, counted from 0")
         ->needs(inputs);
     parser.add_option("--time", invocation.request.source.time, "Open only this time point, counted from 0")
+        ->needs(inputs);
+    addChoice(parser, "--content", "Say what the values mean", contentNames, invocation.request.content)->needs(inputs);
+    addChoice(parser, "--align", "Line up second images voxel by voxel, or by their place in space", alignNames,
+              invocation.request.align)
         ->needs(inputs);
     parser.add_option("--device", invocation.engine.device, "cpu, gpu, or an index from voxlens-cli devices");
     parser.add_option("--memory", invocation.engine.memoryBytes, "The budget for voxel data, such as 512M")
@@ -103,9 +118,8 @@ int runWindow(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return error.get_exit_code() == 0 ? parser.exit(error) : fail(error.what(), 2);
     }
-    for (const std::string& step : invocation.request.steps) {
-        Step::parse(step, readParameterImage);
-    }
+    Recipe checked;
+    RecipeReader(0, [](const std::string&) {}).addSteps(checked, invocation.request.steps);
     if (!invocation.engine.device.empty()) {
         chooseDevice(invocation.engine.device);
     }

@@ -9,6 +9,9 @@ struct Connectivity {
     bool acrossPlanes = true;
 };
 
+/// The bytes that labelComponents works in, for each voxel.
+inline constexpr double labellingScratch = 2.5;
+
 /// How many layers across `axis`, which is y or z, of an image of `size` labelComponents can take.
 std::int64_t mostLabelledLayers(Index3 size, int axis);
 

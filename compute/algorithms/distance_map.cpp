@@ -1,5 +1,7 @@
 #include "compute/algorithms/distance_map.h"
 
+#include <cmath>
+
 #include "compute/algorithms/bits.h"
 #include "compute/algorithms/element.h"
 #include "compute/algorithms/padding.h"
@@ -58,10 +60,9 @@ bool searchNearby(Device& device, const DeviceVolume& bits, const Vector3& spaci
     return !device.isSet(tooFar);
 }
 
-}  // namespace
-
-void distanceToBits(Device& device, const DeviceVolume& bits, const Vector3& spacing, const DeviceVolume& out,
-                    const Progress& progress) {
+/// A spacing of 0 bars that axis.
+void distanceAtRightAngles(Device& device, const DeviceVolume& bits, const Vector3& spacing, const DeviceVolume& out,
+                           const Progress& progress) {
     if (searchNearby(device, bits, spacing, out, progress.part(0, 0.3))) {
         return;
     }
@@ -72,6 +73,27 @@ void distanceToBits(Device& device, const DeviceVolume& bits, const Vector3& spa
         runEnvelope(device, "ROOT", std::nullopt, {0, spacing[2] * spacing[2]}, out.swappedYZ(),
                     progress.part(0.65, 1));
     }
+}
+
+}  // namespace
+
+void distanceToBits(Device& device, const DeviceVolume& bits, const Geometry& geometry, const std::array<bool, 3>& axes,
+                    const DeviceVolume& out, const Progress& progress) {
+    const Vector3& spacing = geometry.spacing;
+    if (!geometry.sheared()) {
+        distanceAtRightAngles(device, bits,
+                              {axes[0] ? spacing[0] : 0, axes[1] ? spacing[1] : 0, axes[2] ? spacing[2] : 0}, out,
+                              progress);
+        return;
+    }
+    const DeviceVolume planar = device.allocate(out.type, out.region);
+    distanceAtRightAngles(device, bits, {spacing[0], spacing[1], 0}, planar, progress.part(0, 0.1));
+    const Affine map = geometry.upright();
+    const double cosine = std::abs(map.at(0, 1)) / spacing[1];
+    const std::array shear{map.at(0, 0), map.at(0, 1), map.at(0, 2),          map.at(1, 1),
+                           map.at(1, 2), map.at(2, 2), std::sqrt(1 - cosine), std::sqrt(1 + cosine)};
+    device.launchOverRows({ProgramSource("distance_sheared.cl"), "shearedDistance", 32'768}, out, progress.part(0.1, 1),
+                          planar, bits, device.reals(shear), std::int32_t{axes[2]});
 }
 
 bool tryBinaryBall(Device& device, const Vector3& radii, Extreme which, const Border& border, const DeviceVolume& in,

@@ -5,9 +5,9 @@
 
 namespace voxlens {
 
-/// Fills `out`, of float32, with the distance to the nearest of `bits`, or infinity. A spacing of 0 bars that axis.
-void distanceToBits(Device& device, const DeviceVolume& bits, const Vector3& spacing, const DeviceVolume& out,
-                    const Progress& progress);
+/// Fills `out`, of float32, with the distance to the nearest of `bits`, or infinity, moving along `axes` only.
+void distanceToBits(Device& device, const DeviceVolume& bits, const Geometry& geometry, const std::array<bool, 3>& axes,
+                    const DeviceVolume& out, const Progress& progress);
 
 /// Erodes or dilates by a ball at a cost that does not depend on its radii, if `in` holds no more than two values.
 /// Says whether it did.

@@ -43,14 +43,14 @@ void reconstruct(Device& device, const DeviceVolume& marker, const DeviceVolume&
     });
 }
 
-void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& distances, const Vector3& spacing,
-               bool acrossPlanes, const DeviceVolume& labels, const Progress& progress) {
-    const ProgramSource program("watershed.cl");
+void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& distances, const Geometry& geometry,
+               Connectivity connectivity, const DeviceVolume& labels, const Progress& progress) {
+    const ProgramSource program = ProgramSource("watershed.cl").define("FULL", connectivity.full);
+    const bool acrossPlanes = connectivity.acrossPlanes;
     std::vector<float> nearness;
     for (const Region& course : tilesOf({{-1, -1, -1}, {3, 3, 3}}, {1, 1, 1})) {
-        const auto step = [&](int axis) { return static_cast<double>(course.start[axis]) * spacing[axis]; };
-        nearness.push_back(course.start == Index3{} ? 0
-                                                    : static_cast<float>(1 / std::hypot(step(0), step(1), step(2))));
+        const double length = geometry.lengthOf(pointOf(course.start));
+        nearness.push_back(length == 0 ? 0 : static_cast<float>(1 / length));
     }
     const DeviceVolume courses = device.allocate(VoxelType::UInt8, labels.region);
     const BufferPtr& steps = labels.buffer;  // Free until the summits are labelled.
@@ -62,7 +62,7 @@ void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& 
     });
     const DeviceVolume summits = device.allocate(VoxelType::UInt8, labels.region);
     device.launchOverRows({program, "markSummits"}, summits, progress.part(0.7, 0.72), courses.buffer, distances);
-    labelComponents(device, zeroBits(device, summits, true, progress.part(0.72, 0.75)), {true, acrossPlanes}, labels,
+    labelComponents(device, zeroBits(device, summits, true, progress.part(0.72, 0.75)), connectivity, labels,
                     progress.part(0.75, 0.8));
     device.launchOverRows({program, "followCourses", 1024}, labels, progress.part(0.8, 1), courses);
 }

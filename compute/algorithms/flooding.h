@@ -12,7 +12,7 @@ void reconstruct(Device& device, const DeviceVolume& marker, const DeviceVolume&
                  Connectivity connectivity, const DeviceVolume& out, const Progress& progress);
 
 /// Labels each voxel whose distance is positive by the summit of `heights` that it climbs to. Both are float32.
-void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& distances, const Vector3& spacing,
-               bool acrossPlanes, const DeviceVolume& labels, const Progress& progress);
+void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& distances, const Geometry& geometry,
+               Connectivity connectivity, const DeviceVolume& labels, const Progress& progress);
 
 }  // namespace voxlens

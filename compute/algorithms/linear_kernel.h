@@ -20,6 +20,7 @@ public:
     /// (exactly, for whole numbers), they will run as three short passes.
     LinearKernel(const Index3& size, const std::vector<double>& cells, double tolerance);
 
+    const std::vector<Term>& terms() const { return terms_; }
     Index3 reach() const;
     WeightBound bound() const;
 

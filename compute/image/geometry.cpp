@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "compute/image/text.h"
 
@@ -52,6 +53,17 @@ double unitRatio(Unit from, Unit to) {
     return std::pow(10.0, exponents.at(static_cast<std::size_t>(from)) - exponents.at(static_cast<std::size_t>(to)));
 }
 
+Affine Geometry::toSpace() const {
+    Affine map;
+    for (int row = 0; row < 3; ++row) {
+        for (int axis = 0; axis < 3; ++axis) {
+            map.at(row, axis) = direction[row * 3 + axis] * spacing[axis];
+        }
+        map.at(row, 3) = origin[row];
+    }
+    return map;
+}
+
 Vector3 Geometry::positionOf(const Vector3& index) const {
     Vector3 position = origin;
     for (int row = 0; row < 3; ++row) {
@@ -71,6 +83,88 @@ Geometry Geometry::inUnit(Unit other) const {
     }
     converted.unit = other;
     return converted;
+}
+
+Vector3 Geometry::directionOf(int axis) const {
+    return {direction[axis], direction[3 + axis], direction[6 + axis]};
+}
+
+Vector3 Geometry::stepOf(int axis) const {
+    return toSpace().column(axis);
+}
+
+void Geometry::setStep(int axis, const Vector3& step) {
+    spacing[axis] = std::sqrt(dotOf(step, step));
+    for (int row = 0; row < 3 && spacing[axis] > 0; ++row) {
+        direction[row * 3 + axis] = step[row] / spacing[axis];
+    }
+}
+
+double Geometry::lengthOf(const Vector3& steps) const {
+    // At right angles the direction adds nothing but its rounding.
+    const Geometry axes{.spacing = spacing, .direction = sheared() ? direction : Geometry().direction};
+    const auto [x, y, z] = axes.positionOf(steps);
+    return std::hypot(x, y, z);
+}
+
+double Geometry::shear() const {
+    double worst = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        worst = std::max(worst, std::abs(dotOf(directionOf(axis), directionOf((axis + 1) % 3))));
+    }
+    return std::asin(std::min(worst, 1.0)) * 180 / std::numbers::pi;
+}
+
+Affine Geometry::upright() const {
+    if (!sheared()) {
+        return Geometry{.spacing = spacing}.toSpace();
+    }
+    Affine map;  // The Cholesky factor of the steps' products.
+    for (int row = 0; row < 3; ++row) {
+        for (int axis = row; axis < 3; ++axis) {
+            double rest = dotOf(stepOf(row), stepOf(axis));
+            for (int above = 0; above < row; ++above) {
+                rest -= map.at(above, row) * map.at(above, axis);
+            }
+            map.at(row, axis) = axis == row ? std::sqrt(rest) : rest / map.at(row, row);
+        }
+    }
+    return map;
+}
+
+Geometry Geometry::mapped(const Affine& map) const {
+    Geometry moved = *this;
+    moved.origin = positionOf(map.column(3));
+    const Affine steps = toSpace().after(map);
+    for (int axis = 0; axis < 3; ++axis) {
+        moved.spacing[axis] = lengthOf(map.column(axis));
+        for (int row = 0; row < 3; ++row) {
+            moved.direction[3 * row + axis] = steps.at(row, axis) / moved.spacing[axis] + 0.0;  // No negative zero.
+        }
+    }
+    return moved;
+}
+
+std::optional<int> VoxelGrid::flatAxis() const {
+    for (int axis = 2; axis >= 0; --axis) {
+        if (size[axis] == 1) {
+            return axis;
+        }
+    }
+    return std::nullopt;
+}
+
+double VoxelGrid::sizeOf(double voxels) const {
+    const std::optional<int> flat = flatAxis();
+    for (int axis = 0; axis < 3; ++axis) {
+        voxels *= axis == flat ? 1 : geometry.spacing[axis];
+    }
+    if (!geometry.sheared()) {
+        return voxels;
+    }
+    const int across = flat.value_or(2);
+    const Vector3 normal = crossOf(geometry.directionOf((across + 1) % 3), geometry.directionOf((across + 2) % 3));
+    return voxels * (flat ? std::sqrt(dotOf(normal, normal)) : std::abs(dotOf(normal, geometry.directionOf(across))));
 }
 
 }  // namespace voxlens

@@ -68,6 +68,17 @@ bool ImageInfo::isAlpha(int channel) const {
     return (colours == ColourModel::GreyAlpha || colours == ColourModel::Rgba) && channel == channels - 1;
 }
 
+ImageInfo ImageInfo::channelAlone(int channel) const {
+    ImageInfo alone = *this;
+    alone.channels = 1;
+    alone.colours = ColourModel::Channels;
+    alone.acquisition.channels = {acquisition.channel(channel)};
+    if (!meaning.looks.empty()) {
+        alone.meaning.looks = {meaning.looks.at(channel)};
+    }
+    return alone;
+}
+
 std::vector<Frame> ImageInfo::frames() const {
     std::vector<Frame> all;
     for (int time = 0; time < times; ++time) {
@@ -96,18 +107,16 @@ ImagePtr selectFrames(const ImagePtr& source, std::optional<int> channel, std::o
     requireIndex("channel", channel, info.channels);
     requireIndex("time point", time, info.times);
     if (channel) {
-        info.channels = 1;
-        info.colours = ColourModel::Channels;
+        info = info.channelAlone(*channel);
     }
     if (time) {
         info.times = 1;
+        info.acquisition.timeStep.reset();
     }
     return std::make_shared<ImageView>(info, source, Frame{channel.value_or(0), time.value_or(0)});
 }
 
-ImagePtr withGeometry(const ImagePtr& source, const Geometry& geometry) {
-    ImageInfo info = source->info();
-    info.geometry = geometry;
+ImagePtr describedAs(const ImagePtr& source, const ImageInfo& info) {
     return std::make_shared<ImageView>(info, source, Frame{});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +17,37 @@ enum class ColourModel { Channels, GreyAlpha, Rgb, Rgba };
 
 /// What the voxel values stand for.
 enum class Content { Intensity, Mask, Labels };
+inline constexpr std::array contentNames{"intensity", "mask", "labels"};
+
+using LabelNames = std::map<std::int64_t, std::string>;
+
+/// What is known of an image's values. content.h has the rules.
+struct Meaning {
+    bool declared = false;  ///< Intensity is stated, rather than the lack of a statement. Masks and labels always are.
+    std::vector<Content> looks{};  ///< What each channel of an undeclared file looks like, once that has been guessed.
+    bool looksAreUnsure = false;   ///< Too little of the file was read to tell a mask from labels.
+    std::shared_ptr<const LabelNames> labelNames{};
+};
+
+struct Channel {
+    std::string name{};
+    std::optional<std::uint32_t> colour{};  ///< 0xRRGGBB.
+
+    bool operator==(const Channel&) const = default;
+};
+
+/// How an image was taken, as far as its file says.
+struct Acquisition {
+    std::optional<double> timeStep{};  ///< In seconds.
+    std::vector<Channel> channels{};   ///< May end early.
+
+    Channel channel(int index) const { return index < std::ssize(channels) ? channels[index] : Channel(); }
+
+    /// Whether any channel has a name or a colour.
+    bool describesChannels() const { return std::ranges::count(channels, Channel()) != std::ssize(channels); }
+
+    bool operator==(const Acquisition&) const = default;
+};
 
 /// One channel at one time point.
 struct Frame {
@@ -46,8 +78,15 @@ struct ImageInfo {
     /// The box that the image's file is decoded in. Reading less costs as much; it changes speed only, never voxels.
     Index3 chunk{1, 1, 1};
 
+    Meaning meaning{};
+    Acquisition acquisition{};
+
+    VoxelGrid grid() const { return {size, geometry}; }
     Region region() const { return Region::whole(size); }
     bool isAlpha(int channel) const;
+
+    /// The same image with only this channel.
+    ImageInfo channelAlone(int channel) const;
 
     /// Every frame, channels fastest.
     std::vector<Frame> frames() const;
@@ -96,7 +135,7 @@ ImagePtr makeImage(const Volume& volume, const Geometry& geometry = {});
 /// `source` reduced to one channel, one time point, or both. Throws Error when it has no such frame.
 ImagePtr selectFrames(const ImagePtr& source, std::optional<int> channel, std::optional<int> time);
 
-/// The voxels of `source` under another geometry.
-ImagePtr withGeometry(const ImagePtr& source, const Geometry& geometry);
+/// The voxels of `source` under another description, of the same shape and type.
+ImagePtr describedAs(const ImagePtr& source, const ImageInfo& info);
 
 }  // namespace voxlens

@@ -41,6 +41,16 @@ struct Region {
         return shared;
     }
 
+    /// The smallest box that holds both.
+    constexpr Region joined(const Region& other) const {
+        Region both;
+        for (int axis = 0; axis < 3; ++axis) {
+            both.start[axis] = std::min(start[axis], other.start[axis]);
+            both.size[axis] = std::max(end(axis), other.end(axis)) - both.start[axis];
+        }
+        return both;
+    }
+
     constexpr Region grown(const Index3& reach) const {
         Region wider = *this;
         for (int axis = 0; axis < 3; ++axis) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 
 namespace voxlens {
 
@@ -23,6 +24,20 @@ std::optional<double> parseNumber(std::string_view text) {
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::string formatColour(std::uint32_t colour) {
+    std::array<char, 7> digits{};
+    std::snprintf(digits.data(), digits.size(), "%06X", colour & 0xffffff);
+    return digits.data();
+}
+
+std::optional<std::uint32_t> parseColour(std::string_view text) {
+    text.remove_prefix(text.starts_with('#') ? 1 : 0);
+    std::uint32_t colour = 0;
+    const char* const end = text.data() + text.size();
+    return text.size() == 6 && std::from_chars(text.data(), end, colour, 16).ptr == end ? std::optional(colour)
+                                                                                        : std::nullopt;
 }
 
 std::string lowerCase(std::string_view text) {

@@ -1,5 +1,7 @@
 #include "compute/ops/arguments.h"
 
+#include <cmath>
+
 #include "compute/image/text.h"
 
 namespace voxlens {
@@ -33,6 +35,15 @@ Parameter captioned(std::string caption, Parameter parameter) {
     return parameter;
 }
 
+Parameter amountParameter(std::string name, std::string help, Value initial, double sliderEnd, double increment) {
+    return {.name = std::move(name),
+            .help = std::move(help),
+            .initial = std::move(initial),
+            .limits = {0, anyNumber.high},
+            .slider = {0, sliderEnd},
+            .increment = increment};
+}
+
 Parameter axesParameter() {
     return asAdvanced(choiceParameter("axes", "With xy, each slice is treated as a 2D image.", {"xyz", "xy"}));
 }
@@ -51,6 +62,31 @@ Parameter typeParameter() {
 Parameter deltaParameter() {
     return {
         .name = "delta", .help = "Added to the result.", .initial = 0.0, .limits = anyNumber, .slider = {-255, 255}};
+}
+
+Parameter connectivityParameter(const char* initial) {
+    return choiceParameter("connectivity", "Voxels touch by a face, or with full also by an edge or a corner.",
+                           {"face", "full"}, initial);
+}
+
+Parameter perObjectParameter() {
+    return captioned("Per object",
+                     flagParameter("perobject",
+                                   "Treats each label on its own. No object takes another's voxel, and background that "
+                                   "several reach goes to the nearest.",
+                                   false));
+}
+
+Parameter secondImageParameter(std::string help) {
+    return {.name = "with", .help = std::move(help), .kind = Parameter::Kind::Operand, .initial = Operand{}};
+}
+
+Parameter alignParameter() {
+    Parameter align = choiceParameter("align", "How the second image is lined up: by index, or by place in space.",
+                                      {alignNames.begin(), alignNames.end()});
+    align.caption = "Line up";
+    align.choiceCaptions = {"automatically", "voxel by voxel", "by place"};
+    return asAdvanced(align);
 }
 
 std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool canIgnore) {
@@ -96,6 +132,13 @@ Vector3 Arguments::voxels(const std::string& name) const {
     return lengths;
 }
 
+Vector3 Arguments::reach(const std::string& name) const {
+    if (std::get<Length>(values_.at(name)).unit != Unit::None) {
+        warnIfSheared();
+    }
+    return voxels(name);
+}
+
 Border Arguments::border() const {
     const auto mode = choice<BorderMode>("border");
     return {mode, mode == BorderMode::Constant ? number("value") : 0};
@@ -105,33 +148,45 @@ VoxelType Arguments::resultType() const {
     return voxelTypeNamed(word("type")).value_or(input_.type == VoxelType::Float64 ? input_.type : VoxelType::Float32);
 }
 
-NodePtr Arguments::operand(const std::string& name) const {
+NodePtr Arguments::secondImage(const std::string& name, Role role) const {
     const auto& operand = std::get<Operand>(values_.at(name));
-    const std::string subject = name + " is " + formatValue(operand);
-    if (!operand.image && operand.step >= std::ssize(stages_)) {
-        throw Error(subject + ", which does not come before this step");
+    const auto stated = choice<Align>("align");
+    const SecondImage second = secondImageOn(setting_.stages, setting_.main, operand, role,
+                                             stated == Align::Auto ? setting_.align : stated, name + '=');
+    for (const std::string& warning : second.warnings) {
+        warn(warning);
     }
-    const NodePtr other = operand.image ? sourceNode(operand.image) : stages_[operand.step];
-    const ImageInfo& info = other->info;
-    if (info.size != input_.size) {
-        throw Error(subject + ", whose size is " + formatSize(info.size) + " rather than " + formatSize(input_.size));
-    }
-    if (operand.channel.value_or(0) >= info.channels) {
-        throw Error(subject + ", but its channels are 0 to " + std::to_string(info.channels - 1));
-    }
-    if (!operand.channel && info.channels != 1 && info.channels != input_.channels) {
-        throw Error(subject + ", which has " + std::to_string(info.channels) + " channels; choose one by adding @N");
+    const ImageInfo& info = second.node->info;
+    const std::string subject = name + '=' + formatValue(operand);
+    if (info.channels != 1 && info.channels != input_.channels) {
+        throw Error(subject + " has " + std::to_string(info.channels) + " channels; choose one by adding @N");
     }
     if (info.times != 1 && info.times != input_.times) {
-        throw Error(subject + ", which has " + std::to_string(info.times) + " time points rather than " +
+        throw Error(subject + " has " + std::to_string(info.times) + " time points rather than " +
                     std::to_string(input_.times));
     }
-    Node matched{.info = info, .inputs = {other}};
-    matched.run = [channel = info.channels == 1 ? 0 : operand.channel,
-                   still = info.times == 1](const Request& request) {
-        return request.input(0, {channel.value_or(request.frame.channel), still ? 0 : request.frame.time});
-    };
-    return share(std::move(matched));
+    return relayNode(servingEveryFrame(second.node), info);
+}
+
+const ImageInfo& Arguments::infoOf(const std::string& name) const {
+    const auto& operand = std::get<Operand>(values_.at(name));
+    return operand.image ? operand.image->info() : stageOf(setting_.stages, operand, name + '=').node->info;
+}
+
+void Arguments::warn(const std::string& message) const {
+    if (setting_.warnings != nullptr && std::ranges::count(*setting_.warnings, message) == 0) {
+        setting_.warnings->push_back(message);
+    }
+}
+
+void Arguments::warnIfSheared() const {
+    const Geometry& geometry = input_.geometry;
+    const bool inPlane = !axes()[2] && std::abs(dotOf(geometry.directionOf(0), geometry.directionOf(1))) < 1e-3;
+    if (geometry.sheared() && !inPlane) {
+        warn(
+            "the image is sheared, and this step works along its axes as if they were at right angles; put "
+            "resample:orthogonal=true before it");
+    }
 }
 
 }  // namespace voxlens

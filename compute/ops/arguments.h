@@ -2,7 +2,9 @@
 
 #include <limits>
 
+#include "compute/algorithms/components.h"
 #include "compute/ops/node.h"
+#include "compute/ops/second_image.h"
 
 namespace voxlens {
 
@@ -13,9 +15,16 @@ Parameter choiceParameter(std::string name, std::string help, std::vector<std::s
                           std::string_view initial = {});  ///< By default, the first choice.
 Parameter flagParameter(std::string name, std::string help, bool initial);
 Parameter captioned(std::string caption, Parameter parameter);
+
+/// A number from 0, with a slider up to `sliderEnd`.
+Parameter amountParameter(std::string name, std::string help, Value initial, double sliderEnd, double increment);
 Parameter axesParameter();
 Parameter typeParameter();
 Parameter deltaParameter();
+Parameter connectivityParameter(const char* initial);
+Parameter perObjectParameter();
+Parameter secondImageParameter(std::string help);
+Parameter alignParameter();
 
 /// `own`, then border, value and axes. With `canIgnore`, ignore is a border and the default.
 std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool canIgnore = false);
@@ -23,15 +32,21 @@ std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool can
 /// The narrower float type that holds every value of `type`.
 VoxelType floatHolding(VoxelType type);
 
+/// Where a step stands in its pipeline.
+struct Setting {
+    std::span<const Stage> stages{};  ///< The pipeline's input, and the results of the steps before.
+    std::size_t main = 0;             ///< The one that is this step's input.
+    Align align = Align::Auto;        ///< For a step that does not say.
+    bool carries = false;             ///< The step is applied to an earlier stage, to bring that onto its grid.
+    std::vector<std::string>* warnings = nullptr;
+};
+
 /// A step's values as an operation reads them: typed, and measured against the step's input.
 class Arguments {
 public:
-    using Values = std::map<std::string, Value, std::less<>>;
-
-    /// `stages` are the pipeline's input and the results of the steps before.
-    Arguments(const Operation& operation, const Values& values, const ImageInfo& input,
-              std::span<const NodePtr> stages = {})
-        : operation_(operation), values_(values), input_(input), stages_(stages) {}
+    Arguments(const Operation& operation, const NamedValues& values, const ImageInfo& input,
+              const Setting& setting = {})
+        : operation_(operation), values_(values), input_(input), setting_(setting) {}
 
     /// Null when the parameter is unset or holds another kind of value.
     template <class T>
@@ -56,19 +71,34 @@ public:
     /// A length in voxels, and 0 along an axis that the step leaves alone. Throws Error past the parameter's limit.
     Vector3 voxels(const std::string& name) const;
 
+    /// The same for the reach of a neighbourhood, which a shear distorts if it is given as a physical length.
+    Vector3 reach(const std::string& name) const;
+
     Border border() const;
 
     /// The `type` parameter, where auto means float32, or float64 from float64.
     VoxelType resultType() const;
 
-    /// The image that an Operand parameter names. Throws Error unless it matches the input.
-    NodePtr operand(const std::string& name) const;
+    Connectivity connectivity() const { return {word("connectivity") == "full", axes()[2]}; }
+
+    /// The image that an Operand parameter names, on the input's grid, with a frame for each of the input's.
+    /// Throws Error when the two cannot meet.
+    NodePtr secondImage(const std::string& name, Role role) const;
+
+    /// That image on its own grid.
+    const ImageInfo& infoOf(const std::string& name) const;
+
+    bool carries() const { return setting_.carries; }
+    void warn(const std::string& message) const;
+
+    /// Warns that lengths along the axes of a sheared input are taken as if those were at right angles.
+    void warnIfSheared() const;
 
 private:
     const Operation& operation_;
-    const Values& values_;
+    const NamedValues& values_;
     const ImageInfo& input_;
-    std::span<const NodePtr> stages_;
+    Setting setting_;
 };
 
 }  // namespace voxlens

@@ -52,6 +52,10 @@ Grid weightsOf(const Arguments& arguments) {
     return grid != nullptr ? *grid : presetGrid(arguments);
 }
 
+bool takesMean(const Arguments& arguments) {
+    return arguments.find<Grid>("kernel") == nullptr && arguments.choice<Preset>("preset") == Preset::Mean;
+}
+
 double divisorOf(const Arguments& arguments, const Grid& weights) {
     const double sum = std::accumulate(weights.cells.begin(), weights.cells.end(), 0.0);
     const double* given = arguments.find<double>("divisor");
@@ -62,8 +66,16 @@ double divisorOf(const Arguments& arguments, const Grid& weights) {
     if (*given == 0) {
         throw Error("divisor is 0; give another number, or auto");
     }
-    const bool mean = arguments.find<Grid>("kernel") == nullptr && arguments.choice<Preset>("preset") == Preset::Mean;
-    return mean ? *given * sum : *given;
+    return takesMean(arguments) ? *given * sum : *given;
+}
+
+/// The mean divides by the number of its weights, which a kernel of the user's own has to be told.
+NamedValues divisorOfOwnKernel(const Arguments& arguments) {
+    const double* given = arguments.find<double>("divisor");
+    if (!takesMean(arguments) || given == nullptr) {
+        return {};
+    }
+    return {{"divisor", *given == 1 ? Value("auto") : Value(divisorOf(arguments, weightsOf(arguments)))}};
 }
 
 /// The weights as a correlation with odd sides. Along an axis that the step leaves alone, all meet the same voxel.
@@ -92,30 +104,35 @@ Operation kernelOperation(const char* name, const char* title, const char* help,
     Parameter round = choiceParameter("round", "How an integer result is rounded: half to even, or towards zero.",
                                       {"nearest", "trunc"});
     round.advanced = true;
-    return {name,
-            title,
-            "Filters",
-            help,
-            withBorderParameters({preset,
-                                  {.name = "kernel", .help = "Weights of your own.", .kind = Parameter::Kind::Grid},
-                                  {.name = "divisor",
-                                   .help = "Divides the sum. Auto is the sum of the weights, or 1 when that is 0.",
-                                   .initial = 1.0,
-                                   .limits = anyNumber,
-                                   .slider = {1, 256},
-                                   .choices = {"auto"}},
-                                  deltaParameter(),
-                                  typeParameter(),
-                                  round}),
-            [flipped](const NodePtr& input, const Arguments& arguments) {
-                const Grid weights = weightsOf(arguments);
-                const Finish finish{.type = arguments.resultType(),
-                                    .divisor = divisorOf(arguments, weights),
-                                    .delta = arguments.number("delta"),
-                                    .truncates = arguments.word("round") == "trunc"};
-                return correlationNode(input, centredKernel(weights, arguments, flipped), finish, arguments.border());
-            },
-            [](const ImageInfo& /*input*/, const Arguments& arguments) { return weightsOf(arguments); }};
+    return {.name = name,
+            .title = title,
+            .family = "Filters",
+            .help = help,
+            .parameters =
+                withBorderParameters({preset,
+                                      {.name = "kernel", .help = "Weights of your own.", .kind = Parameter::Kind::Grid},
+                                      {.name = "divisor",
+                                       .help = "Divides the sum. Auto is the sum of the weights, or 1 when that is 0.",
+                                       .initial = 1.0,
+                                       .limits = anyNumber,
+                                       .slider = {1, 256},
+                                       .choices = {"auto"}},
+                                      deltaParameter(),
+                                      typeParameter(),
+                                      round}),
+            .content = {.takes = Takes::Intensity, .gives = Gives::Intensity},
+            .plan =
+                [flipped](const NodePtr& input, const Arguments& arguments) {
+                    const Grid weights = weightsOf(arguments);
+                    const Finish finish{.type = arguments.resultType(),
+                                        .divisor = divisorOf(arguments, weights),
+                                        .delta = arguments.number("delta"),
+                                        .truncates = arguments.word("round") == "trunc"};
+                    return correlationNode(input, centredKernel(weights, arguments, flipped), finish,
+                                           arguments.border());
+                },
+            .stencil = [](const ImageInfo& /*input*/, const Arguments& arguments) { return weightsOf(arguments); },
+            .besideOwnStencil = divisorOfOwnKernel};
 }
 
 }  // namespace

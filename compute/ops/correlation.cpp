@@ -23,13 +23,13 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
             runSweep(device, device.gpuSchedule() ? flatSweep : sweep, arithmetic, in, out, request.progress);
         }
     };
-    Node node = neighbourhoodNode(input, finish.type, reach, border.mode, filter);
+    Input halo = around(input, reach, border.mode);
     if (spectral) {
-        node.needs = [spectral, around = node.needs](const Region& region) {
-            return around(spectral->aligned(region));
-        };
+        halo.needs = [spectral, needs = halo.needs](const Region& region) { return needs(spectral->aligned(region)); };
     }
-    node.info.content = Content::Intensity;
+    Node node = filterNode(Signature("correlation", kernel.terms(), finish.scale, finish.divisor, finish.delta,
+                                     finish.truncates, border.mode, border.value),
+                           halo, finish.type, filter);
     node.scratchPerVoxel = static_cast<double>(bytesOf(input->info.type) * (spectral ? 2 : 1));
     return share(std::move(node));
 }
@@ -38,8 +38,21 @@ NodePtr conversionNode(const NodePtr& input, VoxelType type, double scale, doubl
     if (type == input->info.type && scale == 1 && delta == 0) {
         return input;
     }
+    Node node = filterNode(Signature("conversion", scale, delta), {input}, type,
+                           [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
+                               convert(request.device, in, scale, delta, out, request.progress);
+                           });
+    node.scratchPerVoxel = static_cast<double>(bytesOf(input->info.type));
+    return share(std::move(node));
+}
+
+void convert(Device& device, const DeviceVolume& in, double scale, double delta, const DeviceVolume& out,
+             const Progress& progress) {
     const LinearKernel::Line one{1};
-    return correlationNode(input, LinearKernel({{one, one, one}}), {.type = type, .scale = scale, .delta = delta}, {});
+    const LinearKernel identity({{one, one, one}});
+    const Finish finish{.type = out.type, .scale = scale, .delta = delta};
+    runSweep(device, identity.sweep(device.gpuSchedule()),
+             Arithmetic::sum(in.type, identity.bound(), finish, {}, device.hasFp64()), in, out, progress);
 }
 
 Grid gridOf(const LinearKernel& kernel) {

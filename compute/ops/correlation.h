@@ -11,6 +11,10 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
 /// voxel · scale + delta as `type`, rounded and saturated.
 NodePtr conversionNode(const NodePtr& input, VoxelType type, double scale = 1, double delta = 0);
 
+/// What that node does, for a scale that is only known once the voxels are.
+void convert(Device& device, const DeviceVolume& in, double scale, double delta, const DeviceVolume& out,
+             const Progress& progress);
+
 /// A kernel's weights, for showing.
 Grid gridOf(const LinearKernel& kernel);
 

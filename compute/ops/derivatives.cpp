@@ -42,6 +42,31 @@ Weights gaussianLine(double sigma, int order = 0) {
     return scaled(line, 1 / sum);
 }
 
+/// Under one voxel the samples of a derivative no longer add up as the curve does, so they are scaled until they give
+/// the derivatives of a quadratic. As sigma goes to 0 they become the central differences.
+Weights derivativeLine(double sigma, int order) {
+    if (sigma >= 1) {
+        return gaussianLine(sigma, order);
+    }
+    const int reach = std::max(1, static_cast<int>(std::floor(4 * sigma + 0.5)));
+    const Weights smooth = gaussianLine(sigma);
+    double variance = 0;
+    for (int index = 0; index < std::ssize(smooth); ++index) {
+        variance += smooth[index] * std::pow(index - std::ssize(smooth) / 2, 2);
+    }
+    Weights line(2 * reach + 1);
+    double moment = 0;
+    for (int x = 1; x <= reach; ++x) {
+        const double height = x == 1 ? 1 : std::exp(-0.5 * (x * x - 1) / (sigma * sigma));
+        const double weight = height * (order == 1 ? x : x * x - variance);
+        line[reach + x] = weight;
+        line[reach - x] = order == 1 ? -weight : weight;
+        line[reach] -= line[reach + x] + line[reach - x];
+        moment += 2 * weight * std::pow(x, order);
+    }
+    return scaled(line, order / moment);
+}
+
 Product gaussianProduct(const Vector3& sigmas) {
     return {gaussianLine(sigmas[0]), gaussianLine(sigmas[1]), gaussianLine(sigmas[2])};
 }
@@ -49,6 +74,9 @@ Product gaussianProduct(const Vector3& sigmas) {
 /// For each axis that the step works along, `smooth` with that axis's line replaced by a derivative of `order`.
 std::vector<Product> derivativeTerms(const ImageInfo& input, const Arguments& arguments, const Product& smooth,
                                      int order, const std::function<Weights(int axis)>& derivative) {
+    if (arguments.flag("physical")) {
+        arguments.warnIfSheared();
+    }
     std::vector<Product> terms;
     for (int axis = 0; axis < 3; ++axis) {
         if (arguments.axes()[axis]) {
@@ -61,9 +89,12 @@ std::vector<Product> derivativeTerms(const ImageInfo& input, const Arguments& ar
 }
 
 std::vector<Product> gaussianDerivatives(const ImageInfo& input, const Arguments& arguments, int order) {
-    const Vector3 sigmas = arguments.voxels("sigma");
-    return derivativeTerms(input, arguments, gaussianProduct(sigmas), order,
-                           [&](int axis) { return gaussianLine(sigmas[axis], order); });
+    const Vector3 sigmas = arguments.reach("sigma");
+    return derivativeTerms(input, arguments, gaussianProduct(sigmas), order, [&](int axis) {
+        // A sigma such as 2x2x0 asks for work within each slice.
+        const bool leftOut = sigmas[axis] == 0 && sigmas != Vector3{};
+        return leftOut ? Weights{0} : derivativeLine(sigmas[axis], order);
+    });
 }
 
 LinearKernel laplacianKernel(const ImageInfo& input, const Arguments& arguments) {
@@ -78,7 +109,24 @@ LinearKernel laplacianKernel(const ImageInfo& input, const Arguments& arguments)
 }
 
 LinearKernel gaussianKernel(const ImageInfo& /*input*/, const Arguments& arguments) {
-    return LinearKernel({gaussianProduct(arguments.voxels("sigma"))});
+    return LinearKernel({gaussianProduct(arguments.reach("sigma"))});
+}
+
+LinearKernel logKernel(const ImageInfo& input, const Arguments& arguments) {
+    return LinearKernel(gaussianDerivatives(input, arguments, 2));
+}
+
+LinearKernel dogKernel(const ImageInfo& /*input*/, const Arguments& arguments) {
+    Product heavy = gaussianProduct(arguments.reach("sigma2"));
+    heavy[0] = scaled(heavy[0], -1);
+    return LinearKernel({gaussianProduct(arguments.reach("sigma")), heavy});
+}
+
+LinearKernel unsharpKernel(const ImageInfo& /*input*/, const Arguments& arguments) {
+    const double weight = arguments.number("amount");
+    Product blur = gaussianProduct(arguments.reach("sigma"));
+    blur[0] = scaled(blur[0], -weight);
+    return LinearKernel({{Weights{1 + weight}, Weights{1}, Weights{1}}, blur});
 }
 
 NodePtr planGradientMagnitude(const NodePtr& input, const Arguments& arguments) {
@@ -109,22 +157,33 @@ Parameter physicalParameter() {
 }
 
 /// An operation that is one correlation, with scale and delta if it declares them.
-Operation filterOperation(const char* name, const char* title, const char* help, std::vector<Parameter> parameters,
-                          const std::function<LinearKernel(const ImageInfo&, const Arguments&)>& kernelOf) {
-    const bool scales = std::ranges::count(parameters, "scale", &Parameter::name) != 0;
-    parameters.push_back(typeParameter());
-    return {name,
-            title,
-            "Filters",
-            help,
-            withBorderParameters(std::move(parameters)),
-            [=](const NodePtr& input, const Arguments& arguments) {
-                const Finish finish{.type = arguments.resultType(),
-                                    .scale = scales ? arguments.number("scale") : 1,
-                                    .delta = scales ? arguments.number("delta") : 0};
-                return correlationNode(input, kernelOf(input->info, arguments), finish, arguments.border());
-            },
-            [=](const ImageInfo& input, const Arguments& arguments) { return gridOf(kernelOf(input, arguments)); }};
+struct LinearFilter {
+    const char* name;
+    const char* title;
+    const char* help;
+    std::vector<Parameter> parameters;
+    std::function<LinearKernel(const ImageInfo&, const Arguments&)> kernel;
+};
+
+Operation filterOperation(LinearFilter filter) {
+    const bool scales = std::ranges::count(filter.parameters, "scale", &Parameter::name) != 0;
+    filter.parameters.push_back(typeParameter());
+    const auto kernelOf = filter.kernel;
+    return {.name = filter.name,
+            .title = filter.title,
+            .family = "Filters",
+            .help = filter.help,
+            .parameters = withBorderParameters(std::move(filter.parameters)),
+            .content = {.takes = Takes::Intensity, .gives = Gives::Intensity},
+            .plan =
+                [=](const NodePtr& input, const Arguments& arguments) {
+                    const Finish finish{.type = arguments.resultType(),
+                                        .scale = scales ? arguments.number("scale") : 1,
+                                        .delta = scales ? arguments.number("delta") : 0};
+                    return correlationNode(input, kernelOf(input->info, arguments), finish, arguments.border());
+                },
+            .stencil = [=](const ImageInfo& input,
+                           const Arguments& arguments) { return gridOf(kernelOf(input, arguments)); }};
 }
 
 }  // namespace
@@ -151,34 +210,40 @@ std::vector<Operation> derivativeOperations() {
                            .slider = {0, 5},
                            .increment = 0.05};
     return {
-        filterOperation("gaussian", "Gaussian blur",
-                        "Smooths with a sampled Gaussian, cut at four standard deviations.", {sigma}, gaussianKernel),
-        filterOperation("laplacian", "Laplacian", "The sum of the second derivatives, times scale, plus delta.",
-                        {size, scale, deltaParameter(), physicalParameter()}, laplacianKernel),
-        filterOperation("log", "Laplacian of Gaussian",
-                        "The Laplacian of the blurred image. Bright blobs turn negative.",
-                        {sigma, scale, deltaParameter(), physicalParameter()},
-                        [](const ImageInfo& input, const Arguments& arguments) {
-                            return LinearKernel(gaussianDerivatives(input, arguments, 2));
-                        }),
-        filterOperation("dog", "Difference of Gaussians",
-                        "A light blur minus a heavy one. Removes both noise and background.",
-                        {sigma, sigmaParameter("sigma2", "The standard deviation of the blur that is taken away.", 4)},
-                        [](const ImageInfo& /*input*/, const Arguments& arguments) {
-                            Product heavy = gaussianProduct(arguments.voxels("sigma2"));
-                            heavy[0] = scaled(heavy[0], -1);
-                            return LinearKernel({gaussianProduct(arguments.voxels("sigma")), heavy});
-                        }),
-        {"gradientmagnitude", "Gradient magnitude", "Filters", "The steepness of the blurred image. Edges turn bright.",
-         withBorderParameters({sigma, physicalParameter(), typeParameter()}), planGradientMagnitude},
-        filterOperation("unsharp", "Unsharp mask", "Sharpens by adding the image minus its blur, times amount.",
-                        {sigma, amount},
-                        [](const ImageInfo& /*input*/, const Arguments& arguments) {
-                            const double weight = arguments.number("amount");
-                            Product blur = gaussianProduct(arguments.voxels("sigma"));
-                            blur[0] = scaled(blur[0], -weight);
-                            return LinearKernel({{Weights{1 + weight}, Weights{1}, Weights{1}}, blur});
-                        }),
+        filterOperation({.name = "gaussian",
+                         .title = "Gaussian blur",
+                         .help = "Smooths with a sampled Gaussian, cut at four standard deviations.",
+                         .parameters = {sigma},
+                         .kernel = gaussianKernel}),
+        filterOperation({.name = "laplacian",
+                         .title = "Laplacian",
+                         .help = "The sum of the second derivatives, times scale, plus delta.",
+                         .parameters = {size, scale, deltaParameter(), physicalParameter()},
+                         .kernel = laplacianKernel}),
+        filterOperation({.name = "log",
+                         .title = "Laplacian of Gaussian",
+                         .help = "The Laplacian of the blurred image. Bright blobs turn negative.",
+                         .parameters = {sigma, scale, deltaParameter(), physicalParameter()},
+                         .kernel = logKernel}),
+        filterOperation(
+            {.name = "dog",
+             .title = "Difference of Gaussians",
+             .help = "A light blur minus a heavy one. Removes both noise and background.",
+             .parameters = {sigma,
+                            sigmaParameter("sigma2", "The standard deviation of the blur that is taken away.", 4)},
+             .kernel = dogKernel}),
+        {.name = "gradientmagnitude",
+         .title = "Gradient magnitude",
+         .family = "Filters",
+         .help = "The steepness of the blurred image. Edges turn bright.",
+         .parameters = withBorderParameters({sigma, physicalParameter(), typeParameter()}),
+         .content = {.takes = Takes::Intensity, .gives = Gives::Intensity},
+         .plan = planGradientMagnitude},
+        filterOperation({.name = "unsharp",
+                         .title = "Unsharp mask",
+                         .help = "Sharpens by adding the image minus its blur, times amount.",
+                         .parameters = {sigma, amount},
+                         .kernel = unsharpKernel}),
     };
 }
 

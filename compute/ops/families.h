@@ -4,13 +4,14 @@
 
 namespace voxlens {
 
-// Each is defined in the file of that name, and listed in operation.cpp.
+// Each is defined in the file of its family, and listed in operation.cpp.
 std::vector<Operation> morphologyOperations();
 std::vector<Operation> derivativeOperations();
 std::vector<Operation> convolutionOperations();
 std::vector<Operation> rankOperations();
 std::vector<Operation> thresholdOperations();
 std::vector<Operation> segmentationOperations();
+std::vector<Operation> floodingOperations();
 std::vector<Operation> pointwiseOperations();
 std::vector<Operation> regriddingOperations();
 

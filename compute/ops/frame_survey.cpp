@@ -1,16 +1,11 @@
 #include "compute/ops/frame_survey.h"
 
+#include <utility>
+
+#include "compute/ops/threshold.h"
+
 namespace voxlens {
 namespace {
-
-void requireMatchingMask(const ImageInfo& mask, const ImageInfo& image, Frame frame) {
-    if (mask.size != image.size) {
-        throw Error("the mask is " + formatSize(mask.size) + " but the image is " + formatSize(image.size));
-    }
-    if ((mask.channels > 1 && frame.channel >= mask.channels) || (mask.times > 1 && frame.time >= mask.times)) {
-        throw Error("the mask has fewer channels or time points than the image; give it one, or as many");
-    }
-}
 
 /// Clears the voxels of `mask`, which covers `tile`, whose centres lie outside the ellipsoid that fills `box`.
 void clipToEllipsoid(Volume& mask, const Region& tile, const Region& box) {
@@ -32,41 +27,49 @@ void clipToEllipsoid(Volume& mask, const Region& tile, const Region& box) {
     }
 }
 
-std::optional<DeviceVolume> maskOfTile(Device& device, const Selection& selection, Frame frame, const Region& tile) {
-    const bool ellipsoid = selection.ellipsoid && selection.region;
-    if (!selection.mask && !ellipsoid) {
-        return std::nullopt;
+/// `given` is 0 or 1.
+std::optional<DeviceVolume> maskOfTile(Device& device, const Selection& selection,
+                                       const std::optional<DeviceVolume>& given, const Region& tile) {
+    if (!selection.ellipsoid || !selection.region) {
+        return given;
     }
     Volume mask(VoxelType::UInt8, tile.size);
-    if (selection.mask) {
-        const ImageInfo& info = selection.mask->info();
-        const Volume given =
-            selection.mask->read({info.channels > 1 ? frame.channel : 0, info.times > 1 ? frame.time : 0}, tile);
-        withVoxelType(info.type, [&]<class T>(T) {
-            std::ranges::transform(given.values<T>(), mask.values<std::uint8_t>().begin(),
-                                   [](T value) { return value != 0; });
-        });
+    if (given) {
+        mask.paste(device.download(*given), {});
     } else {
         std::ranges::fill(mask.values<std::uint8_t>(), 1);
     }
-    if (ellipsoid) {
-        clipToEllipsoid(mask, tile, *selection.region);
-    }
+    clipToEllipsoid(mask, tile, *selection.region);
     return device.upload(mask, tile.start, tile);
 }
 
 template <class Visit>
-void forEachSelectedTile(Upstream& upstream, const Node& node, Frame frame, const Selection& selection,
+void forEachSelectedTile(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                          const Progress& progress, Visit visit) {
+    const Region region = selection.region.value_or(node->info.region()).intersected(node->info.region());
+    if (region.empty()) {
+        return;
+    }
+    // As one node with two inputs, the image and its mask are tiled within one budget.
+    std::optional<DeviceVolume> given;
+    NodePtr both = node;
     if (selection.mask) {
-        requireMatchingMask(selection.mask->info(), node.info, frame);
+        const ImageInfo& info = selection.mask->info;
+        if ((info.channels > 1 && frame.channel >= info.channels) || (info.times > 1 && frame.time >= info.times)) {
+            throw Error("the mask has fewer channels or time points than the image; give it one, or as many");
+        }
+        both = share({.signature = Signature("with mask"),
+                      .info = node->info,
+                      .inputs = {{node}, servingEveryFrame(windowNode(selection.mask, {0, 0}, true))},
+                      .run = [&given](const Request& request) {
+                          DeviceVolume voxels = request.input(0);
+                          given = request.input(1);
+                          return voxels;
+                      }});
     }
-    const Region region = selection.region.value_or(node.info.region()).intersected(node.info.region());
-    if (!region.empty()) {
-        upstream.forEachTile(node, frame, region, progress, [&](const DeviceVolume& tile, const Progress& part) {
-            visit(tile, maskOfTile(upstream.device(), selection, frame, tile.region), part);
-        });
-    }
+    upstream.forEachTile(*both, frame, region, progress, [&](const DeviceVolume& tile, const Progress& part) {
+        visit(tile, maskOfTile(upstream.device(), selection, std::exchange(given, std::nullopt), tile.region), part);
+    });
 }
 
 Binning displayBinning(VoxelType type, const ValueRange& range) {
@@ -85,7 +88,7 @@ Binning displayBinning(VoxelType type, const ValueRange& range) {
 
 }  // namespace
 
-ValueRange rangeOfFrame(Upstream& upstream, const Node& node, Frame frame, const Selection& selection,
+ValueRange rangeOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                         const Progress& progress) {
     ValueRange range;
     forEachSelectedTile(upstream, node, frame, selection, progress, [&](auto& tile, const auto& mask, auto& part) {
@@ -94,7 +97,7 @@ ValueRange rangeOfFrame(Upstream& upstream, const Node& node, Frame frame, const
     return range;
 }
 
-Survey surveyOfFrame(Upstream& upstream, const Node& node, Frame frame, const Selection& selection,
+Survey surveyOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                      const ValueRange& range, const Binning& binning, const Progress& progress) {
     Survey survey(range, binning);
     forEachSelectedTile(upstream, node, frame, selection, progress, [&](auto& tile, const auto& mask, auto& part) {
@@ -103,10 +106,10 @@ Survey surveyOfFrame(Upstream& upstream, const Node& node, Frame frame, const Se
     return survey;
 }
 
-Statistics statisticsOfFrame(Upstream& upstream, const Node& node, Frame frame, const Selection& selection,
+Statistics statisticsOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                              const Progress& progress) {
     const ValueRange range = rangeOfFrame(upstream, node, frame, selection, progress.part(0, 0.5));
-    const Binning binning = displayBinning(node.info.type, range);
+    const Binning binning = displayBinning(node->info.type, range);
     const Survey survey = surveyOfFrame(upstream, node, frame, selection, range, binning, progress.part(0.5, 1));
     Statistics found{
         .count = survey.count, .nanCount = survey.nanCount, .histogram = {binning.low, binning.high, survey.histogram}};

@@ -8,13 +8,13 @@ namespace voxlens {
 
 // Each goes through the selected voxels tile by tile, so the frame need not fit in memory.
 
-ValueRange rangeOfFrame(Upstream& upstream, const Node& node, Frame frame, const Selection& selection,
+ValueRange rangeOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                         const Progress& progress);
 
-Survey surveyOfFrame(Upstream& upstream, const Node& node, Frame frame, const Selection& selection,
+Survey surveyOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                      const ValueRange& range, const Binning& binning, const Progress& progress);
 
-Statistics statisticsOfFrame(Upstream& upstream, const Node& node, Frame frame, const Selection& selection,
+Statistics statisticsOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                              const Progress& progress);
 
 }  // namespace voxlens

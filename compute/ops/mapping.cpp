@@ -10,16 +10,7 @@ namespace {
 
 /// The voxels of an image of `size` that `map` can touch from `region`; never empty.
 Region touchedBy(const Affine& map, const Region& region, const Index3& size) {
-    Vector3 low{INFINITY, INFINITY, INFINITY};
-    Vector3 high{-INFINITY, -INFINITY, -INFINITY};
-    for (const Region& corner : tilesOf(Region::whole({2, 2, 2}), {1, 1, 1})) {
-        const auto at = [&](int axis) {
-            return static_cast<double>(region.start[axis] + corner.start[axis] * (region.size[axis] - 1));
-        };
-        const Vector3 place = map({at(0), at(1), at(2)});
-        std::ranges::transform(low, place, low.begin(), std::ranges::min);
-        std::ranges::transform(high, place, high.begin(), std::ranges::max);
-    }
+    const auto [low, high] = map.boundsOf(region);
     Region touched;
     for (int axis = 0; axis < 3; ++axis) {
         const auto inside = [&](double place) {
@@ -30,47 +21,51 @@ Region touchedBy(const Affine& map, const Region& region, const Index3& size) {
     return touched;
 }
 
-}  // namespace
-
-Node mappedNode(const NodePtr& input, const Index3& size, const Affine& map) {
+NodePtr regriddedNode(Signature signature, Input input, const VoxelGrid& grid, VoxelType type, Filter filter) {
+    const Index3& size = grid.size;
     // A reflected border repeats after twice a side, which kernels hold in an int.
     if (std::ranges::max(size) >= 1 << 30 ||
         static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]) > 0x1p46) {
         throw Error("the result would be " + formatSize(size) + " voxels, which is too many");
     }
-    Node node{.info = input->info, .inputs = {input}, .treatsAlpha = true};
+    Node node = filterNode(std::move(signature), std::move(input), type, std::move(filter));
     node.info.size = size;
-    const Geometry& before = input->info.geometry;
-    Geometry& after = node.info.geometry;
-    after.origin = before.positionOf(map({}));
-    Geometry centred = before;
-    centred.origin = {};
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vector3 step = centred.positionOf({map.rows[axis], map.rows[4 + axis], map.rows[8 + axis]});
-        after.spacing[axis] = std::hypot(map.rows[axis] * before.spacing[0], map.rows[4 + axis] * before.spacing[1],
-                                         map.rows[8 + axis] * before.spacing[2]);
-        for (int row = 0; row < 3; ++row) {
-            after.direction[3 * row + axis] = step[row] / after.spacing[axis] + 0.0;
-        }
-    }
-    return node;
+    node.info.geometry = grid.geometry;
+    node.treatsAlpha = true;
+    return share(std::move(node));
 }
 
-NodePtr resampledNode(const NodePtr& input, const Index3& size, const Affine& map, bool linear, double outside) {
-    Node node = mappedNode(input, size, map);
+}  // namespace
+
+NodePtr croppedNode(const NodePtr& input, const Region& box) {
+    Affine map;
+    for (int axis = 0; axis < 3; ++axis) {
+        map.at(axis, 3) = static_cast<double>(box.start[axis]);
+    }
+    const auto needs = [box](const Region& region) {
+        return region.relativeTo({-box.start[0], -box.start[1], -box.start[2]});
+    };
+    return regriddedNode(
+        Signature("crop", box.start), {input, needs}, {box.size, input->info.geometry.mapped(map)}, input->info.type,
+        [box](const Request& request, auto& in, auto& out) { request.device.copy(in, out, box.start); });
+}
+
+NodePtr resampledNode(const NodePtr& input, const VoxelGrid& grid, const Affine& map, bool linear, double outside) {
     const Index3 inputSize = input->info.size;
-    node.needs = [=](const Region& region) { return touchedBy(map, region, inputSize); };
-    node.run = [=](const Request& request) {
-        const DeviceVolume in = request.input();
-        DeviceVolume out = request.allocate();
+    const auto needs = [=](const Region& region) { return touchedBy(map, region, inputSize); };
+    const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
         const ProgramSource program =
             roundingProgram("resample.cl", request.device, {}, out.type).define("LINEAR", linear);
         request.device.launchOverRows({program, "resample", 512}, out, request.progress, in,
                                       request.device.reals(map.rows), int4Of(inputSize),
                                       voxelArgument(out.type, outside));
-        return out;
     };
-    return share(std::move(node));
+    return regriddedNode(Signature("resample", map.rows, linear, outside), {input, needs}, grid, input->info.type,
+                         filter);
+}
+
+NodePtr movedNode(const NodePtr& input, const Index3& size, const Affine& map, bool linear, double outside) {
+    return resampledNode(input, {size, input->info.geometry.mapped(map)}, map, linear, outside);
 }
 
 NodePtr pooledNode(const NodePtr& input, const Index3& factors, Pooling pooling, VoxelType type) {
@@ -85,27 +80,25 @@ NodePtr pooledNode(const NodePtr& input, const Index3& factors, Pooling pooling,
         map.at(axis, axis) = static_cast<double>(factors[axis]);
         map.at(axis, 3) = static_cast<double>(factors[axis] - 1) / 2;
     }
-    Node node = mappedNode(input, size, map);
-    node.info.type = type;
-    node.info.content = pooling == Pooling::Mean ? Content::Intensity : node.info.content;
-    node.needs = [factors](Region region) {
+    const auto needs = [factors](Region region) {
         for (int axis = 0; axis < 3; ++axis) {
             region = region.slab(axis, region.start[axis] * factors[axis], region.size[axis] * factors[axis]);
         }
         return region;
     };
-    node.run = [=](const Request& request) {
-        const DeviceVolume in = request.input();
-        DeviceVolume out = request.allocate();
+    const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
         // A long sum needs more precision than its terms.
-        ProgramSource program =
-            roundingProgram("pool.cl", request.device, {pooling == Pooling::Mean ? VoxelType::Float64 : in.type}, type);
-        program.define("VOXEL", in.type).define("POOLING", static_cast<int>(pooling));
-        request.device.launchOverRows({program, "pool", 64.0 * static_cast<double>(productOf(factors))}, out,
-                                      request.progress, in, int4Of(factors));
-        return out;
+        ProgramSource program = pooling == Pooling::Commonest
+                                    ? ProgramSource("commonest.cl")
+                                    : roundingProgram("pool.cl", request.device,
+                                                      {pooling == Pooling::Mean ? VoxelType::Float64 : in.type}, type)
+                                          .define("POOLING", static_cast<int>(pooling));
+        request.device.launchOverRows(
+            {program.define("VOXEL", in.type), "pool", 64.0 * static_cast<double>(productOf(factors))}, out,
+            request.progress, in, int4Of(factors));
     };
-    return share(std::move(node));
+    return regriddedNode(Signature("pool", factors, pooling), {input, needs}, {size, input->info.geometry.mapped(map)},
+                         type, filter);
 }
 
 }  // namespace voxlens

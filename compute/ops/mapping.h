@@ -6,32 +6,19 @@ namespace voxlens {
 
 // The nodes that put an image on another grid. Each throws Error when that grid is too large.
 
-/// Twin of the struct in resample.cl: row i gives the input's coordinate i from the result's (x, y, z, 1).
-struct Affine {
-    std::array<double, 12> rows{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+/// The first three are twins of the constants in pool.cl.
+enum class Pooling { Maximum, Minimum, Mean, Commonest };
 
-    double& at(int row, int column) { return rows.at(4 * row + column); }
+/// Keeps a box of voxels.
+NodePtr croppedNode(const NodePtr& input, const Region& box);
 
-    Vector3 operator()(const Vector3& index) const {
-        Vector3 mapped{};
-        for (std::size_t row = 0; row < 3; ++row) {
-            mapped[row] = rows[4 * row] * index[0] + rows[4 * row + 1] * index[1] + rows[4 * row + 2] * index[2] +
-                          rows[4 * row + 3];
-        }
-        return mapped;
-    }
-};
-
-/// Twin of the constants in pool.cl.
-enum class Pooling { Maximum, Minimum, Mean };
-
-/// A node of `size` whose geometry keeps every voxel where `map` took it from in space. It has yet to be told what it
-/// needs and how it runs.
-Node mappedNode(const NodePtr& input, const Index3& size, const Affine& map);
-
-/// Takes the nearest voxel, or with `linear` interpolates. Places beyond the input give `outside`.
-NodePtr resampledNode(const NodePtr& input, const Index3& size, const Affine& map, bool linear = false,
+/// Takes each voxel of `grid` from where `map` puts it in the input: the nearest, or with `linear` interpolated.
+/// Places beyond the input give `outside`.
+NodePtr resampledNode(const NodePtr& input, const VoxelGrid& grid, const Affine& map, bool linear = false,
                       double outside = 0);
+
+/// The same on a grid of `size` that keeps every voxel where it is in space.
+NodePtr movedNode(const NodePtr& input, const Index3& size, const Affine& map, bool linear = false, double outside = 0);
 
 /// Reduces each whole block of `factors` voxels to one of `type`.
 NodePtr pooledNode(const NodePtr& input, const Index3& factors, Pooling pooling, VoxelType type);

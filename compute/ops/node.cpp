@@ -2,40 +2,61 @@
 
 namespace voxlens {
 
-DeviceVolume Request::input(std::size_t index, Frame inputFrame) const {
-    return upstream.pull(*node.inputs.at(index), inputFrame, node.needs(region),
-                         inputProgress.share(index, node.inputs.size()));
+Block Input::blockFor(const Block& result) const {
+    return {{channel.value_or(result.frame.channel), time.value_or(result.frame.time)}, needs(result.region)};
+}
+
+DeviceVolume Request::input(std::size_t index) const {
+    const Input& wanted = node.inputs.at(index);
+    const Block block = wanted.blockFor({frame, region});
+    return upstream.pull(*wanted.node, block.frame, block.region, inputProgress.share(index, node.inputs.size()));
 }
 
 DeviceVolume Request::allocate() const {
     return device.allocate(node.info.type, region);
 }
 
-NodePtr cachedAs(const NodePtr& node, std::string key) {
-    Node keyed = *node;
-    keyed.key = std::move(key);
-    return share(std::move(keyed));
+NodePtr share(Node node) {
+    const ImageInfo& info = node.info;
+    const Geometry& place = info.geometry;
+    Signature all("node", node.signature.digest(), info.size, info.channels, info.times, info.type, place.spacing,
+                  place.unit, place.origin, place.direction, place.oriented);
+    for (const Input& input : node.inputs) {
+        all.add(input.node->key, input.channel, input.time);
+    }
+    node.key = all.digest();
+    return std::make_shared<const Node>(std::move(node));
 }
 
 NodePtr sourceNode(const ImagePtr& image) {
-    return share({.info = image->info(), .key = "image " + std::to_string(image->serial()), .source = image});
+    return share(
+        {.signature = Signature("image", image->serial()), .info = image->info(), .kept = true, .source = image});
 }
 
-Node neighbourhoodNode(const NodePtr& input, VoxelType type, const Index3& reach, BorderMode border, Filter filter) {
-    Node node{.info = input->info, .inputs = {input}};
+Input around(const NodePtr& input, const Index3& reach, BorderMode border) {
+    return {input, [reach, border, image = input->info.region()](const Region& region) {
+                Region needed = region.grown(reach);
+                if (border != BorderMode::Wrap) {
+                    return needed.intersected(image);
+                }
+                for (int axis = 0; axis < 3; ++axis) {
+                    if (needed.size[axis] >= image.size[axis]) {
+                        needed = needed.slab(axis, 0, image.size[axis]);
+                    }
+                }
+                return needed;
+            }};
+}
+
+Input servingEveryFrame(const NodePtr& image) {
+    const auto only = [](int count) { return count == 1 ? std::optional(0) : std::nullopt; };
+    return {.node = image, .channel = only(image->info.channels), .time = only(image->info.times)};
+}
+
+Node filterNode(Signature signature, Input input, VoxelType type, Filter filter) {
+    Node node{.signature = std::move(signature), .info = input.node->info};
+    node.inputs.push_back(std::move(input));
     node.info.type = type;
-    node.needs = [reach, border, image = input->info.region()](const Region& region) {
-        Region needed = region.grown(reach);
-        if (border != BorderMode::Wrap) {
-            return needed.intersected(image);
-        }
-        for (int axis = 0; axis < 3; ++axis) {
-            if (needed.size[axis] >= image.size[axis]) {
-                needed = needed.slab(axis, 0, image.size[axis]);
-            }
-        }
-        return needed;
-    };
     node.run = [filter = std::move(filter)](const Request& request) {
         const DeviceVolume in = request.input();
         DeviceVolume out = request.allocate();
@@ -45,11 +66,19 @@ Node neighbourhoodNode(const NodePtr& input, VoxelType type, const Index3& reach
     return node;
 }
 
-Node wholeFrameNode(const NodePtr& input, VoxelType type, double scratchPerVoxel, Filter filter) {
-    Node node = neighbourhoodNode(input, type, {}, BorderMode::Constant, std::move(filter));
+Node wholeFrameNode(Signature signature, const NodePtr& input, VoxelType type, double scratchPerVoxel, Filter filter) {
+    Node node = filterNode(std::move(signature), {input}, type, std::move(filter));
     node.wholeFrames = true;
     node.scratchPerVoxel = scratchPerVoxel;
     return node;
+}
+
+NodePtr relayNode(Input input, const ImageInfo& info) {
+    return share({.signature = Signature("relay"),
+                  .info = info,
+                  .inputs = {std::move(input)},
+                  .run = [](const Request& request) { return request.input(); },
+                  .treatsAlpha = true});
 }
 
 }  // namespace voxlens

@@ -5,6 +5,7 @@
 #include "compute/algorithms/border.h"
 #include "compute/device/device.h"
 #include "compute/ops/operation.h"
+#include "compute/ops/signature.h"
 
 namespace voxlens {
 
@@ -17,7 +18,8 @@ public:
 
     virtual Device& device() = 0;
 
-    /// The voxels of `region` of a node's result. The region may reach beyond the image, which then repeats.
+    /// The voxels of `region` of one of the request's inputs. The region may reach beyond the image, which then
+    /// repeats.
     virtual DeviceVolume pull(const Node& node, Frame frame, const Region& region, const Progress& progress) = 0;
 
     /// Visits `region` in pieces that fit the memory budget, with z slowest and x fastest.
@@ -25,8 +27,11 @@ public:
                              const TileVisitor& visit) = 0;
 
     /// A small fact about a whole frame of a step's input, such as its range, found once and then remembered.
-    virtual std::any remember(const Node& node, Frame frame, const std::string& fact,
+    virtual std::any remember(const Node& node, Frame frame, const Signature& fact,
                               const std::function<std::any()>& find) = 0;
+
+    /// Tells the user of something that only the voxels of a node's input show.
+    virtual void warn(const Node& node, const std::string& message) = 0;
 };
 
 /// The work that is asked of a node: one region of one frame.
@@ -40,20 +45,31 @@ struct Request {
     Progress progress;  ///< For the node's own work.
 
     /// The part of an input that the node declares it needs.
-    DeviceVolume input(std::size_t index = 0) const { return input(index, frame); }
-    DeviceVolume input(std::size_t index, Frame inputFrame) const;
+    DeviceVolume input(std::size_t index = 0) const;
 
     /// Room for the result.
     DeviceVolume allocate() const;
 };
 
+/// What a node takes from another.
+struct Input {
+    NodePtr node;
+
+    /// The region that a region of the result needs, on this input's own grid.
+    std::function<Region(const Region&)> needs = [](const Region& region) { return region; };
+
+    // Unset, each is that of the result's frame.
+    std::optional<int> channel{};
+    std::optional<int> time{};
+
+    Block blockFor(const Block& result) const;
+};
+
 /// One computation in a pipeline. An operation is a node, or a few of them.
 struct Node {
+    Signature signature;  ///< Its kind, and every value beside the inputs and `info` that its voxels depend on.
     ImageInfo info;
-    std::vector<NodePtr> inputs{};
-
-    /// The region of the inputs that a region of the result needs.
-    std::function<Region(const Region&)> needs = [](const Region& region) { return region; };
+    std::vector<Input> inputs{};
 
     std::function<DeviceVolume(const Request&)> run{};
 
@@ -64,28 +80,34 @@ struct Node {
     bool surveysInput = false;   ///< It first reads all of its input, tile by tile.
     bool treatsAlpha = false;    ///< It deals with an alpha channel itself; otherwise alpha passes around it.
     double scratchPerVoxel = 0;  ///< The bytes that it works in, for each voxel of its input region.
+    bool kept = false;           ///< Its results stay on the device for later requests, as those of whole frames do.
 
-    std::string key{};  ///< Only the results of a node with a key are cached. The pipeline gives one to each step.
     ImagePtr source{};  ///< Set on a node that is an image.
+    std::string key{};  ///< Derived by `share`. Nodes with one key give the same voxels.
 };
 
 /// Fills the second volume from the first.
 using Filter = std::function<void(const Request&, const DeviceVolume& in, const DeviceVolume& out)>;
 
+/// Finishes a node, and derives its key from its signature, its description and the keys of its inputs.
+NodePtr share(Node node);
+
 NodePtr sourceNode(const ImagePtr& image);
 
-/// A node whose voxels depend on those within `reach` of them. It gives `filter` a volume that covers that reach, or
-/// else ends where the border starts, so that kernels can apply the border to the volume that they get.
-Node neighbourhoodNode(const NodePtr& input, VoxelType type, const Index3& reach, BorderMode border, Filter filter);
+/// An input whose voxels are needed within `reach` of the result's. The region covers that reach, or else ends where
+/// the border starts, so that kernels can apply the border to the volume that they get.
+Input around(const NodePtr& input, const Index3& reach, BorderMode border);
+
+/// `image` as an input whose only channel, or only time point, serves all.
+Input servingEveryFrame(const NodePtr& image);
+
+/// A node that fills its result from one input.
+Node filterNode(Signature signature, Input input, VoxelType type, Filter filter);
 
 /// A node that needs all of a frame to compute any of it.
-Node wholeFrameNode(const NodePtr& input, VoxelType type, double scratchPerVoxel, Filter filter);
+Node wholeFrameNode(Signature signature, const NodePtr& input, VoxelType type, double scratchPerVoxel, Filter filter);
 
-inline NodePtr share(Node node) {
-    return std::make_shared<const Node>(std::move(node));
-}
-
-/// The same node, with its results cached under `key`, which must name everything that they depend on.
-NodePtr cachedAs(const NodePtr& node, std::string key);
+/// A node that hands on what it takes from `input`, described by `info`.
+NodePtr relayNode(Input input, const ImageInfo& info);
 
 }  // namespace voxlens

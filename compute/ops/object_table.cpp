@@ -77,68 +77,53 @@ void addSlab(SumsByLabel& sums, std::span<const T> labels, const Region& slab, c
     }
 }
 
-MeasuredObject objectOf(std::int64_t label, const ObjectSums& sums, const ImageInfo& info) {
-    const auto [dx, dy, dz] = info.geometry.spacing;
-    const bool flat = info.size[2] == 1;
+std::vector<Column> objectColumns(const VoxelGrid& grid, int channels) {
+    std::vector<Column> columns{{"label"}, {"voxels"}, {"volume", grid.flatAxis() ? 2 : 3}, {"equivalent_diameter", 1}};
+    for (const auto& [stem, power] : {std::pair{"centroid_", 0}, {"position_", 1}, {"box_", 0}}) {
+        for (const char axis : {'x', 'y', 'z'}) {
+            columns.push_back({stem + std::string(1, axis), power});
+        }
+    }
+    columns.insert(columns.end(), {{"box_width"}, {"box_height"}, {"box_depth"}});
+    for (int channel = 0; channel < channels; ++channel) {
+        for (const char* name : {"min", "max", "mean"}) {
+            columns.push_back({name + (channels > 1 ? "_c" + std::to_string(channel) : "")});
+        }
+    }
+    return columns;
+}
+
+/// In the order of objectColumns.
+std::vector<double> objectRow(std::int64_t label, const ObjectSums& sums, const VoxelGrid& grid) {
     const auto voxels = static_cast<double>(sums.voxels);
-    MeasuredObject object;
-    object.label = label;
-    object.voxels = sums.voxels;
-    object.volume = voxels * dx * dy * (flat ? 1 : dz);
-    object.diameter =
-        flat ? std::sqrt(4 * object.volume / std::numbers::pi) : std::cbrt(6 * object.volume / std::numbers::pi);
-    for (int axis = 0; axis < 3; ++axis) {
-        object.centroid[axis] = sums.moments[axis] / voxels;
-        object.bounds = object.bounds.slab(axis, sums.first[axis], sums.last[axis] - sums.first[axis] + 1);
-    }
-    object.position = info.geometry.positionOf(object.centroid);
+    const double size = grid.sizeOf(voxels);
+    std::vector<double> row{
+        static_cast<double>(label), voxels, size,
+        grid.flatAxis() ? std::sqrt(4 * size / std::numbers::pi) : std::cbrt(6 * size / std::numbers::pi)};
+    const auto append = [&](const Vector3& numbers) { row.insert(row.end(), numbers.begin(), numbers.end()); };
+    const Vector3 centroid{sums.moments[0] / voxels, sums.moments[1] / voxels, sums.moments[2] / voxels};
+    append(centroid);
+    append(grid.geometry.positionOf(centroid));
+    append(pointOf(sums.first));
+    append(pointOf(Region{sums.first, {1, 1, 1}}.joined({sums.last, {1, 1, 1}}).size));
     for (const ObjectSums::Channel& channel : sums.channels) {
-        object.intensities.push_back({channel.min, channel.max, channel.sum / static_cast<double>(channel.count)});
+        append({channel.min, channel.max, channel.sum / static_cast<double>(channel.count)});
     }
-    return object;
+    return row;
 }
 
 }  // namespace
 
-std::vector<std::string> ObjectTable::columns() const {
-    std::vector<std::string> names{"label",      "voxels",     "volume",     "equivalent_diameter",
-                                   "centroid_x", "centroid_y", "centroid_z", "position_x",
-                                   "position_y", "position_z", "box_x",      "box_y",
-                                   "box_z",      "box_width",  "box_height", "box_depth"};
-    for (int channel = 0; channel < intensityChannels; ++channel) {
-        for (const char* name : {"min", "max", "mean"}) {
-            names.push_back(name + (intensityChannels > 1 ? "_c" + std::to_string(channel) : ""));
-        }
-    }
-    return names;
-}
-
-std::vector<double> ObjectTable::valuesOf(const MeasuredObject& object) {
-    std::vector<double> values{static_cast<double>(object.label), static_cast<double>(object.voxels), object.volume,
-                               object.diameter};
-    const auto append = [&](const auto& numbers) { values.insert(values.end(), numbers.begin(), numbers.end()); };
-    append(object.centroid);
-    append(object.position);
-    append(object.bounds.start);
-    append(object.bounds.size);
-    for (const MeasuredObject::Intensity& channel : object.intensities) {
-        append(std::array{channel.min, channel.max, channel.mean});
-    }
-    return values;
-}
-
-ObjectTable measureObjects(const ImageSource& labels, Frame frame, const ImageSource* intensity,
-                           const Progress& progress) {
+Table measureObjects(const ImageSource& labels, Frame frame, const ImageSource* intensity, const Progress& progress) {
     const ImageInfo& info = labels.info();
-    ObjectTable table{frame, info.geometry.unit, 0, {}};
+    int channelCount = 0;
     if (intensity != nullptr) {
         const ImageInfo& other = intensity->info();
-        if (other.size != info.size || (other.times != 1 && other.times <= frame.time)) {
-            throw Error("the intensity image is " + formatSize(other.size) + " at " + std::to_string(other.times) +
-                        " time points, but the labels are " + formatSize(info.size) + " at " +
-                        std::to_string(info.times));
+        if (other.times != 1 && other.times <= frame.time) {
+            throw Error("the intensity image has " + std::to_string(other.times) +
+                        " time points, but the labels have " + std::to_string(info.times));
         }
-        table.intensityChannels = other.channels - (other.isAlpha(other.channels - 1) ? 1 : 0);
+        channelCount = other.channels - (other.isAlpha(other.channels - 1) ? 1 : 0);
     }
     const std::int64_t rows = std::max<std::int64_t>(1, (16 << 20) / info.size[0]);
     const std::vector<Region> slabs =
@@ -148,35 +133,23 @@ ObjectTable measureObjects(const ImageSource& labels, Frame frame, const ImageSo
         const Region& slab = slabs[index];
         const Progress part = progress.share(index, slabs.size());
         const Volume voxels = labels.read(frame, slab, part);
-        std::vector<Volume> channels(table.intensityChannels);
-        for (int channel = 0; channel < table.intensityChannels; ++channel) {
+        std::vector<Volume> channels(channelCount);
+        for (int channel = 0; channel < channelCount; ++channel) {
             channels[channel] =
                 intensity->read({channel, intensity->info().times == 1 ? 0 : frame.time}, slab, part.part(1, 1));
         }
         withVoxelType(info.type, [&]<class T>(T) { addSlab(sums, voxels.values<T>(), slab, channels); });
         part.report(1);
     }
-    for (const auto& [label, object] : sums) {
-        table.objects.push_back(objectOf(label, object, info));
+    std::vector<std::int64_t> found;
+    std::ranges::transform(sums, std::back_inserter(found), &SumsByLabel::value_type::first);
+    std::ranges::sort(found);
+    const VoxelGrid grid = info.grid();
+    Table table{info.geometry.unit, objectColumns(grid, channelCount)};
+    for (const std::int64_t label : found) {
+        table.addRow(objectRow(label, sums[label], grid));
     }
-    std::ranges::sort(table.objects, {}, &MeasuredObject::label);
     return table;
-}
-
-std::string formatCsv(const std::vector<ObjectTable>& tables) {
-    const bool several = tables.size() > 1;
-    std::string text = (several ? "channel,time," : "") +
-                       joined((tables.empty() ? ObjectTable() : tables.front()).columns(), ",") + ",unit\n";
-    for (const ObjectTable& table : tables) {
-        for (const MeasuredObject& object : table.objects) {
-            text += several ? std::to_string(table.frame.channel) + ',' + std::to_string(table.frame.time) + ',' : "";
-            for (const double value : ObjectTable::valuesOf(object)) {
-                text += (std::isnan(value) ? "" : formatNumber(value)) + ',';
-            }
-            text.append(nameOf(table.unit)).push_back('\n');
-        }
-    }
-    return text;
 }
 
 }  // namespace voxlens

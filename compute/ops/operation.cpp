@@ -15,11 +15,14 @@ const Named& findNamed(const std::vector<Named>& items, std::string_view name, c
     }
     std::vector<std::string> names;
     std::ranges::transform(items, std::back_inserter(names), &Named::name);
-    throw UsageError(complaint + " '" + std::string(name.substr(0, 60)) + "'; " +
-                     (names.empty() ? "it takes none" : "choose from " + joined(names, ", ")));
+    throw UsageError(complaint + " '" + std::string(name.substr(0, 60)) + "'; choose from " + joined(names, ", "));
 }
 
 }  // namespace
+
+bool Operation::has(std::string_view parameterName) const {
+    return std::ranges::count(parameters, parameterName, &Parameter::name) != 0;
+}
 
 const Parameter& Operation::parameter(std::string_view parameterName) const {
     return findNamed(parameters, parameterName, "there is no parameter");
@@ -30,8 +33,13 @@ const std::vector<Operation>& operations() {
         std::vector<Operation> list;
         for (const auto family :
              {morphologyOperations, derivativeOperations, convolutionOperations, rankOperations, thresholdOperations,
-              segmentationOperations, pointwiseOperations, regriddingOperations}) {
-            for (Operation& operation : family()) {  // Each goes after the last of its family.
+              segmentationOperations, floodingOperations, pointwiseOperations, regriddingOperations}) {
+            for (Operation& operation : family()) {
+                operation.parameters.push_back({.name = mainInputName,
+                                                .help = "Where the step's input comes from. Unset, the step before.",
+                                                .kind = Parameter::Kind::Stage,
+                                                .caption = "Input"});
+                // Each goes after the last of its family.
                 const auto last = std::find_if(list.rbegin(), list.rend(), [&](const Operation& other) {
                     return other.family == operation.family;
                 });

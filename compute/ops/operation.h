@@ -15,13 +15,39 @@ struct Request;
 /// The numbers that a step takes from its input, by the name of the unset parameter that each stands in for.
 using Findings = std::map<std::string, double>;
 
+using NamedValues = std::map<std::string, Value, std::less<>>;
+
+/// What a step makes of its input's values. Labels that go into a step for intensities or masks give a warning.
+enum class Takes {
+    Anything,
+    Intensity,  ///< It computes with them.
+    Mask,       ///< It only asks whether they are zero.
+    Objects,    ///< It keeps labels apart, and first labels anything else.
+};
+
+/// The first three are those of Content. With Same, the values are those of the image that the plan took them from.
+enum class Gives { Intensity, Mask, Labels, Same };
+
+struct Treatment {
+    Takes takes = Takes::Intensity;
+    Gives gives = Gives::Intensity;
+};
+
 /// The one declaration of an operation.
 struct Operation {
     std::string name;   ///< As steps spell it.
     std::string title;  ///< As menus show it.
     std::string family;
     std::string help;
-    std::vector<Parameter> parameters;
+    std::vector<Parameter> parameters{};  ///< To these, operations() adds `from`.
+
+    Treatment content{};
+
+    /// Stands in for `content` where that depends on the arguments or the input.
+    std::function<Treatment(const ImageInfo& input, const Arguments& arguments)> contentFor{};
+
+    /// It changes the grid, so an earlier stage has to go through it too before it can meet a later one.
+    bool movesVoxels = false;
 
     /// Builds the nodes that compute the result. They state its type and the input region that a region needs.
     std::function<NodePtr(const NodePtr& input, const Arguments& arguments)> plan;
@@ -33,11 +59,19 @@ struct Operation {
     std::function<Findings(const Request& request, const Arguments& arguments)> find{};
 
     /// Values that suit such an input better than the defaults, for a form to start with.
-    std::function<std::map<std::string, Value>(const ImageInfo& input)> suggest{};
+    std::function<NamedValues(const ImageInfo& input)> suggest{};
+
+    /// What else has to change for the result to stay the same when the stencil becomes a grid of the user's own.
+    std::function<NamedValues(const Arguments& arguments)> besideOwnStencil{};
+
+    bool has(std::string_view parameterName) const;
 
     /// Throws UsageError when there is no such parameter.
     const Parameter& parameter(std::string_view parameterName) const;
 };
+
+/// The parameter of every step that names its main input.
+inline constexpr const char* mainInputName = "from";
 
 /// Every operation, in menu order.
 const std::vector<Operation>& operations();

@@ -38,23 +38,13 @@ ImagePtr loadFor(const Parameter& parameter, const std::string& path, const Imag
     return load(path);
 }
 
-std::optional<int> parseCount(std::string_view text) {
-    const std::optional<double> number = parseNumber(text);
-    const bool fits = number && *number >= 0 && *number < 1e6 && *number == std::trunc(*number);
-    return fits ? std::optional(static_cast<int>(*number)) : std::nullopt;
-}
-
 Operand parseOperand(const Parameter& parameter, std::string_view text, const ImageLoader& load) {
     Operand operand;
     if (const std::size_t mark = text.rfind('@'); mark != std::string_view::npos) {
         operand.channel = parseCount(text.substr(mark + 1));
         text = operand.channel ? text.substr(0, mark) : text;
     }
-    const std::string word = lowerCase(text);
-    const std::optional<int> step = word == "input"            ? 0
-                                    : word.starts_with("step") ? parseCount(word.substr(4))
-                                                               : std::nullopt;
-    if (step) {
+    if (const std::optional<StepId> step = stageNamed(text)) {
         operand.step = *step;
     } else {
         operand.path = text;
@@ -84,6 +74,11 @@ std::optional<Value> parseByKind(const Parameter& parameter, std::string_view te
             return Grid::of(*loadFor(parameter, std::string(text), load));
         case Kind::Operand:
             return parseOperand(parameter, text, load);
+        case Kind::Stage:
+            if (const std::optional<StepId> step = stageNamed(text)) {
+                return Operand{*step};
+            }
+            break;
         case Kind::Choice:
             break;
     }
@@ -98,7 +93,11 @@ struct Acceptance {
     bool operator()(std::monostate) const { return std::holds_alternative<std::monostate>(parameter.initial); }
     bool operator()(bool) const { return parameter.kind == Kind::Flag; }
     bool operator()(const std::string& word) const { return std::ranges::count(parameter.choices, word) != 0; }
-    bool operator()(const Operand& operand) const { return parameter.kind == Kind::Operand && operand.step >= 0; }
+
+    bool operator()(const Operand& operand) const {
+        const bool wholeStage = !operand.image && !operand.channel;
+        return operand.step >= 0 && (parameter.kind == Kind::Operand || (parameter.kind == Kind::Stage && wholeStage));
+    }
 
     bool operator()(double number) const {
         const bool onStep = std::fmod(number - parameter.limits.low, parameter.increment) == 0;
@@ -164,6 +163,8 @@ std::string describeAccepted(const Parameter& parameter) {
             return "an image or text file, or rows of numbers of equal length such as [0 1 0;1 1 1;0 1 0]";
         case Kind::Operand:
             return "input, an earlier step such as step2, or a file; add @N for its channel N";
+        case Kind::Stage:
+            return "input, or an earlier step such as step2";
         case Kind::Choice:
             break;
     }

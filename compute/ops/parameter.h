@@ -18,7 +18,8 @@ struct Range {
 
 /// The declaration of one parameter. Controls, parsing, validation and the reference table all follow from it.
 struct Parameter {
-    enum class Kind { Flag, Integer, Number, Choice, Length, Grid, Operand };
+    /// Stage and Operand take an Operand: the first only an earlier stage, the second a file too.
+    enum class Kind { Flag, Integer, Number, Choice, Length, Grid, Operand, Stage };
 
     /// What a number is measured against, which sets its slider's span in place of `slider`.
     enum class Scale {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "compute/image/content.h"
+#include "compute/image/text.h"
 #include "compute/ops/correlation.h"
 #include "compute/ops/families.h"
 #include "compute/ops/threshold.h"
@@ -15,10 +17,6 @@ VoxelType workTypeFor(const Device& device, std::initializer_list<VoxelType> inp
                                                                                    : VoxelType::Float32;
 }
 
-Parameter operandParameter(const char* help, Value initial) {
-    return {.name = "with", .help = help, .kind = Parameter::Kind::Operand, .initial = std::move(initial)};
-}
-
 Parameter voxelTypeParameter(VoxelType initial) {
     Parameter type = typeParameter();
     type.help = "The result's voxel type. Integers are rounded and saturated.";
@@ -30,29 +28,32 @@ Parameter voxelTypeParameter(VoxelType initial) {
 
 NodePtr planArithmetic(const NodePtr& input, const Arguments& arguments) {
     const double* number = arguments.find<double>("number");
-    Node node = combinationNode(input, number != nullptr ? nullptr : arguments.operand("with"),
-                                {.how = arguments.choice<Combination>("op"),
-                                 .type = arguments.resultType(),
-                                 .constant = number != nullptr ? *number : 0});
-    node.info.content = Content::Intensity;
-    return share(std::move(node));
+    return share(combinationNode(input, number != nullptr ? nullptr : arguments.secondImage("with", Role::Operand),
+                                 {.how = arguments.choice<Combination>("op"),
+                                  .type = arguments.resultType(),
+                                  .constant = number != nullptr ? *number : 0}));
 }
 
 NodePtr planMask(const NodePtr& input, const Arguments& arguments) {
-    const NodePtr other = arguments.operand("with");
     const bool inputIsMask = arguments.word("mask") == "this";
-    const NodePtr& image = inputIsMask ? other : input;
-    Node node = combinationNode(image, inputIsMask ? input : other,
+    const NodePtr other = arguments.secondImage("with", inputIsMask ? Role::Values : Role::Mask);
+    const ImageInfo& kept = inputIsMask ? arguments.infoOf("with") : input->info;
+    Node node = combinationNode(inputIsMask ? other : input, inputIsMask ? input : other,
                                 {.how = arguments.flag("invert") ? Combination::KeepUnless : Combination::KeepWhere,
-                                 .type = image->info.type,
+                                 .type = kept.type,
                                  .constant = arguments.number("outside")});
     node.info = input->info;
-    node.info.type = image->info.type;
-    node.info.content = arguments.number("outside") == 0 ? image->info.content : Content::Intensity;
+    node.info.type = kept.type;
+    if (inputIsMask) {
+        node.info.content = other->info.content;
+        node.info.meaning = other->info.meaning;
+        node.info.meaning.looks.resize(node.info.meaning.looks.empty() ? 0 : node.info.channels,
+                                       likelyContent(other->info));
+    }
     return share(std::move(node));
 }
 
-std::map<std::string, Value> suggestMask(const ImageInfo& input) {
+NamedValues suggestMask(const ImageInfo& input) {
     return {{"mask", std::string(input.content == Content::Intensity ? "with" : "this")}};
 }
 
@@ -61,7 +62,24 @@ NodePtr planInvert(const NodePtr& input, const Arguments& /*arguments*/) {
     if (input->info.content == Content::Intensity) {
         return conversionNode(input, type, -1, isFloat(type) ? 0 : lowestOf(type) + highestOf(type));
     }
-    return windowNode(input, [](const Request&) { return ValueRange{0, 0}; });
+    return windowNode(input, {0, 0});
+}
+
+/// Maps `from` onto `target`. A range that is narrow for its distance from 0 needs more digits than float32 has.
+void stretch(const Request& request, const ValueRange& from, const ValueRange& target, DeviceVolume in,
+             const DeviceVolume& out) {
+    const double scale = from.high == from.low || !std::isfinite(from.low)
+                             ? 0
+                             : (target.high / 2 - target.low / 2) / (from.high / 2 - from.low / 2);
+    const double shift = scale == 0 ? 0 : from.low * scale;
+    const bool delicate = std::abs(shift) > 64 * (target.high - target.low) ||
+                          (scale != 0 && (std::abs(scale) > 1e30 || std::abs(scale) < 1e-30));
+    if (delicate && in.type != VoxelType::Float64 && request.device.hasFp64()) {
+        const DeviceVolume wide = request.device.allocate(VoxelType::Float64, in.region);
+        convert(request.device, in, 1, 0, wide, request.progress.part(0, 0));
+        in = wide;
+    }
+    convert(request.device, in, scale, target.low - shift, out, request.progress);
 }
 
 NodePtr planRescale(const NodePtr& input, const Arguments& arguments) {
@@ -71,24 +89,54 @@ NodePtr planRescale(const NodePtr& input, const Arguments& arguments) {
     };
     const std::optional<double> low = given("low");
     const std::optional<double> high = given("high");
-    const ValueRange target = isFloat(type) ? ValueRange{0, 1} : ValueRange{lowestOf(type), highestOf(type)};
-    Node node{.info = input->info, .inputs = {input}, .surveysInput = !low || !high, .treatsAlpha = true};
+    Node node{.signature = Signature("rescale", low, high),
+              .info = input->info,
+              .inputs = {{input}},
+              .surveysInput = !low || !high,
+              .treatsAlpha = true,
+              .scratchPerVoxel = 8};
     node.info.type = type;
-    node.info.content = Content::Intensity;
     node.run = [=](const Request& request) {
         const ImageInfo& info = input->info;
+        ValueRange target = isFloat(type) ? ValueRange{0, 1} : ValueRange{lowestOf(type), highestOf(type)};
         ValueRange from = request.node.surveysInput ? rangeOfInput(request) : ValueRange{};
         from = {low.value_or(from.low), high.value_or(from.high)};
         if (info.isAlpha(request.frame.channel)) {
             from = {0, isFloat(info.type) ? 1 : highestOf(info.type)};
+        } else if (request.node.surveysInput && from.high <= from.low) {
+            // The whole image lies beyond the one end that is given.
+            from = {0, 0};
+            target.low = high ? target.high : target.low;
         }
-        const double scale =
-            from.high == from.low || !std::isfinite(from.low) ? 0 : (target.high - target.low) / (from.high - from.low);
-        const double delta = target.low - (scale == 0 ? 0 : from.low * scale);
-        return request.upstream.pull(*conversionNode(input, type, scale, delta), request.frame, request.region,
-                                     request.progress);
+        const DeviceVolume in = request.input();
+        DeviceVolume out = request.allocate();
+        stretch(request, from, target, in, out);
+        return out;
     };
     return share(std::move(node));
+}
+
+/// The whole numbers that a type tells apart.
+ValueRange labelsHeldBy(VoxelType type) {
+    const double exact = type == VoxelType::Float32 ? 0x1p24 : 0x1p53;
+    return isFloat(type) ? ValueRange{-exact, exact} : ValueRange{lowestOf(type), highestOf(type)};
+}
+
+NodePtr planConvert(const NodePtr& input, const Arguments& arguments) {
+    const VoxelType type = arguments.resultType();
+    if (type == input->info.type || likelyContent(input->info) != Content::Labels) {
+        return conversionNode(input, type);
+    }
+    return share(
+        filterNode(Signature("convert labels"), {input}, type, [type](const Request& request, auto& in, auto& out) {
+            const ValueRange range = findRange(request.device, in);
+            if (const ValueRange held = labelsHeldBy(type); range.low < held.low || range.high > held.high) {
+                request.upstream.warn(request.node, "convert: " + std::string(nameOf(type)) + " holds labels from " +
+                                                        formatNumber(held.low) + " to " + formatNumber(held.high) +
+                                                        ", and those beyond are merged; use a wider type");
+            }
+            convert(request.device, in, 1, 0, out, request.progress);
+        }));
 }
 
 Findings findRescaledRange(const Request& request, const Arguments& /*arguments*/) {
@@ -98,11 +146,7 @@ Findings findRescaledRange(const Request& request, const Arguments& /*arguments*
 
 /// One channel of an image, as an image of one channel.
 NodePtr channelNode(const NodePtr& input, int channel) {
-    Node node{.info = input->info, .inputs = {input}, .treatsAlpha = true};
-    node.info.channels = 1;
-    node.info.colours = ColourModel::Channels;
-    node.run = [channel](const Request& request) { return request.input(0, {channel, request.frame.time}); };
-    return share(std::move(node));
+    return relayNode({.node = input, .channel = channel}, input->info.channelAlone(channel));
 }
 
 NodePtr planChannel(const NodePtr& input, const Arguments& arguments) {
@@ -127,7 +171,7 @@ NodePtr planGrey(const NodePtr& input, const Arguments& /*arguments*/) {
                                     {Combination::Add, channel + 1 == count ? info.type : sumType,
                                      channel == 1 ? weights[0] : 1, weights[channel]});
         next.treatsAlpha = true;
-        next.info.content = Content::Intensity;
+        next.info.acquisition.channels.clear();
         sum = share(std::move(next));
     }
     return sum;
@@ -144,7 +188,11 @@ ProgramSource roundingProgram(std::string_view file, const Device& device, std::
 }
 
 Node combinationNode(const NodePtr& first, const NodePtr& second, const Combining& combining) {
-    Node node{.info = first->info, .inputs = second ? std::vector{first, second} : std::vector{first}};
+    Node node{.signature = Signature("combination", combining.how, combining.firstWeight, combining.secondWeight,
+                                     combining.constant),
+              .info = first->info,
+              .inputs = {{first}}};
+    node.inputs.insert(node.inputs.end(), second ? 1 : 0, {second});
     node.info.type = combining.type;
     node.run = [combining](const Request& request) {
         const bool alone = request.node.inputs.size() == 1;
@@ -163,8 +211,9 @@ Node combinationNode(const NodePtr& first, const NodePtr& second, const Combinin
 }
 
 std::vector<Operation> pointwiseOperations() {
-    Parameter with = operandParameter("The second image.", Operand{});
-    with.usedWhen = {{"number", {""}}};
+    Parameter with = secondImageParameter("The second image.");
+    Parameter align = alignParameter();
+    with.usedWhen = align.usedWhen = {{"number", {""}}};
     const auto intensity = [](const char* name, const char* help, Value initial = {}) {
         return Parameter{.name = name,
                          .help = help,
@@ -179,72 +228,85 @@ std::vector<Operation> pointwiseOperations() {
     Parameter outside = intensity("outside", "The value of the other voxels.", 0.0);
     outside.advanced = true;
     return {
-        {"arithmetic",
-         "Arithmetic",
-         "Values",
-         "Combines each voxel with that of a second image, or with a number.",
-         {captioned("Operation",
-                    choiceParameter("op", "What is computed. Difference is the absolute one.",
-                                    {"add", "subtract", "multiply", "divide", "difference", "min", "max"})),
-          with,
-          {.name = "number",
-           .help = "A number to use in place of a second image.",
-           .limits = anyNumber,
-           .slider = {-255, 255},
-           .increment = 0.1},
-          typeParameter()},
-         planArithmetic},
-        {"mask",
-         "Apply mask",
-         "Values",
-         "Keeps an image's voxels where a mask is not zero.",
-         {operandParameter("The second image.", Operand{}), which,
-          flagParameter("invert", "Keeps the voxels where the mask is zero instead.", false), outside},
-         planMask,
-         {},
-         {},
-         suggestMask},
-        {"invert",
-         "Invert",
-         "Values",
-         "Mirrors integers within their type, negates floats, and swaps a mask with its background.",
-         {},
-         planInvert},
-        {"rescale",
-         "Rescale",
-         "Values",
-         "Maps low to high onto all of an integer type, or onto 0 to 1.",
-         {intensity("low", "The value that becomes the least. Unset, it is the image's minimum."),
-          intensity("high", "The value that becomes the greatest. Unset, it is the image's maximum."),
-          voxelTypeParameter(VoxelType::UInt8)},
-         planRescale,
-         {},
-         findRescaledRange},
-        {"convert",
-         "Convert type",
-         "Values",
-         "The same values in another type.",
-         {voxelTypeParameter(VoxelType::Float32)},
-         [](const NodePtr& input, const Arguments& arguments) {
-             return conversionNode(input, arguments.resultType());
-         }},
-        {"channel",
-         "Pick channel",
-         "Channels",
-         "Keeps one channel.",
-         {{.name = "index",
-           .help = "The channel, counted from 0.",
-           .kind = Parameter::Kind::Integer,
-           .initial = 0.0,
-           .limits = {0, 65535},
-           .scale = Parameter::Scale::Channel}},
-         planChannel},
-        {"grey",
-         "Colour to grey",
-         "Channels",
-         "The luminance of a colour image, or the mean of other channels. Alpha is dropped.",
-         {},
-         planGrey},
+        {.name = "arithmetic",
+         .title = "Arithmetic",
+         .family = "Values",
+         .help = "Combines each voxel with that of a second image, or with a number.",
+         .parameters = {captioned(
+                            "Operation",
+                            choiceParameter("op", "What is computed. Difference is the absolute one.",
+                                            {"add", "subtract", "multiply", "divide", "difference", "min", "max"})),
+                        with,
+                        {.name = "number",
+                         .help = "A number to use in place of a second image.",
+                         .limits = anyNumber,
+                         .slider = {-255, 255},
+                         .increment = 0.1},
+                        typeParameter(),
+                        align},
+         .content = {.takes = Takes::Anything, .gives = Gives::Intensity},
+         .plan = planArithmetic},
+        {.name = "mask",
+         .title = "Apply mask",
+         .family = "Values",
+         .help = "Keeps an image's voxels where a mask is not zero.",
+         .parameters = {secondImageParameter("The second image."), which,
+                        flagParameter("invert", "Keeps the voxels where the mask is zero instead.", false), outside,
+                        alignParameter()},
+         .contentFor = [](const ImageInfo& /*input*/, const Arguments& arguments) -> Treatment {
+             return {.takes = Takes::Anything,
+                     .gives = arguments.number("outside") == 0 ? Gives::Same : Gives::Intensity};
+         },
+         .plan = planMask,
+         .suggest = suggestMask},
+        {.name = "invert",
+         .title = "Invert",
+         .family = "Values",
+         .help = "Mirrors integers within their type, negates floats, and swaps a mask with its background.",
+         .contentFor = [](const ImageInfo& input, const Arguments& /*arguments*/) -> Treatment {
+             return {.takes = Takes::Anything,
+                     .gives = input.content == Content::Intensity ? Gives::Intensity : Gives::Mask};
+         },
+         .plan = planInvert},
+        {.name = "rescale",
+         .title = "Rescale",
+         .family = "Values",
+         .help = "Maps low to high onto all of an integer type, or onto 0 to 1.",
+         .parameters = {intensity("low", "The value that becomes the least. Unset, it is the image's minimum."),
+                        intensity("high", "The value that becomes the greatest. Unset, it is the image's maximum."),
+                        voxelTypeParameter(VoxelType::UInt8)},
+         .content = {.takes = Takes::Intensity, .gives = Gives::Intensity},
+         .plan = planRescale,
+         .find = findRescaledRange},
+        {.name = "convert",
+         .title = "Convert type",
+         .family = "Values",
+         .help = "The same values in another type.",
+         .parameters = {voxelTypeParameter(VoxelType::Float32)},
+         .content = {.takes = Takes::Anything, .gives = Gives::Same},
+         .plan = planConvert},
+        {.name = "channel",
+         .title = "Pick channel",
+         .family = "Channels",
+         .help = "Keeps one channel.",
+         .parameters = {{.name = "index",
+                         .help = "The channel, counted from 0.",
+                         .kind = Parameter::Kind::Integer,
+                         .initial = 0.0,
+                         .limits = {0, 65535},
+                         .scale = Parameter::Scale::Channel}},
+         .content = {.takes = Takes::Anything, .gives = Gives::Same},
+         .plan = planChannel},
+        {.name = "grey",
+         .title = "Colour to grey",
+         .family = "Channels",
+         .help = "The luminance of a colour image, or the mean of other channels. Alpha is dropped.",
+         .contentFor =
+             [](const ImageInfo& input, const Arguments& /*arguments*/) {
+                 return input.channels > (input.isAlpha(1) ? 2 : 1) ? Treatment()
+                                                                    : Treatment{Takes::Anything, Gives::Same};
+             },
+         .plan = planGrey},
     };
 }
 

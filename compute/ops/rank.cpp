@@ -12,12 +12,12 @@ std::vector<Operation> rankOperations() {
                            .limits = {0, 50},
                            .slider = {0, 10}};
     const auto plan = [](const NodePtr& input, const Arguments& arguments) {
-        const Index3 reach = reachOf(arguments.voxels("radius"));
+        const Index3 reach = reachOf(arguments.reach("radius"));
         const Border border = arguments.border();
-        Node node = neighbourhoodNode(input, input->info.type, reach, border.mode,
-                                      [=](const Request& request, auto& in, auto& out) {
-                                          runMedian(request.device, reach, border, in, out, request.progress);
-                                      });
+        Node node = filterNode(Signature("median", reach, border.mode, border.value), around(input, reach, border.mode),
+                               input->info.type, [=](const Request& request, auto& in, auto& out) {
+                                   runMedian(request.device, reach, border, in, out, request.progress);
+                               });
         node.scratchPerVoxel = 2.0 * static_cast<double>(bytesOf(input->info.type));
         return share(std::move(node));
     };
@@ -26,8 +26,14 @@ std::vector<Operation> rankOperations() {
         std::ranges::fill(box.cells, 1);
         return box;
     };
-    return {{"median", "Median", "Filters", "The median of a box. Removes specks and keeps edges.",
-             withBorderParameters({radius}), plan, stencil}};
+    return {{.name = "median",
+             .title = "Median",
+             .family = "Filters",
+             .help = "The median of a box. Removes specks and keeps edges.",
+             .parameters = withBorderParameters({radius}),
+             .content = {.takes = Takes::Anything, .gives = Gives::Same},
+             .plan = plan,
+             .stencil = stencil}};
 }
 
 }  // namespace voxlens

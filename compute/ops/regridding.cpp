@@ -7,18 +7,49 @@
 namespace voxlens {
 namespace {
 
+/// What the user asked for was meant for the step's own input, not for a mask that is brought along.
+bool bringsMaskAlong(const ImageInfo& input, const Arguments& arguments) {
+    return arguments.carries() && input.content != Content::Intensity;
+}
+
 bool interpolates(const ImageInfo& input, const Arguments& arguments) {
-    return arguments.word("interpolation") == "auto" ? input.content == Content::Intensity
-                                                     : arguments.word("interpolation") == "linear";
+    const std::string& word = arguments.word("interpolation");
+    return word == "auto" ? input.content == Content::Intensity
+                          : word == "linear" && !bringsMaskAlong(input, arguments);
+}
+
+bool turnsSquarely(const Arguments& arguments) {
+    return std::fmod(arguments.number("angle"), 90) == 0;
+}
+
+Pooling poolingOf(const ImageInfo& input, const Arguments& arguments) {
+    const std::string& mode = arguments.word("mode");
+    if (mode == "auto" || (arguments.carries() && (mode == "mean" || mode == "commonest"))) {
+        return input.content == Content::Intensity ? Pooling::Mean : Pooling::Commonest;
+    }
+    return arguments.choice<Pooling>("mode");
+}
+
+Treatment blending(bool blends) {
+    return {.takes = blends ? Takes::Intensity : Takes::Anything, .gives = Gives::Same};
+}
+
+/// `map`, shifted to take the middle of an image of `size` to that of the input.
+Affine centred(Affine map, const Index3& size, const Index3& inputSize) {
+    const auto middle = [](const Index3& of, int along) { return static_cast<double>(of[along] - 1) / 2; };
+    const Vector3 centre = map({middle(size, 0), middle(size, 1), middle(size, 2)});
+    for (int row = 0; row < 3; ++row) {
+        map.at(row, 3) = middle(inputSize, row) - centre[row];
+    }
+    return map;
 }
 
 NodePtr planCrop(const NodePtr& input, const Arguments& arguments) {
     constexpr std::array starts{"x", "y", "z"};
     constexpr std::array lengths{"width", "height", "depth"};
     Region box;
-    Affine map;
     for (int axis = 0; axis < 3; ++axis) {
-        const auto start = static_cast<std::int64_t>(map.at(axis, 3) = arguments.number(starts.at(axis)));
+        const auto start = static_cast<std::int64_t>(arguments.number(starts.at(axis)));
         const std::int64_t room = input->info.size[axis] - start;
         if (room < 1) {
             throw Error(std::string(starts.at(axis)) + " is " + std::to_string(start) +
@@ -27,17 +58,7 @@ NodePtr planCrop(const NodePtr& input, const Arguments& arguments) {
         const double* length = arguments.find<double>(lengths.at(axis));
         box = box.slab(axis, start, length != nullptr ? std::min(room, static_cast<std::int64_t>(*length)) : room);
     }
-    Node node = mappedNode(input, box.size, map);
-    node.needs = [box](const Region& region) {
-        return region.relativeTo({-box.start[0], -box.start[1], -box.start[2]});
-    };
-    node.run = [box](const Request& request) {
-        const DeviceVolume in = request.input();
-        DeviceVolume out = request.allocate();
-        request.device.copy(in, out, box.start);
-        return out;
-    };
-    return share(std::move(node));
+    return croppedNode(input, box);
 }
 
 NodePtr planFlip(const NodePtr& input, const Arguments& arguments) {
@@ -45,7 +66,7 @@ NodePtr planFlip(const NodePtr& input, const Arguments& arguments) {
     Affine map;
     map.at(axis, axis) = -1;
     map.at(axis, 3) = static_cast<double>(input->info.size[axis] - 1);
-    return resampledNode(input, input->info.size, map);
+    return movedNode(input, input->info.size, map);
 }
 
 NodePtr planRotate(const NodePtr& input, const Arguments& arguments) {
@@ -53,7 +74,7 @@ NodePtr planRotate(const NodePtr& input, const Arguments& arguments) {
     const int axis = arguments.choice<int>("axis");
     const std::array plane{(axis + 1) % 3, (axis + 2) % 3};
     const double degrees = arguments.number("angle");
-    const bool square = std::fmod(degrees, 90) == 0;
+    const bool square = turnsSquarely(arguments);
     const auto exact = [square](double value) { return square ? std::round(value) : value; };
     const double cosine = exact(std::cos(degrees * std::numbers::pi / 180));
     const double sine = exact(std::sin(degrees * std::numbers::pi / 180));
@@ -71,35 +92,87 @@ NodePtr planRotate(const NodePtr& input, const Arguments& arguments) {
         }
         size[plane[column]] = static_cast<std::int64_t>(std::ceil(std::min(extent / step, 4e9) - 1e-6));
     }
-    const auto middle = [](const Index3& of, int along) { return static_cast<double>(of[along] - 1) / 2; };
-    const Vector3 centre = map({middle(size, 0), middle(size, 1), middle(size, 2)});
-    for (int row = 0; row < 3; ++row) {
-        map.at(row, 3) = middle(info.size, row) - centre[row];
+    if (!square) {
+        arguments.warnIfSheared();
     }
-    return resampledNode(input, size, map, !square && interpolates(info, arguments), arguments.number("outside"));
+    return movedNode(input, size, centred(map, size, info.size), !square && interpolates(info, arguments),
+                     bringsMaskAlong(info, arguments) ? 0 : arguments.number("outside"));
 }
 
-NodePtr planResample(const NodePtr& input, const Arguments& arguments) {
-    const ImageInfo& info = input->info;
+NodePtr resampledLike(const NodePtr& input, const Arguments& arguments) {
+    const VoxelGrid from = input->info.grid();
+    VoxelGrid to = arguments.infoOf("like").grid();
+    const bool fromFile = arguments.find<Operand>("like")->image != nullptr;
+    if (fromFile && (to.geometry.unit == Unit::None || from.geometry.unit == Unit::None)) {
+        arguments.warn(
+            "one of the two images has no unit, so its spacing and origin may not be true; check the result");
+    }
+    to.geometry.unit = to.geometry.unit == Unit::None ? from.geometry.unit : to.geometry.unit;
+    LineUp found;
+    try {
+        found = lineUp(to, from, Align::Space);
+    } catch (const Error& error) {
+        throw Error(std::string("the image of like ") + error.what());
+    }
+    const bool linear = found.kind == LineUp::Kind::Interleaved && interpolates(input->info, arguments);
+    return resampledNode(input, to, linear ? found.map : found.nearest, linear);
+}
+
+/// The size of a new voxel along each axis, in old ones.
+Vector3 resamplingSteps(const ImageInfo& info, const Arguments& arguments) {
     const std::array<bool, 3> axes = arguments.axes();
     double finest = INFINITY;
     for (int axis = 0; axis < 3; ++axis) {
         finest = axes[axis] ? std::min(finest, info.geometry.spacing[axis]) : finest;
     }
     const bool given = arguments.find<Length>("spacing") != nullptr;
-    const Vector3 steps = given ? arguments.voxels("spacing") : Vector3{};
-    Affine map;
-    Index3 size = info.size;
+    Vector3 steps = given ? arguments.voxels("spacing") : Vector3{};
     for (int axis = 0; axis < 3; ++axis) {
-        const double step = !axes[axis] ? 1 : given ? steps[axis] : finest / info.geometry.spacing[axis];
-        if (step <= 0) {
+        steps[axis] = !axes[axis] ? 1 : given ? steps[axis] : finest / info.geometry.spacing[axis];
+        if (steps[axis] <= 0) {
             throw Error("spacing must be more than 0 on every axis");
         }
-        size[axis] = std::llround(std::clamp(static_cast<double>(info.size[axis]) / step, 1.0, 4e9));
-        map.at(axis, axis) = step;
-        map.at(axis, 3) = (static_cast<double>(info.size[axis] - 1) - step * static_cast<double>(size[axis] - 1)) / 2;
     }
-    return resampledNode(input, size, map, interpolates(info, arguments));
+    return steps;
+}
+
+/// Keeps the direction of x and the plane of the slices, and grows the grid to hold everything.
+NodePtr resampledUpright(const NodePtr& input, const Arguments& arguments) {
+    const ImageInfo& info = input->info;
+    const Affine upright = info.geometry.upright();
+    const Vector3 steps = resamplingSteps(info, arguments);
+    Affine scale;
+    Index3 size{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double step = arguments.axes()[axis] ? steps[axis] * info.geometry.spacing[axis] : upright.at(axis, axis);
+        double extent = 0;
+        for (int along = axis; along < 3; ++along) {
+            extent +=
+                std::abs(upright.at(axis, along)) * static_cast<double>(info.size[along] - (along == axis ? 0 : 1));
+        }
+        scale.at(axis, axis) = step;
+        size[axis] = static_cast<std::int64_t>(std::ceil(std::clamp(extent / step - 1e-3, 1.0, 4e9)));
+    }
+    return movedNode(input, size, centred(upright.inverse().after(scale), size, info.size),
+                     interpolates(info, arguments));
+}
+
+NodePtr planResample(const NodePtr& input, const Arguments& arguments) {
+    const ImageInfo& info = input->info;
+    if (arguments.find<Operand>("like") != nullptr) {
+        return resampledLike(input, arguments);
+    }
+    if (arguments.flag("orthogonal") && info.geometry.sheared()) {
+        return resampledUpright(input, arguments);
+    }
+    const Vector3 steps = resamplingSteps(info, arguments);
+    Affine map;
+    Index3 size{};
+    for (int axis = 0; axis < 3; ++axis) {
+        size[axis] = std::llround(std::clamp(static_cast<double>(info.size[axis]) / steps[axis], 1.0, 4e9));
+        map.at(axis, axis) = steps[axis];
+    }
+    return movedNode(input, size, centred(map, size, info.size), interpolates(info, arguments));
 }
 
 NodePtr planBin(const NodePtr& input, const Arguments& arguments) {
@@ -108,12 +181,14 @@ NodePtr planBin(const NodePtr& input, const Arguments& arguments) {
     for (int axis = 0; axis < 3; ++axis) {
         factors[axis] = std::clamp<std::int64_t>(std::llround(lengths[axis]), 1, input->info.size[axis]);
     }
-    return pooledNode(input, factors, arguments.choice<Pooling>("mode"), input->info.type);
+    return pooledNode(input, factors, poolingOf(input->info, arguments), input->info.type);
 }
 
 NodePtr planProject(const NodePtr& input, const Arguments& arguments) {
     const int axis = arguments.choice<int>("axis");
-    const auto pooling = arguments.choice<Pooling>("mode");
+    const auto stated = arguments.choice<Pooling>("mode");
+    const Pooling pooling =
+        stated == Pooling::Mean && bringsMaskAlong(input->info, arguments) ? Pooling::Maximum : stated;
     const VoxelType type = input->info.type;
     Index3 factors{1, 1, 1};
     factors[axis] = input->info.size[axis];
@@ -125,16 +200,11 @@ NodePtr planProject(const NodePtr& input, const Arguments& arguments) {
     // The result is a 2D image, whose rows are the input's planes.
     Affine map{.rows = {}};
     map.at(1 - axis, 0) = map.at(2, 1) = map.at(axis, 2) = 1;
-    return resampledNode(flat, {input->info.size[1 - axis], input->info.size[2], 1}, map);
+    return movedNode(flat, {input->info.size[1 - axis], input->info.size[2], 1}, map);
 }
 
 Parameter axisParameter(const char* help, const char* initial) {
     return choiceParameter("axis", help, {"x", "y", "z"}, initial);
-}
-
-Parameter poolingParameter(const char* initial) {
-    return choiceParameter("mode", "How the voxels are reduced to one. NaN is skipped.", {"max", "min", "mean"},
-                           initial);
 }
 
 std::vector<Parameter> cropParameters() {
@@ -160,66 +230,110 @@ std::vector<Parameter> cropParameters() {
 std::vector<Operation> regriddingOperations() {
     const Parameter interpolation = choiceParameter(
         "interpolation", "Auto is nearest for masks and labels, else linear.", {"auto", "linear", "nearest"});
+    const std::vector<Parameter::Condition> withoutLike{{"like", {""}}};
+    Parameter orthogonal =
+        flagParameter("orthogonal", "Puts the axes at right angles, as a scan with a gantry tilt needs.", false);
+    Parameter resampledAxes = axesParameter();
+    orthogonal.usedWhen = resampledAxes.usedWhen = withoutLike;
     return {
-        {"crop", "Crop", "Geometry", "Keeps a box of voxels, cut off where the image ends.", cropParameters(),
-         planCrop},
-        {"flip",
-         "Flip",
-         "Geometry",
-         "Reverses the order of the voxels along an axis.",
-         {axisParameter("The axis to reverse.", "x")},
-         planFlip},
-        {"rotate",
-         "Rotate",
-         "Geometry",
-         "Turns the voxel grid about the image's centre, growing it to hold everything. Right angles lose nothing.",
-         {{.name = "angle",
-           .help = "In degrees. About z, positive is anticlockwise with the first row on top.",
-           .initial = 90.0,
-           .limits = {-360, 360},
-           .slider = {-180, 180},
-           .increment = 0.5},
-          axisParameter("The axis to turn about.", "z"),
-          interpolation,
-          {.name = "outside",
-           .help = "The value of the new corners.",
-           .initial = 0.0,
-           .limits = anyNumber,
-           .scale = Parameter::Scale::Intensity,
-           .advanced = true}},
-         planRotate},
-        {"bin",
-         "Bin",
-         "Geometry",
-         "Reduces each block of voxels to one of the same type. Voxels left over at the far edges are dropped.",
-         {{.name = "factor",
-           .help = "The block's size, rounded to whole voxels.",
-           .kind = Parameter::Kind::Length,
-           .initial = Length{{2, 2, 2}},
-           .limits = {0, 4096},
-           .slider = {1, 16}},
-          poolingParameter("mean"),
-          axesParameter()},
-         planBin},
-        {"resample",
-         "Resample",
-         "Geometry",
-         "Puts the image on a grid of another spacing, by default an isotropic one. It does not smooth first.",
-         {{.name = "spacing",
-           .help = "The new voxel size. Unset, it is the finest spacing on every axis.",
-           .kind = Parameter::Kind::Length,
-           .limits = {0, 4096},
-           .slider = {0.25, 8},
-           .increment = 0.05},
-          interpolation,
-          axesParameter()},
-         planResample},
-        {"project",
-         "Project",
-         "Geometry",
-         "A 2D image of the maximum, minimum or mean along an axis. The mean of integers is float32.",
-         {axisParameter("The axis to look along.", "z"), poolingParameter("max")},
-         planProject},
+        {.name = "crop",
+         .title = "Crop",
+         .family = "Geometry",
+         .help = "Keeps a box of voxels, cut off where the image ends.",
+         .parameters = cropParameters(),
+         .content = {.takes = Takes::Anything, .gives = Gives::Same},
+         .movesVoxels = true,
+         .plan = planCrop},
+        {.name = "flip",
+         .title = "Flip",
+         .family = "Geometry",
+         .help = "Reverses the order of the voxels along an axis.",
+         .parameters = {axisParameter("The axis to reverse.", "x")},
+         .content = {.takes = Takes::Anything, .gives = Gives::Same},
+         .movesVoxels = true,
+         .plan = planFlip},
+        {.name = "rotate",
+         .title = "Rotate",
+         .family = "Geometry",
+         .help =
+             "Turns the voxel grid about the image's centre, growing it to hold everything. Right angles lose nothing.",
+         .parameters = {{.name = "angle",
+                         .help = "In degrees. About z, positive is anticlockwise with the first row on top.",
+                         .initial = 90.0,
+                         .limits = {-360, 360},
+                         .slider = {-180, 180},
+                         .increment = 0.5},
+                        axisParameter("The axis to turn about.", "z"),
+                        interpolation,
+                        {.name = "outside",
+                         .help = "The value of the new corners.",
+                         .initial = 0.0,
+                         .limits = anyNumber,
+                         .scale = Parameter::Scale::Intensity,
+                         .advanced = true}},
+         .contentFor =
+             [](const ImageInfo& input, const Arguments& arguments) {
+                 return blending(!turnsSquarely(arguments) && interpolates(input, arguments));
+             },
+         .movesVoxels = true,
+         .plan = planRotate},
+        {.name = "bin",
+         .title = "Bin",
+         .family = "Geometry",
+         .help = "Reduces each block of voxels to one of the same type. Voxels left over at the far edges are dropped.",
+         .parameters = {{.name = "factor",
+                         .help = "The block's size, rounded to whole voxels.",
+                         .kind = Parameter::Kind::Length,
+                         .initial = Length{{2, 2, 2}},
+                         .limits = {0, 4096},
+                         .slider = {1, 16}},
+                        choiceParameter("mode",
+                                        "How the voxels are reduced to one. Auto is the commonest value for masks and "
+                                        "labels, with the least among equals, else the mean. NaN is skipped.",
+                                        {"max", "min", "mean", "commonest", "auto"}, "auto"),
+                        axesParameter()},
+         .contentFor =
+             [](const ImageInfo& input, const Arguments& arguments) {
+                 const bool averages = poolingOf(input, arguments) == Pooling::Mean;
+                 return averages && input.content != Content::Mask ? Treatment() : blending(averages);
+             },
+         .movesVoxels = true,
+         .plan = planBin},
+        {.name = "resample",
+         .title = "Resample",
+         .family = "Geometry",
+         .help = "Puts the image on another grid, by default an isotropic one. It does not smooth first.",
+         .parameters = {{.name = "spacing",
+                         .help = "The new voxel size. Unset, it is the finest spacing on every axis.",
+                         .kind = Parameter::Kind::Length,
+                         .limits = {0, 4096},
+                         .slider = {0.25, 8},
+                         .increment = 0.05,
+                         .usedWhen = withoutLike},
+                        {.name = "like",
+                         .help = "Takes this image's grid, by place in space. What lies outside the input is 0.",
+                         .kind = Parameter::Kind::Operand,
+                         .caption = "Grid of"},
+                        orthogonal,
+                        interpolation,
+                        resampledAxes},
+         .contentFor = [](const ImageInfo& input,
+                          const Arguments& arguments) { return blending(interpolates(input, arguments)); },
+         .movesVoxels = true,
+         .plan = planResample},
+        {.name = "project",
+         .title = "Project",
+         .family = "Geometry",
+         .help = "A 2D image of the maximum, minimum or mean along an axis. The mean of integers is float32.",
+         .parameters = {axisParameter("The axis to look along.", "z"),
+                        choiceParameter("mode", "How the voxels are reduced to one. NaN is skipped.",
+                                        {"max", "min", "mean"})},
+         .contentFor =
+             [](const ImageInfo& /*input*/, const Arguments& arguments) {
+                 return arguments.word("mode") == "mean" ? Treatment() : blending(false);
+             },
+         .movesVoxels = true,
+         .plan = planProject},
     };
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "compute/image/image.h"
+#include "compute/ops/operation.h"
 
 namespace voxlens {
 
@@ -11,7 +11,9 @@ namespace voxlens {
 struct Selection {
     std::optional<Region> region{};  ///< The whole image when unset.
     bool ellipsoid = false;          ///< Only voxels whose centres lie in the ellipsoid that fills `region`.
-    ImagePtr mask{};                 ///< Only its non-zero voxels. A mask with one channel or time point serves all.
+
+    /// Only its non-zero voxels. It is on the image's grid, and if it has one channel or time point, that serves all.
+    NodePtr mask{};
 };
 
 /// Equal bins over [low, high]. For integer voxels the edges lie halfway between whole numbers.

@@ -42,7 +42,7 @@ struct SlabNumbering {
 std::pair<DeviceVolume, std::int64_t> labelSlab(const Request& request, const Region& slab, Connectivity connectivity,
                                                 const Progress& progress) {
     Device& device = request.device;
-    const Node& input = *request.node.inputs.front();
+    const Node& input = *request.node.inputs.front().node;
     DeviceVolume voxels = device.allocate(input.info.type, slab);
     request.upstream.forEachTile(
         input, request.frame, slab, progress.part(0, 0.5),
@@ -53,7 +53,7 @@ std::pair<DeviceVolume, std::int64_t> labelSlab(const Request& request, const Re
 }
 
 SlabNumbering numberSlabs(const Request& request, Connectivity connectivity, std::int64_t workingBytes) {
-    const ImageInfo& info = request.node.inputs.front()->info;
+    const ImageInfo& info = request.node.inputs.front().node->info;
     const int axis = info.size[2] > 1 ? 2 : 1;
     const std::int64_t layerBytes = (7 + bytesOf(info.type)) * productOf(info.size) / info.size[axis];
     if (layerBytes > workingBytes) {
@@ -93,9 +93,9 @@ SlabNumbering numberSlabs(const Request& request, Connectivity connectivity, std
 
 DeviceVolume streamedLabels(const Request& request, Connectivity connectivity, std::int64_t workingBytes) {
     using Shared = std::shared_ptr<const SlabNumbering>;
-    const std::string fact = "slabs " + std::to_string(connectivity.full * 2 + connectivity.acrossPlanes);
+    const Signature fact("slabs", connectivity.full, connectivity.acrossPlanes);
     const auto numbering =
-        std::any_cast<Shared>(request.upstream.remember(*request.node.inputs.front(), request.frame, fact, [&] {
+        std::any_cast<Shared>(request.upstream.remember(*request.node.inputs.front().node, request.frame, fact, [&] {
             return std::make_shared<const SlabNumbering>(numberSlabs(request, connectivity, workingBytes));
         }));
     DeviceVolume out = request.allocate();

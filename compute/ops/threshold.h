@@ -5,9 +5,8 @@
 
 namespace voxlens {
 
-/// A mask of the voxels that lie within a range, its ends included. The ends must be values of the input's type.
-NodePtr windowNode(const NodePtr& input, const std::function<ValueRange(const Request&)>& window,
-                   bool surveysInput = false);
+/// A mask of the voxels that lie within a range, its ends included, or with `inverts` of the others.
+NodePtr windowNode(const NodePtr& input, const ValueRange& window, bool inverts = false);
 
 /// The finite range of a whole frame of the request's input.
 ValueRange rangeOfInput(const Request& request);

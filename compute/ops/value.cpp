@@ -31,7 +31,8 @@ struct Formatting {
     }
 
     std::string operator()(const Operand& operand) const {
-        const std::string name = operand.image       ? operand.path
+        const bool likeAStage = stageNamed(operand.path).has_value();
+        const std::string name = operand.image       ? (likeAStage ? "./" : "") + operand.path
                                  : operand.step == 0 ? "input"
                                                      : "step" + std::to_string(operand.step);
         return operand.channel ? name + '@' + std::to_string(*operand.channel) : name;
@@ -88,6 +89,17 @@ void requireGridSize(const Index3& size) {
 
 std::string formatValue(const Value& value) {
     return std::visit(Formatting{}, value);
+}
+
+std::optional<int> parseCount(std::string_view text) {
+    const std::optional<double> number = parseNumber(text);
+    const bool fits = number && *number >= 0 && *number < 1e6 && *number == std::trunc(*number);
+    return fits ? std::optional(static_cast<int>(*number)) : std::nullopt;
+}
+
+std::optional<StepId> stageNamed(std::string_view text) {
+    const std::string word = lowerCase(text);
+    return word == "input" ? 0 : word.starts_with("step") ? parseCount(word.substr(4)) : std::nullopt;
 }
 
 std::optional<Length> parseLength(std::string_view text) {

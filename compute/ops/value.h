@@ -43,12 +43,16 @@ inline constexpr std::int64_t gridCellLimit = std::int64_t{1} << 21;
 /// Throws Error past those limits.
 void requireGridSize(const Index3& size);
 
-/// A second image for a step to work with.
+/// Names a step for as long as it is in its recipe, wherever it moves; 0 is the input. Text has it as `stepN`.
+using StepId = int;
+
+/// An image for a step to work with: an earlier stage, or a file.
 struct Operand {
-    int step = 0;                  ///< 0 is the pipeline's input, n the result of step n. Unused with `image`.
+    StepId step = 0;               ///< Unused with `image`.
     std::optional<int> channel{};  ///< One channel for all; else each channel meets its own.
     std::string path{};            ///< Where `image` came from.
     ImagePtr image{};
+    std::string hash{};  ///< What the file held, where that is known. A replay compares it.
 
     bool operator==(const Operand&) const = default;
 };
@@ -58,6 +62,12 @@ using Value = std::variant<std::monostate, bool, double, std::string, Length, Gr
 
 /// The text that parseValue reads back. A grid is written inline: `[1 2;3 4|5 6;7 8]`, planes parted by bars.
 std::string formatValue(const Value& value);
+
+/// Reads a small whole number from 0.
+std::optional<int> parseCount(std::string_view text);
+
+/// Reads `input` or `stepN`.
+std::optional<StepId> stageNamed(std::string_view text);
 
 /// Reads `5`, `5x5x2` or `1.5mm`. With two numbers, z is 0.
 std::optional<Length> parseLength(std::string_view text);

@@ -7,27 +7,32 @@
 #include "compute/image/text.h"
 #include "compute/ops/arguments.h"
 #include "compute/ops/frame_survey.h"
-#include "compute/pipeline/evaluator.h"
+#include "compute/ops/object_table.h"
+#include "compute/ops/per_object.h"
+#include "compute/pipeline/evaluation.h"
 #include "compute/pipeline/stopwatch.h"
 
 namespace voxlens {
 namespace {
 
-class ComputedImage final : public ImageSource {
+/// Gives an evaluator back the budget that it has now.
+class BudgetGuard {
 public:
-    ComputedImage(Engine& engine, Pipeline pipeline)
-        : ImageSource(pipeline.info()), engine_(engine), pipeline_(std::move(pipeline)) {}
+    explicit BudgetGuard(const std::shared_ptr<Evaluator>& evaluator)
+        : evaluator_(evaluator), budget_(evaluator->limits().budget) {}
 
-    Volume read(Frame frame, const Region& region, const Progress& progress) const override {
-        return engine_.compute(pipeline_, frame, region, progress, std::exchange(expected_, std::nullopt));
+    ~BudgetGuard() {
+        if (const auto alive = evaluator_.lock(); alive && alive->limits().budget != budget_) {
+            alive->setBudget(budget_);
+        }
     }
 
-    void expect(const Block& block) const override { expected_ = block; }
+    BudgetGuard(const BudgetGuard&) = delete;
+    BudgetGuard& operator=(const BudgetGuard&) = delete;
 
 private:
-    Engine& engine_;
-    Pipeline pipeline_;
-    mutable std::optional<Block> expected_;
+    std::weak_ptr<Evaluator> evaluator_;
+    std::int64_t budget_;
 };
 
 void await(std::future<void>& transfer) {
@@ -44,6 +49,23 @@ void requireFrame(const ImageInfo& info, Frame frame) {
 }
 
 }  // namespace
+
+class Engine::ComputedImage final : public ImageSource {
+public:
+    ComputedImage(Engine& engine, NodePtr result)
+        : ImageSource(result->info), engine_(engine), result_(std::move(result)) {}
+
+    Volume read(Frame frame, const Region& region, const Progress& progress) const override {
+        return engine_.compute(*result_, {frame, region}, progress, std::exchange(expected_, std::nullopt));
+    }
+
+    void expect(const Block& block) const override { expected_ = block; }
+
+private:
+    Engine& engine_;
+    NodePtr result_;
+    mutable std::optional<Block> expected_;
+};
 
 EngineOptions optionsOfProcess(EngineOptions options, const DeviceInfo& chosen, std::vector<DeviceInfo> devices,
                                int rank, int count) {
@@ -63,23 +85,27 @@ Engine::Engine(const EngineOptions& options) : Engine(options, {}) {}
 
 Engine::Engine(const EngineOptions& options, const DeviceOverrides& overrides)
     : options_(options),
-      evaluator_(std::make_shared<Evaluator>(chooseDevice(options.device), overrides, options.memoryBytes)) {}
+      evaluator_(
+          std::make_shared<Evaluator>(chooseDevice(options.device), overrides, options.memoryBytes, options.notify)) {}
 
 Engine::~Engine() = default;
 
 void Engine::persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work) {
     double farthest = 0;  // Branches of a pipeline, and second tries, report the same stretch twice.
     const Progress forwards([&](double fraction) { progress.report(farthest = std::max(farthest, fraction)); });
+    const BudgetGuard guard(evaluator_);
     for (int losses = 0, shortages = 0;;) {
         // Held here, because more urgent work that runs during a progress report may replace it.
         const std::shared_ptr<Evaluator> tried = evaluator_;
         try {
-            return work(*tried, forwards);
+            work(*tried, forwards);
+            wasShort_ = shortages > 0;
+            return;
         } catch (const DeviceError& error) {
             if (tried == evaluator_ && !(error.outOfMemory() ? tried->shrink() : replaceDevice(++losses))) {
                 throw;
             }
-            if (error.outOfMemory() && ++shortages == 1) {
+            if (error.outOfMemory() && ++shortages == 1 && !wasShort_) {
                 options_.notify(device().name + " ran out of memory; the work goes on in smaller tiles");
             }
         }
@@ -93,7 +119,8 @@ bool Engine::replaceDevice(int losses) {
     }
     const auto moveTo = [&](const std::string& choice, const std::string& remedy) {
         try {
-            evaluator_ = std::make_shared<Evaluator>(chooseDevice(choice), DeviceOverrides{}, options_.memoryBytes);
+            evaluator_ = std::make_shared<Evaluator>(chooseDevice(choice), DeviceOverrides{}, options_.memoryBytes,
+                                                     options_.notify);
         } catch (const Error&) {
             return false;
         }
@@ -110,7 +137,13 @@ const DeviceInfo& Engine::device() const {
 
 Volume Engine::compute(const Pipeline& pipeline, Frame frame, const Region& region, const Progress& progress,
                        const std::optional<Block>& sequel) {
-    const Node& result = *pipeline.result();
+    return compute(*pipeline.result(), {frame, region}, progress, sequel);
+}
+
+Volume Engine::compute(const Node& result, const Block& block, const Progress& progress,
+                       const std::optional<Block>& sequel) {
+    const Frame frame = block.frame;
+    const Region& region = block.region;
     requireFrame(result.info, frame);
     if (region.empty() || !result.info.region().contains(region)) {
         throw Error("the region does not lie within the image, which is " + formatSize(result.info.size));
@@ -120,13 +153,14 @@ Volume Engine::compute(const Pipeline& pipeline, Frame frame, const Region& regi
     }
     Volume voxels;
     persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+        const Plan plan(result, on.limits());
         if (region != result.info.region() && !sequel) {
-            for (const Node* node : consumersFirst(result)) {
-                on.device().prepareMoves(node->info.type);
+            for (const Plan::Entry& entry : plan.entries()) {
+                on.device().prepareMoves(entry.node->info.type);
             }
         }
         std::future<void> lastTile;
-        on.forEachTile(result, frame, region, sequel, forwards, [&](const DeviceVolume& tile, const Progress& part) {
+        on.forEachTile(plan, block, sequel, forwards, [&](const DeviceVolume& tile, const Progress& part) {
             if (tile.region == region) {
                 voxels = on.device().download(tile);
             } else {
@@ -146,25 +180,28 @@ Statistics Engine::statistics(const Pipeline& pipeline, Frame frame, const Selec
     requireFrame(pipeline.info(), frame);
     Statistics found;
     persevere(progress, [&](Evaluator& on, const Progress& forwards) {
-        found = statisticsOfFrame(on, *pipeline.result(), frame, selection, forwards);
+        Evaluation upstream(on);
+        found = statisticsOfFrame(upstream, pipeline.result(), frame, selection, forwards);
     });
     return found;
 }
 
-ObjectTable Engine::objects(const Pipeline& pipeline, Frame frame, const std::optional<Pipeline>& intensity,
-                            const Progress& progress) {
-    requireFrame(pipeline.info(), frame);
-    const ImagePtr labels = imageOf(pipeline.info().content == Content::Mask ? pipeline.then(Step("label")) : pipeline);
-    return measureObjects(*labels, frame, intensity ? imageOf(*intensity).get() : nullptr, progress);
+Table Engine::objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity, const Progress& progress) {
+    const ImageInfo& info = pipeline.info();
+    requireFrame(info, frame);
+    const NodePtr labels =
+        info.content == Content::Mask ? labelNode(pipeline.result(), {false, info.size[2] > 1}) : pipeline.result();
+    return measureObjects(*imageOf(labels), frame, intensity ? imageOf(intensity).get() : nullptr, progress);
 }
 
 Findings Engine::findings(const Pipeline& input, const Step& step, Frame frame, const Progress& progress) {
     requireFrame(input.info(), frame);
     const Operation& operation = step.operation();
-    const Node asker{.info = input.info(), .inputs = {input.result()}};
+    const Node asker{.signature = Signature("findings"), .info = input.info(), .inputs = {{input.result()}}};
     Findings found;
     persevere(progress, [&](Evaluator& on, const Progress& forwards) {
-        const Request request{on, on.device(), asker, frame, asker.info.region(), forwards, {}};
+        Evaluation upstream(on);
+        const Request request{upstream, on.device(), asker, frame, asker.info.region(), forwards, {}};
         found = operation.find ? operation.find(request, {operation, step.values(), asker.info}) : Findings();
     });
     std::erase_if(found, [](const auto& finding) { return !std::isfinite(finding.second); });
@@ -172,7 +209,11 @@ Findings Engine::findings(const Pipeline& input, const Step& step, Frame frame, 
 }
 
 ImagePtr Engine::imageOf(const Pipeline& pipeline) {
-    return pipeline.result()->source ? pipeline.result()->source : std::make_shared<ComputedImage>(*this, pipeline);
+    return imageOf(pipeline.result());
+}
+
+ImagePtr Engine::imageOf(const NodePtr& result) {
+    return result->source ? result->source : std::make_shared<ComputedImage>(*this, result);
 }
 
 Timings Engine::measure(const Pipeline& pipeline, Frame frame) {

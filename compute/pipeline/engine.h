@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/device/device_list.h"
-#include "compute/ops/object_table.h"
+#include "compute/image/table.h"
 #include "compute/ops/statistics.h"
 #include "compute/pipeline/pipeline.h"
 
@@ -14,7 +14,8 @@ struct EngineOptions {
     std::string device{};          ///< As chooseDevice takes it.
     std::int64_t memoryBytes = 0;  ///< The budget for voxel data; 0 takes a share of the device's memory.
 
-    /// Hears, on the engine's thread, that the device ran out of memory, or was lost and replaced.
+    /// Hears, on the engine's thread, that the device ran out of memory or was lost and replaced, and what steps warn
+    /// of once they see the voxels.
     std::function<void(const std::string& message)> notify = [](const std::string&) {};
 };
 
@@ -49,10 +50,9 @@ public:
     Statistics statistics(const Pipeline& pipeline, Frame frame, const Selection& selection = {},
                           const Progress& progress = {});
 
-    /// Measures the result's objects; those of a mask are its face-connected parts. `intensity` is where their min, max
-    /// and mean come from.
-    ObjectTable objects(const Pipeline& pipeline, Frame frame, const std::optional<Pipeline>& intensity = {},
-                        const Progress& progress = {});
+    /// Measures the result's objects; those of a mask are its face-connected parts. Their min, max and mean come from
+    /// `intensity`, a second image of the pipeline, unless that is null.
+    Table objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity = {}, const Progress& progress = {});
 
     /// What `step` would take from a frame of the result of `input`, such as Otsu's level. Only finite numbers count.
     Findings findings(const Pipeline& input, const Step& step, Frame frame, const Progress& progress = {});
@@ -67,12 +67,20 @@ public:
     Evaluator& evaluator() { return *evaluator_; }
 
 private:
+    class ComputedImage;
+
+    Volume compute(const Node& result, const Block& block, const Progress& progress,
+                   const std::optional<Block>& sequel);
+    ImagePtr imageOf(const NodePtr& result);
+
     /// Does `work` again with smaller tiles when the device runs out of memory, and on a fresh one when it is lost.
+    /// The next work has the whole budget again, as another program may have held the memory only for a while.
     void persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work);
     bool replaceDevice(int losses);
 
     EngineOptions options_;
     std::shared_ptr<Evaluator> evaluator_;
+    bool wasShort_ = false;  ///< The last work ran out of memory, and said so.
 };
 
 }  // namespace voxlens

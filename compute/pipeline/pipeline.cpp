@@ -1,74 +1,49 @@
 #include "compute/pipeline/pipeline.h"
 
-#include "compute/ops/arguments.h"
-#include "compute/ops/correlation.h"
-#include "compute/pipeline/tiling.h"
+#include "compute/pipeline/plan.h"
+#include "compute/pipeline/stage.h"
 
 namespace voxlens {
-namespace {
 
-/// Names a step's result by everything that it depends on.
-std::string chainedKey(const Step& step, const std::vector<NodePtr>& stages) {
-    std::string history = stages.back()->key + '\n' + step.text();
-    for (const auto& [name, value] : step.values()) {
-        const auto* operand = std::get_if<Operand>(&value);
-        if (operand != nullptr && step.uses(step.operation().parameter(name))) {
-            history += '\n' + (operand->image                       ? std::to_string(operand->image->serial())
-                               : operand->step < std::ssize(stages) ? stages[operand->step]->key
-                                                                    : "");
+struct Pipeline::Graph {
+    std::vector<Stage> stages;
+    std::vector<std::string> names{""};  ///< Of each stage's step.
+    Align align;
+};
+
+Pipeline::Pipeline(const ImagePtr& input, const Recipe& recipe, std::optional<StepError>& problem) {
+    Graph graph{.stages = {{sourceNode(input)}}, .align = recipe.align};
+    const Recipe plain = recipe.renumbered();
+    problem.reset();
+    for (const Step& step : plain.steps()) {
+        try {
+            graph.stages.push_back(stageAfter(graph.stages, step, recipe.align));
+            graph.names.push_back(step.operation().name);
+        } catch (const Error& error) {
+            problem.emplace(lastStage_, step.operation().name + ": " + error.what());
+            break;
         }
+        ++lastStage_;
     }
-    const std::hash<std::string> hash;
-    return std::to_string(hash(history)) + '-' + std::to_string(hash(std::string(history.rbegin(), history.rend())));
+    graph_ = std::make_shared<const Graph>(std::move(graph));
 }
 
-/// Alpha takes the result's type and is otherwise left alone.
-NodePtr withAlphaPassed(const NodePtr& result, const NodePtr& input, const std::string& key) {
-    const ImageInfo& info = input->info;
-    if (result->treatsAlpha || !info.isAlpha(info.channels - 1)) {
-        return result;
+Pipeline::Pipeline(const ImagePtr& input, const Recipe& recipe) {
+    std::optional<StepError> problem;
+    *this = Pipeline(input, recipe, problem);
+    if (problem) {
+        throw StepError(*problem);
     }
-    return share({.info = result->info,
-                  .inputs = {result->wholeFrames ? cachedAs(result, key + " without alpha") : result,
-                             conversionNode(input, result->info.type)},
-                  .run = [](const Request& request) {
-                      return request.input(request.node.info.isAlpha(request.frame.channel));
-                  }});
-}
-
-}  // namespace
-
-Pipeline::Pipeline(const ImagePtr& input, const std::vector<Step>& steps) : stages_{sourceNode(input)} {
-    for (const Step& step : steps) {
-        append(step);
-    }
-}
-
-void Pipeline::append(const Step& step) {
-    NodePtr stage = stages_.back();
-    try {
-        if (step.enabled) {
-            const Arguments arguments(step.operation(), step.values(), stage->info, stages_);
-            const std::string name = chainedKey(step, stages_);
-            const NodePtr planned = step.operation().plan(stage, arguments);
-            stage = planned == stage ? stage : cachedAs(withAlphaPassed(planned, stage, name), name);
-        }
-    } catch (const Error& error) {
-        throw StepError(lastStage(), step.operation().name + ": " + error.what());
-    }
-    stages_.push_back(std::move(stage));
-}
-
-Pipeline Pipeline::then(const Step& step) const {
-    Pipeline longer = *this;
-    longer.append(step);
-    return longer;
 }
 
 Pipeline Pipeline::upTo(std::size_t stage) const {
     Pipeline shorter = *this;
-    shorter.stages_.resize(std::min(stage, lastStage()) + 1);
+    shorter.lastStage_ = std::min(stage, lastStage_);
     return shorter;
+}
+
+const NodePtr& Pipeline::result() const {
+    return graph_->stages[lastStage_].node;
 }
 
 const ImageInfo& Pipeline::info() const {
@@ -84,8 +59,29 @@ ImagePtr Pipeline::unchangedInput() const {
 }
 
 bool Pipeline::needsWholeInput() const {
-    return std::ranges::any_of(consumersFirst(*result()),
+    return std::ranges::any_of(inputsFirst(*result()),
                                [](const Node* node) { return node->wholeFrames || node->surveysInput; });
+}
+
+const std::vector<std::string>& Pipeline::warningsAt(std::size_t stage) const {
+    return graph_->stages.at(stage).warnings;
+}
+
+std::vector<std::string> Pipeline::warnings() const {
+    std::vector<std::string> all;
+    for (std::size_t stage = 1; stage <= lastStage_; ++stage) {
+        for (const std::string& warning : warningsAt(stage)) {
+            all.push_back(graph_->names[stage] + ": " + warning);
+        }
+    }
+    return all;
+}
+
+SecondImage Pipeline::secondImage(const Operand& operand, Role role, std::optional<Align> align) const {
+    if (!operand.image && operand.step >= std::ssize(graph_->stages)) {
+        throw Error("there is no " + formatValue(operand));
+    }
+    return secondImageOn(graph_->stages, lastStage_, operand, role, align.value_or(graph_->align));
 }
 
 }  // namespace voxlens

@@ -1,45 +1,10 @@
 #pragma once
 
 #include "compute/image/error.h"
-#include "compute/pipeline/step.h"
+#include "compute/ops/second_image.h"
+#include "compute/pipeline/recipe.h"
 
 namespace voxlens {
-
-/// An input and its steps, planned but not computed. Cheap to build and copy, immutable, and usable on any thread.
-///
-/// Stage 0 is the input and stage n the result of the first n steps; a step that is switched off changes nothing.
-class Pipeline {
-public:
-    /// Throws StepError when a step does not suit its input.
-    Pipeline(const ImagePtr& input, const std::vector<Step>& steps);
-
-    /// The same pipeline, ending at `stage`.
-    Pipeline upTo(std::size_t stage) const;
-
-    /// The same pipeline with one more step.
-    Pipeline then(const Step& step) const;
-
-    std::size_t lastStage() const { return stages_.size() - 1; }
-
-    /// Describes the result.
-    const ImageInfo& info() const;
-
-    /// Equal for two pipelines that give the same voxels by the same steps.
-    const std::string& key() const;
-
-    /// Whether even a small region of the result waits for a pass over a whole frame.
-    bool needsWholeInput() const;
-
-    /// The input, if the steps leave it as it is; else null.
-    ImagePtr unchangedInput() const;
-
-    const NodePtr& result() const { return stages_.back(); }
-
-private:
-    void append(const Step& step);
-
-    std::vector<NodePtr> stages_;
-};
 
 /// Says which step failed, counted from 0.
 class StepError : public Error {
@@ -50,6 +15,52 @@ public:
 
 private:
     std::size_t index_;
+};
+
+/// An input and a recipe as a graph, planned but not computed. Cheap to build and copy, immutable, and usable on any
+/// thread. Its stages are the recipe's; a step that is switched off hands on what it is given.
+class Pipeline {
+public:
+    /// The recipe's `content` is for whoever opens the input. Throws StepError when a step does not suit its input.
+    Pipeline(const ImagePtr& input, const Recipe& recipe);
+
+    /// The same, ending before the first step that does not suit its input, which `problem` is set to.
+    Pipeline(const ImagePtr& input, const Recipe& recipe, std::optional<StepError>& problem);
+
+    /// The same pipeline, ending at `stage`.
+    Pipeline upTo(std::size_t stage) const;
+
+    std::size_t lastStage() const { return lastStage_; }
+
+    /// Describes the result.
+    const ImageInfo& info() const;
+
+    /// Equal for two pipelines that give the same voxels by the same computation.
+    const std::string& key() const;
+
+    /// Whether even a small region of the result waits for a pass over a whole frame.
+    bool needsWholeInput() const;
+
+    /// The input, if the steps leave it as it is; else null.
+    ImagePtr unchangedInput() const;
+
+    /// What the user should know about the step that gives `stage`.
+    const std::vector<std::string>& warningsAt(std::size_t stage) const;
+
+    /// Those of every step, each after the step's name.
+    std::vector<std::string> warnings() const;
+
+    /// A file, or the stage that `operand.step` counts, on the result's grid. `align` overrides the recipe's.
+    /// Throws Error when the two cannot meet.
+    SecondImage secondImage(const Operand& operand, Role role, std::optional<Align> align = {}) const;
+
+    const NodePtr& result() const;
+
+private:
+    struct Graph;
+
+    std::shared_ptr<const Graph> graph_;
+    std::size_t lastStage_ = 0;
 };
 
 }  // namespace voxlens

@@ -13,8 +13,8 @@ class ReadAhead {
 public:
     ReadAhead(const Node& result, const Block& tile) : resultKey_(result.key), tile_(tile) {}
 
-    /// Starts bringing a region of a source node to the device.
-    void add(Device& device, const Node& node, const Region& region);
+    /// Starts bringing a block of a source node to the device.
+    void add(Device& device, const Node& node, const Block& block);
 
     bool isFor(const Node& result, const Block& tile) const { return result.key == resultKey_ && tile == tile_; }
 
@@ -23,10 +23,11 @@ public:
 
 private:
     struct Load {
-        Load(std::string nodeKey, std::function<DeviceVolume(const Progress&)> work)
-            : key(std::move(nodeKey)), task(std::move(work)) {}
+        Load(std::string nodeKey, Frame ofFrame, std::function<DeviceVolume(const Progress&)> work)
+            : key(std::move(nodeKey)), frame(ofFrame), task(std::move(work)) {}
 
         std::string key;
+        Frame frame;
         BackgroundTask<DeviceVolume> task;
     };
 

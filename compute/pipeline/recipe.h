@@ -1,21 +1,56 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "compute/image/line_up.h"
 #include "compute/pipeline/step.h"
 
 namespace voxlens {
 
-inline constexpr int recipeVersion = 1;
-inline constexpr std::size_t recipeByteLimit = std::size_t{32} << 20;
-inline constexpr std::size_t recipeStepLimit = 256;
+/// Steps in the order in which they are shown, and what else a replay needs.
+///
+/// Stage 0 is the input, and stage n the result of the step at index n - 1. Steps name each other by identity, so a
+/// reference follows its step when that moves. Until a step is moved or removed, its identity is its stage.
+class Recipe {
+public:
+    Recipe() = default;
+    Recipe(std::vector<Step> steps);
+    Recipe(std::initializer_list<Step> steps) : Recipe(std::vector(steps)) {}
 
-/// The steps as versioned JSON. Kernels and elements are written into it, and every parameter is spelt out.
-/// With `keepFolders` off, a file operand is named without its folder.
-std::string formatRecipe(const std::vector<Step>& steps, bool keepFolders = true);
+    const std::vector<Step>& steps() const { return steps_; }
+    Step& step(std::size_t index) { return steps_.at(index); }
 
-/// Reads what formatRecipe writes. Throws Error naming what is wrong.
-std::vector<Step> parseRecipe(std::string_view json, const ImageLoader& load = {});
+    StepId idOf(std::size_t stage) const { return stage == 0 ? 0 : ids_.at(stage - 1); }
+    std::optional<std::size_t> stageOf(StepId id) const;
+
+    /// The stage that the step at `index` takes: the one that its `from` names, else the one before.
+    std::size_t inputStageOf(std::size_t index) const;
+
+    void add(Step step);
+    void move(std::size_t from, std::size_t to);
+
+    /// Whatever took the step's result takes what the step was given.
+    void remove(std::size_t index);
+
+    /// Removes every step.
+    void clear();
+
+    /// The same recipe with each identity equal to its stage, as text has them.
+    Recipe renumbered() const;
+
+    /// Renumbered, and without the steps that are switched off.
+    Recipe inEffect() const;
+
+    /// Calls `change` on each second image and each `from` that is set.
+    void changeOperands(const std::function<void(Operand&)>& change);
+
+    bool operator==(const Recipe&) const = default;
+
+    std::optional<Content> content{};   ///< What the user has declared the input to be.
+    Align align = Align::Auto;          ///< For every second image whose step does not say.
+    std::optional<StepId> intensity{};  ///< The stage in which the user wants objects measured.
+
+private:
+    std::vector<Step> steps_;
+    std::vector<StepId> ids_;
+};
 
 }  // namespace voxlens

@@ -31,8 +31,9 @@ void ResultCache::insert(const std::string& key, Frame frame, const DeviceVolume
     trim();
 }
 
-void ResultCache::setLimit(std::int64_t bytes) {
+void ResultCache::setLimit(std::int64_t bytes, int precious) {
     limit_ = bytes;
+    spared_ = std::max(precious, 2);
     trim();
 }
 
@@ -52,7 +53,7 @@ void ResultCache::trim() {
     int preciousCount = 0;
     entries_.remove_if([&](const Entry& entry) {
         const std::int64_t bytes = Device::bytesHeldBy(entry.volume);
-        const bool spared = (entry.precious && ++preciousCount <= 2) || count == 0;
+        const bool spared = (entry.precious && ++preciousCount <= spared_) || count == 0;
         if (!spared && (bytes > room || count >= mostEntries)) {
             return true;
         }

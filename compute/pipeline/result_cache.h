@@ -20,8 +20,8 @@ public:
     /// A `precious` result is one that every tile needs, and that only a pass over the whole frame can bring back.
     void insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool precious);
 
-    /// The latest result, and the latest few precious ones, are kept whatever the limit.
-    void setLimit(std::int64_t bytes);
+    /// The latest result, and the latest `precious` precious ones or at least two, are kept whatever the limit.
+    void setLimit(std::int64_t bytes, int precious = 0);
 
     /// Forgets everything but the results of `key`.
     void keepOnly(const std::string& key);
@@ -38,6 +38,7 @@ private:
 
     std::list<Entry> entries_;  ///< Latest first.
     std::int64_t limit_ = 0;
+    int spared_ = 0;
 };
 
 }  // namespace voxlens

@@ -8,11 +8,11 @@
 namespace voxlens {
 namespace {
 
-using Setting = std::pair<const Parameter*, std::string>;
+using KeyValue = std::pair<const Parameter*, std::string>;
 
 /// A comma starts a new setting, unless it is part of a file's name.
-std::vector<Setting> splitSettings(const Operation& operation, std::string_view text) {
-    std::vector<Setting> settings;
+std::vector<KeyValue> splitSettings(const Operation& operation, std::string_view text) {
+    std::vector<KeyValue> settings;
     for (const std::string_view piece : split(text, ',')) {
         const std::size_t equals = piece.find('=');
         const bool inPath = !settings.empty() && (settings.back().first->kind == Parameter::Kind::Grid ||
@@ -114,6 +114,17 @@ std::optional<Grid> stencilOf(const Step& step, const ImageInfo& input) {
         return std::nullopt;
     }
     return operation.stencil(input, Arguments(operation, step.values(), input));
+}
+
+Step withOwnStencil(Step step, const Parameter& parameter, const Grid& grid, const ImageInfo& input) {
+    const Operation& operation = step.operation();
+    if (operation.besideOwnStencil) {
+        for (const auto& [name, value] : operation.besideOwnStencil(Arguments(operation, step.values(), input))) {
+            step.set(name, value);
+        }
+    }
+    step.set(parameter.name, grid);
+    return step;
 }
 
 }  // namespace voxlens

@@ -28,7 +28,7 @@ public:
     /// The text that parse reads back, without the defaults and the parameters that have no effect.
     std::string text() const;
 
-    const std::map<std::string, Value, std::less<>>& values() const { return values_; }
+    const NamedValues& values() const { return values_; }
 
     bool operator==(const Step&) const = default;
 
@@ -36,10 +36,13 @@ public:
 
 private:
     const Operation* operation_;
-    std::map<std::string, Value, std::less<>> values_;
+    NamedValues values_;
 };
 
 /// The element or stencil that `step` uses on such an input, if it has one. Throws Error when it is too large to list.
 std::optional<Grid> stencilOf(const Step& step, const ImageInfo& input);
+
+/// The step with `grid` as its element or kernel, and its other values such that its own stencil would change nothing.
+Step withOwnStencil(Step step, const Parameter& parameter, const Grid& grid, const ImageInfo& input);
 
 }  // namespace voxlens

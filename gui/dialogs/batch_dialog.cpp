@@ -20,7 +20,8 @@
 
 namespace voxlens::gui {
 
-void askForBatch(QWidget* parent, const QString& start, const std::function<void(const BatchRequest&)>& chosen) {
+void askForBatch(QWidget* parent, const QString& start, bool corrected,
+                 const std::function<void(const BatchRequest&)>& chosen) {
     auto* dialog = new FormDialog(
         parent, "Batch", "Run the current steps on each of these files, and save each result as NAME-result.", "Run");
     auto* inputs = named(new QListWidget, "Inputs");
@@ -35,6 +36,7 @@ void askForBatch(QWidget* parent, const QString& start, const std::function<void
     for (const FileFormat& each : writableFormats()) {
         format->addItem(qt(each.name + " (" + each.extensions.front() + ")"), qt(each.extensions.front()));
     }
+    format->addItem("Each input's own", QString());
     format->setCurrentIndex(std::max(0, format->findData(".tif")));
     auto* overwrite = named(new QCheckBox("Replace results that exist"), "Replace results");
     auto* scale = named(new QCheckBox("Scale values that the format cannot hold"), "Scale to fit");
@@ -44,6 +46,10 @@ void askForBatch(QWidget* parent, const QString& start, const std::function<void
     dialog->add("Format", format);
     dialog->add({}, overwrite);
     dialog->add({}, scale);
+    auto* alike =
+        named(new QCheckBox("Read each with the open image's spacing, axes, series and channel"), "Read alike");
+    dialog->add({}, alike);
+    alike->setVisible(corrected);
 
     const auto check = [=] { dialog->allowAccepting(inputs->count() > 0 && QFileInfo(folder->text()).isDir()); };
     QObject::connect(folder, &QLineEdit::textChanged, dialog, check);
@@ -65,7 +71,8 @@ void askForBatch(QWidget* parent, const QString& start, const std::function<void
                              QDir(folder->text()).absolutePath(),
                              format->currentData().toString(),
                              overwrite->isChecked(),
-                             scale->isChecked()};
+                             scale->isChecked(),
+                             alike->isChecked()};
         for (int row = 0; row < inputs->count(); ++row) {
             request.inputs << inputs->item(row)->text();
         }

@@ -8,7 +8,9 @@
 
 namespace voxlens::gui {
 
-/// Asks for the files of a batch and where their results go. `chosen` is called unless the user cancels.
-void askForBatch(QWidget* parent, const QString& start, const std::function<void(const BatchRequest&)>& chosen);
+/// Asks for the files of a batch and where their results go. With `corrected` it offers to read them as the open image
+/// was read. `chosen` is called unless the user cancels.
+void askForBatch(QWidget* parent, const QString& start, bool corrected,
+                 const std::function<void(const BatchRequest&)>& chosen);
 
 }  // namespace voxlens::gui

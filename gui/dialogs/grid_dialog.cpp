@@ -20,7 +20,7 @@
 #include <numeric>
 
 #include "gui/display/wording.h"
-#include "gui/document/source.h"
+#include "gui/document/files.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
 #include "gui/widgets/layouts.h"
@@ -146,7 +146,7 @@ void GridDialog::addFileButtons(QDialogButtonBox* buttons, bool editable) {
     if (editable) {
         addButton("Load…", [this] {
             chooseFiles(this, {"Load a Grid", {"Text or image (*)"}}, [this](const QStringList& paths) {
-                attempt([&] { model_->setGrid(Grid::of(*readParameterImage(pathOf(paths.front()).string()))); });
+                attempt([&] { model_->setGrid(Grid::of(*readParameterImage(pathOf(paths.front()).string()).image)); });
             });
         });
     }

@@ -1,7 +1,6 @@
 #include "gui/dialogs/reading_dialogs.h"
 
 #include <QByteArray>
-#include <QChar>
 #include <QComboBox>
 #include <QDialog>
 #include <QFile>
@@ -16,7 +15,6 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <map>
 
 #include "gui/dialogs/form_dialog.h"
 #include "gui/display/contrast.h"
@@ -24,7 +22,6 @@
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
-#include "gui/widgets/number_field.h"
 
 namespace voxlens::gui {
 namespace {
@@ -131,48 +128,6 @@ void askForRawLayout(QWidget* parent, const QString& path, const RawLayout& gues
     }
     QObject::connect(dialog, &QDialog::accepted, parent, [=] { chosen(layout()); });
     refresh();
-    dialog->open();
-}
-
-void askForCorrections(QWidget* parent, const ReadOptions& options, const ImageInfo& info,
-                       const std::function<void(const ReadOptions&)>& chosen) {
-    auto* dialog =
-        new FormDialog(parent, "Spacing and Axes",
-                       "Correct what the file says. The file stays as it is; exports get the corrections.", "Apply");
-    std::array<NumberField*, 3> spacing{};
-    for (int axis = 0; axis < 3; ++axis) {
-        spacing[axis] = new NumberField(QString("Spacing ") + "xyz"[axis]);
-        spacing[axis]->setRange(1e-15, 1e15);
-        spacing[axis]->setValue(info.geometry.spacing[axis]);
-    }
-    QComboBox* unit = compactCombo("Unit");
-    for (int index = 0; index <= static_cast<int>(Unit::Angstrom); ++index) {
-        unit->addItem(index == 0 ? "none" : unitText(static_cast<Unit>(index)));
-    }
-    unit->setCurrentIndex(static_cast<int>(info.geometry.unit));
-    QComboBox* axes = compactCombo("Axes");
-    axes->addItem("as the file says", QString());
-    const std::map<QChar, QString> words{{'z', "z"}, {'c', "channel"}, {'t', "time"}};
-    for (const QString& letters : QString("z c t zc cz tz zt tc ct tcz tzc ctz czt ztc zct").split(' ')) {
-        QStringList spelt;
-        std::ranges::transform(letters, std::back_inserter(spelt), [&](QChar letter) { return words.at(letter); });
-        axes->addItem(spelt.join(", ") + ", y, x", letters);
-    }
-    axes->setCurrentIndex(std::max(0, axes->findData(qt(options.axes))));
-    axes->setToolTip("What the file's axes stand for, from the slowest to the fastest");
-    dialog->add("Spacing x, y, z", inEqualRow({spacing[0], spacing[1], spacing[2]}));
-    dialog->add("Unit", unit);
-    dialog->add("Axes", axes);
-    QObject::connect(dialog, &QDialog::accepted, parent, [=] {
-        ReadOptions corrected = options;
-        const Vector3 typed{spacing[0]->value(), spacing[1]->value(), spacing[2]->value()};
-        if (typed != info.geometry.spacing || unit->currentIndex() != static_cast<int>(info.geometry.unit)) {
-            corrected.spacing = typed;
-            corrected.unit = static_cast<Unit>(unit->currentIndex());
-        }
-        corrected.axes = axes->currentData().toString().toStdString();
-        chosen(corrected);
-    });
     dialog->open();
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gui/document/source.h"
+#include "io/image_reader.h"
 
 namespace voxlens::gui {
 
@@ -19,9 +19,5 @@ void askForPart(QWidget* parent, const std::vector<PartNeeded::Part>& parts,
 /// Asks how to read a file without a header, showing its middle slice as the answers change.
 void askForRawLayout(QWidget* parent, const QString& path, const RawLayout& guess,
                      const std::function<void(const RawLayout&)>& chosen);
-
-/// Asks for corrections to the spacing, unit and axes that a file states.
-void askForCorrections(QWidget* parent, const ReadOptions& options, const ImageInfo& info,
-                       const std::function<void(const ReadOptions&)>& chosen);
 
 }  // namespace voxlens::gui

@@ -53,6 +53,10 @@ const ColourTable& tableOf(ColourMap map) {
     return tables.at(static_cast<std::size_t>(map));
 }
 
+ColourTable ChannelStyle::colours() const {
+    return map == ColourMap::Automatic ? interpolatedTable({0, tint}) : tableOf(map);
+}
+
 QString titleOf(ColourMap map) {
     return mapDefinitions().at(static_cast<std::size_t>(map)).title;
 }

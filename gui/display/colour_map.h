@@ -3,6 +3,7 @@
 #include <QColor>
 #include <QString>
 #include <array>
+#include <cmath>
 
 namespace voxlens::gui {
 
@@ -29,11 +30,19 @@ struct ChannelStyle {
     Levels levels;
     ColourMap map = ColourMap::Grey;
     bool alpha = false;  ///< The channel gives the opacity of the others.
+    QRgb tint = 0;       ///< Under the map Automatic, the colour that the file gives the channel.
+
+    ColourTable colours() const;
 
     bool operator==(const ChannelStyle&) const = default;
 };
 
 inline constexpr int labelColourCount = 24;
+
+/// Any label in 32 bits, and 0 for the background. Negative ones wrap around.
+inline std::uint32_t labelCode(double value) {
+    return std::abs(value) < 0x1p63 ? static_cast<std::uint32_t>(static_cast<std::int64_t>(value)) : 0;
+}
 
 /// The colour of a non-zero label. Neighbouring numbers differ widely in hue.
 QRgb labelColour(std::uint32_t label);

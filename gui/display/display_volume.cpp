@@ -55,7 +55,7 @@ void DisplayVolume::overlay(const Volume& labels) {
     labelled = true;
     withVoxelType(labels.type(), [&]<class T>(T) {
         std::ranges::transform(labels.values<T>(), codes, codes.begin(), [](T label, std::uint16_t code) {
-            return label > 0 ? codeOfLabel(static_cast<std::uint32_t>(label)) : code;
+            return label != 0 && labelCode(label) != 0 ? codeOfLabel(labelCode(label)) : code;
         });
     });
 }

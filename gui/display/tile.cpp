@@ -72,7 +72,7 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
     QImage image = blankImageFor(tile, axes, QImage::Format_RGB32);
     for (std::size_t index = 0; index < tile.planes.size(); ++index) {
         const ChannelStyle& style = styles[index];
-        const ColourTable& table = tableOf(style.map);
+        const ColourTable table = style.colours();
         const auto entryOf = [low = style.levels.low, scale = 255 / style.levels.width()](double value) {
             return static_cast<int>(std::min(255.0, std::max(0.0, (value - low) * scale + 0.5)));  // NaN gives 0.
         };
@@ -96,9 +96,7 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
 
 QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity, std::uint32_t highlighted) {
     QImage labels = blankImageFor(tile, axes, QImage::Format_ARGB32);
-    paintVoxels(tile.planes.front(), axes, labels, [](QRgb& pixel, double value) {
-        pixel = value > 0 ? static_cast<std::uint32_t>(std::min(value, 4294967295.0)) : 0;
-    });
+    paintVoxels(tile.planes.front(), axes, labels, [](QRgb& pixel, double value) { pixel = labelCode(value); });
     QImage image = blankImageFor(tile, axes, QImage::Format_ARGB32_Premultiplied);
     const int inner = qRound(255 * opacity);
     const int edge = std::min(255, 2 * inner);

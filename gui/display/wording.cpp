@@ -2,8 +2,11 @@
 
 #include <QFile>
 #include <QLocale>
+#include <QRegularExpression>
 #include <array>
 #include <cmath>
+
+#include "compute/image/content.h"
 
 namespace voxlens::gui {
 
@@ -66,9 +69,11 @@ QString describe(const ImageInfo& info) {
         details << QString("%1 channels").arg(info.channels);
     }
     if (info.times > 1) {
-        details << QString("%1 times").arg(info.times);
+        const std::optional<double> step = info.acquisition.timeStep;
+        details << QString::number(info.times) + (step ? " × " + numberText(*step, 3) + " s" : " times");
     }
-    return sizeText(info.size) + " · " + qt(nameOf(info.type)) + '\n' + details.join(" · ");
+    const QString content = info.content == Content::Intensity ? "" : ' ' + qt(nameOf(info.content));
+    return sizeText(info.size) + " · " + qt(nameOf(info.type)) + content + '\n' + details.join(" · ");
 }
 
 QString channelTitle(const ImageInfo& info, int channel) {
@@ -78,7 +83,18 @@ QString channelTitle(const ImageInfo& info, int channel) {
     if (info.colours == ColourModel::Rgb || info.colours == ColourModel::Rgba) {
         return std::array{"Red", "Green", "Blue"}.at(channel);
     }
-    return QString("Channel %1").arg(channel);
+    const std::string name = info.acquisition.channel(channel).name;
+    return name.empty() ? QString("Channel %1").arg(channel) : qt(name).simplified().left(60);
+}
+
+QString withoutFlags(const std::string& message) {
+    static const QRegularExpression flag("--(content|align) (\\w+)");
+    QString text = qt(message);
+    if (!text.contains(flag)) {
+        return text;
+    }
+    text.replace("--align space", "“Line up by place”").replace("--align index", "“Line up voxel by voxel”");
+    return text.replace(flag, "“Content: \\2”") + " (Edit > Spacing and Axes)";
 }
 
 QString durationText(double milliseconds) {

@@ -33,6 +33,10 @@ QString voxelText(const Index3& voxel, const ImageInfo& info);
 QString describe(const ImageInfo& info);
 
 QString channelTitle(const ImageInfo& info, int channel);
+
+/// A message of the layers below, with the window's controls in place of the command line's flags.
+QString withoutFlags(const std::string& message);
+
 QString durationText(double milliseconds);
 QString capitalised(QString text);
 

@@ -3,7 +3,6 @@
 #include <QUndoCommand>
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "gui/display/orientation.h"
@@ -12,16 +11,8 @@
 namespace voxlens::gui {
 namespace {
 
-bool sameGrid(const ImageInfo& a, const ImageInfo& b) {
-    return a.size == b.size && a.geometry == b.geometry;
-}
-
 Index3 middleOf(const ImageInfo& info) {
     return {info.size[0] / 2, info.size[1] / 2, info.size[2] / 2};
-}
-
-bool sameEdits(const Edits& a, const Edits& b) {
-    return a.image == b.image && a.steps == b.steps && a.roi == b.roi;
 }
 
 }  // namespace
@@ -41,7 +32,7 @@ public:
 
     bool mergeWith(const QUndoCommand* later) override {
         after_ = static_cast<const Edit*>(later)->after_;
-        setObsolete(sameEdits(before_, after_));
+        setObsolete(before_ == after_);
         return true;
     }
 
@@ -73,8 +64,15 @@ DocumentState Document::state() const {
     return {name_, edits_, chosenStage_, view_, rendering_, contrasts_};
 }
 
-void Document::replaceImage(const Source& source, const ImagePtr& image) {
-    record("Correct Image", {source, image, edits_.steps, edits_.roi});
+void Document::replaceImage(const Source& source, const ImagePtr& image, const Recipe& recipe,
+                            const QString& description) {
+    Roi roi = edits_.roi;
+    if (const std::optional<std::size_t> stage = roi.stageIn(pipeline_)) {  // The box stays on its voxels.
+        std::optional<StepError> ignored;
+        roi.redraw(Pipeline(image, edits_.recipe, ignored).upTo(*stage).info(),
+                   roi.boxOn(pipeline_.upTo(*stage).info()));
+    }
+    record(description, {source, image, recipe, roi});
 }
 
 void Document::beginGesture() {
@@ -88,96 +86,48 @@ void Document::endGesture() {
     }
 }
 
-void Document::setSteps(std::vector<Step> steps, const QString& description) {
-    record(description, {edits_.source, edits_.image, std::move(steps), edits_.roi});
+void Document::changeRecipe(const QString& description, const std::function<void(Recipe&)>& change) {
+    Edits changed = edits_;
+    change(changed.recipe);
+    record(description, std::move(changed));
 }
 
 void Document::addStep(const Step& step) {
-    std::vector<Step> steps = edits_.steps;
-    steps.push_back(step);
-    setSteps(std::move(steps), "Add " + qt(step.operation().title));
+    changeRecipe("Add " + qt(step.operation().title), [&](Recipe& recipe) { recipe.add(step); });
 }
 
 void Document::removeStep(std::size_t index) {
-    std::vector<std::size_t> order(edits_.steps.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::erase(order, index);
-    reorder(order, "Remove " + qt(edits_.steps.at(index).operation().title));
+    changeRecipe("Remove " + qt(steps().at(index).operation().title), [&](Recipe& recipe) { recipe.remove(index); });
 }
 
 void Document::moveStep(std::size_t from, std::size_t to) {
-    std::vector<std::size_t> order(edits_.steps.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::erase(order, from);
-    order.insert(order.begin() + static_cast<std::ptrdiff_t>(std::min(to, order.size())), from);
-    reorder(order, "Move " + qt(edits_.steps.at(from).operation().title));
-}
-
-void Document::reorder(const std::vector<std::size_t>& order, const QString& description) {
-    // An operand follows the step that it names; when that step goes, it takes what that step was given.
-    const auto renumbered = [&](int stage) {
-        for (; stage > 0; --stage) {
-            if (const auto found = std::ranges::find(order, static_cast<std::size_t>(stage - 1));
-                found != order.end()) {
-                return static_cast<int>(found - order.begin()) + 1;
-            }
-        }
-        return 0;
-    };
-    std::vector<Step> steps;
-    for (const std::size_t index : order) {
-        Step& step = steps.emplace_back(edits_.steps[index]);
-        for (const Parameter& parameter : step.operation().parameters) {
-            if (const auto* operand = std::get_if<Operand>(&step.value(parameter.name))) {
-                Operand moved = *operand;
-                moved.step = renumbered(moved.step);
-                step.set(parameter.name, moved);
-            }
-        }
-    }
-    setSteps(std::move(steps), description);
+    changeRecipe("Move " + qt(steps().at(from).operation().title), [&](Recipe& recipe) { recipe.move(from, to); });
 }
 
 void Document::enableStep(std::size_t index, bool enabled) {
-    std::vector<Step> steps = edits_.steps;
-    steps.at(index).enabled = enabled;
-    setSteps(steps, (enabled ? "Switch On " : "Switch Off ") + qt(steps[index].operation().title));
+    changeRecipe((enabled ? "Switch On " : "Switch Off ") + qt(steps().at(index).operation().title),
+                 [&](Recipe& recipe) { recipe.step(index).enabled = enabled; });
 }
 
-void Document::setValue(std::size_t index, const std::string& parameter, const Value& value) {
-    std::vector<Step> steps = edits_.steps;
-    steps.at(index).set(parameter, value);
-    setSteps(std::move(steps), "Change " + capitalised(qt(parameter)));
-}
-
-ImageInfo Document::inputOf(std::size_t index) const {
-    return pipeline_.upTo(std::min(index, pipeline_.lastStage())).info();
+Pipeline Document::inputOf(std::size_t index) const {
+    return pipeline_.upTo(index < steps().size() ? recipe().inputStageOf(index) : index);
 }
 
 void Document::showStage(std::size_t stage) {
     const ImageInfo earlier = shown_.info();
-    chosenStage_ = stage < edits_.steps.size() ? std::optional(stage) : std::nullopt;
+    chosenStage_ = stage < steps().size() ? std::optional(stage) : std::nullopt;
     plan();
     carryViewOver(earlier);
     emit pipelineChanged();
 }
 
 void Document::setRoi(const Roi& roi, const QString& description) {
-    record(description, {edits_.source, edits_.image, edits_.steps, roi});
+    record(description, {edits_.source, edits_.image, edits_.recipe, roi});
 }
 
 Selection Document::selection() const {
-    const Roi& roi = edits_.roi;
-    const Index3& size = shown_.info().size;
-    Selection selection;
-    if (roi.box && roi.drawnOn == size) {
-        selection.region = roi.box;
-        selection.ellipsoid = roi.ellipsoid;
-    }
-    if (roi.mask && roi.mask->info().size == size) {
-        selection.mask = roi.mask;
-    }
-    return selection;
+    const std::optional<Region> box = edits_.roi.boxOn(shown_.info());
+    return {.region = box, .ellipsoid = box && edits_.roi.ellipsoid, .mask = mask_.node};
 }
 
 void Document::changeView(const std::function<void(ViewState&)>& change) {
@@ -218,55 +168,62 @@ void Document::changeContrast(int channel, const std::function<void(ContrastMemo
 }
 
 void Document::record(const QString& description, Edits edits) {
-    if (!sameEdits(edits, edits_)) {
+    if (edits != edits_) {
         history_.push(new Edit(*this, description, std::move(edits)));
     }
 }
 
 void Document::adopt(const Edits& edits) {
     const Edits earlier = std::exchange(edits_, edits);
-    if (earlier.image != edits_.image || earlier.steps != edits_.steps) {
+    if (earlier.image != edits_.image || earlier.recipe != edits_.recipe) {
         const auto operationOf = [](const Step& step) { return &step.operation(); };
-        const bool sameList = std::ranges::equal(earlier.steps, edits_.steps, {}, operationOf, operationOf);
-        showStage(sameList ? chosenStage_.value_or(edits_.steps.size()) : edits_.steps.size());
+        const bool sameList = std::ranges::equal(earlier.recipe.steps(), steps(), {}, operationOf, operationOf);
+        showStage(sameList ? chosenStage_.value_or(steps().size()) : steps().size());
         if (!sameList) {
             endGesture();  // The control that began it may have gone with its step.
         }
     }
     if (earlier.roi != edits_.roi) {
+        lineUpMask();
         emit roiChanged();
     }
 }
 
 void Document::plan() {
-    problem_.reset();
-    try {
-        pipeline_ = Pipeline(edits_.image, edits_.steps);
-    } catch (const StepError& error) {
-        problem_ = error;
-        const auto first = edits_.steps.begin();
-        pipeline_ = Pipeline(edits_.image, {first, first + static_cast<std::ptrdiff_t>(error.index())});
-    }
-    shown_ = pipeline_.upTo(std::min(chosenStage_.value_or(pipeline_.lastStage()), pipeline_.lastStage()));
-    std::size_t earliest = stage();
-    while (earliest > 0 && sameGrid(inputOf(earliest - 1), shown_.info())) {
-        --earliest;
+    pipeline_ = Pipeline(edits_.image, edits_.recipe, problem_);
+    shown_ = pipeline_.upTo(chosenStage_.value_or(pipeline_.lastStage()));
+    std::size_t earliest = 0;
+    while (earliest < stage() && pipeline_.upTo(earliest).info().grid() != shown_.info().grid()) {
+        ++earliest;
     }
     before_ = pipeline_.upTo(earliest);
+    lineUpMask();
+    measurement_.reset();
+    measurementProblem_.clear();
+    try {
+        if (showsOverlay()) {
+            measurement_.emplace(shown_, edits_.recipe);
+        }
+    } catch (const Error& error) {
+        measurementProblem_ = error.what();
+    }
+}
+
+void Document::lineUpMask() {
+    try {
+        mask_ = edits_.roi.mask ? maskFor(shown_, *edits_.roi.mask) : SecondImage();
+    } catch (const Error& error) {
+        mask_ = {nullptr, {error.what()}};
+    }
 }
 
 void Document::carryViewOver(const ImageInfo& from) {
     const ImageInfo& to = shown_.info();
-    if (!sameGrid(from, to)) {
+    if (from.grid() != to.grid()) {
         // The crosshair stays on the same point in space, if the new image has it.
-        const Vector3 position =
-            from.geometry.positionOf({1.0 * view_.cursor[0], 1.0 * view_.cursor[1], 1.0 * view_.cursor[2]});
+        const Vector3 place = to.geometry.toSpace().inverse()(from.geometry.positionOf(pointOf(view_.cursor)));
         for (int axis = 0; axis < 3; ++axis) {
-            double along = 0;
-            for (int row = 0; row < 3; ++row) {
-                along += to.geometry.direction[row * 3 + axis] * (position[row] - to.geometry.origin[row]);
-            }
-            const double index = std::round(along / to.geometry.spacing[axis]);
+            const double index = std::round(place[axis]);
             const bool kept = index >= 0 && index < to.size[axis] && from.size[axis] > 1;
             view_.cursor[axis] = from.size == to.size ? view_.cursor[axis]
                                  : kept               ? static_cast<std::int64_t>(index)

@@ -12,28 +12,21 @@
 #include "compute/ops/statistics.h"
 #include "compute/pipeline/pipeline.h"
 #include "gui/display/contrast.h"
-#include "gui/document/source.h"
+#include "gui/document/files.h"
+#include "gui/document/roi.h"
 #include "gui/document/view_state.h"
+#include "workflow/measuring.h"
 
 namespace voxlens::gui {
-
-/// The voxels that the user has picked for the statistics.
-struct Roi {
-    std::optional<Region> box;
-    Index3 drawnOn{};  ///< The size of the image that `box` refers to.
-    bool ellipsoid = false;
-    std::string maskPath;
-    ImagePtr mask;
-
-    bool operator==(const Roi&) const = default;
-};
 
 /// Everything that Undo restores.
 struct Edits {
     Source source;
     ImagePtr image;
-    std::vector<Step> steps{};
+    Recipe recipe{};
     Roi roi{};
+
+    bool operator==(const Edits&) const = default;
 };
 
 /// Everything that a workspace keeps of a document.
@@ -57,7 +50,9 @@ public:
     const QString& name() const { return name_; }
     const Source& source() const { return edits_.source; }
     const ImagePtr& image() const { return edits_.image; }
-    void replaceImage(const Source& source, const ImagePtr& image);
+
+    /// Takes the same file as it was read in another way, for `recipe`.
+    void replaceImage(const Source& source, const ImagePtr& image, const Recipe& recipe, const QString& description);
     QUndoStack& history() { return history_; }
 
     /// The edits between these two calls, such as a slider's moves, are undone as one.
@@ -65,22 +60,22 @@ public:
     void endGesture();
     bool inGesture() const { return inGesture_; }
 
-    const std::vector<Step>& steps() const { return edits_.steps; }
-    void setSteps(std::vector<Step> steps, const QString& description);
+    const Recipe& recipe() const { return edits_.recipe; }
+    const std::vector<Step>& steps() const { return edits_.recipe.steps(); }
+
+    /// Another `content` needs the image to be read again, and goes through replaceImage.
+    void changeRecipe(const QString& description, const std::function<void(Recipe&)>& change);
     void addStep(const Step& step);
     void removeStep(std::size_t index);
     void moveStep(std::size_t from, std::size_t to);
     void enableStep(std::size_t index, bool enabled);
-
-    /// Throws UsageError, and changes nothing, unless the parameter can take `value`.
-    void setValue(std::size_t index, const std::string& parameter, const Value& value);
 
     /// Every step before the first that does not suit its input.
     const Pipeline& pipeline() const { return pipeline_; }
     const std::optional<StepError>& problem() const { return problem_; }
 
     /// What step `index` is given, as far as that can be planned.
-    ImageInfo inputOf(std::size_t index) const;
+    Pipeline inputOf(std::size_t index) const;
 
     /// The stage that the views show: 0 is the input.
     std::size_t stage() const { return shown_.lastStage(); }
@@ -98,6 +93,16 @@ public:
 
     /// The part of the region of interest that applies to the shown stage.
     Selection selection() const;
+
+    /// Equal for masks that select the same voxels of the shown stage.
+    std::string maskKey() const { return mask_.key(); }
+
+    /// Why the mask does not apply to the shown stage, or what the user should know of how it does.
+    const std::vector<std::string>& maskRemarks() const { return mask_.warnings; }
+
+    /// The objects of the shown stage, while that is a mask or labels. Without them, `measurementProblem` may say why.
+    const std::optional<ObjectMeasurement>& measurement() const { return measurement_; }
+    const QString& measurementProblem() const { return measurementProblem_; }
 
     const ViewState& view() const { return view_; }
     void changeView(const std::function<void(ViewState&)>& change);
@@ -125,8 +130,8 @@ private:
 
     void record(const QString& description, Edits edits);
     void adopt(const Edits& edits);
-    void reorder(const std::vector<std::size_t>& order, const QString& description);
     void plan();
+    void lineUpMask();
     void carryViewOver(const ImageInfo& from);
     void constrain(ViewState& view) const;
 
@@ -137,6 +142,9 @@ private:
     Pipeline shown_;
     Pipeline before_;
     std::optional<StepError> problem_;
+    SecondImage mask_;
+    std::optional<ObjectMeasurement> measurement_;
+    QString measurementProblem_;
     ViewState view_;
     Rendering rendering_;
     std::map<int, ContrastMemory> contrasts_;

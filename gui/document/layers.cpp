@@ -78,6 +78,12 @@ std::vector<ChannelStyle> stylesOf(const Document& document, Layer layer, const 
         }
         const Contrast contrast = document.contrast(layer, contrastChannel(info, channel));
         ColourMap map = channel < std::ssize(view.maps) ? view.maps[channel] : ColourMap::Automatic;
+        const std::optional<QRgb> tint = info.acquisition.channel(channel).colour;
+        if (map == ColourMap::Automatic && layer != Layer::Difference && tint && info.channels > 1 &&
+            (blends(info, view) || !contrast.centred)) {
+            styles.push_back({contrast.levels, map, false, *tint});
+            continue;
+        }
         if (map == ColourMap::Automatic || layer == Layer::Difference) {
             map = automaticMap(info, view, channel, contrast.centred);
         }
@@ -107,10 +113,6 @@ double isosurfaceLevel(const Document& document) {
     const ChannelStyle style = chosenStyle(document, Layer::Result);
     const double share = document.rendering().isoLevel;
     return std::lerp(style.levels.low, style.levels.high, style.map == ColourMap::Diverging ? (1 + share) / 2 : share);
-}
-
-std::optional<Pipeline> intensityStage(const Document& document) {
-    return document.before().info().content == Content::Intensity ? std::optional(document.before()) : std::nullopt;
 }
 
 }  // namespace voxlens::gui

@@ -39,7 +39,4 @@ QString stageTitle(const Document& document, std::size_t stage);
 /// The value at which the isosurface lies.
 double isosurfaceLevel(const Document& document);
 
-/// The stage in which the intensities of objects are measured, if there is one.
-std::optional<Pipeline> intensityStage(const Document& document);
-
 }  // namespace voxlens::gui

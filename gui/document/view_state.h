@@ -23,8 +23,7 @@ struct Ruler {
     Index3 to{};
 
     double length(const Geometry& geometry) const {
-        const auto along = [&](int axis) { return (to[axis] - from[axis]) * geometry.spacing[axis]; };
-        return std::hypot(along(0), along(1), along(2));
+        return geometry.lengthOf(pointOf({to[0] - from[0], to[1] - from[1], to[2] - from[2]}));
     }
 
     bool operator==(const Ruler&) const = default;

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
@@ -24,8 +25,8 @@ struct CtWindow {
 constexpr std::array<CtWindow, 5> ctWindows{
     {{"Brain", 80, 40}, {"Soft tissue", 400, 50}, {"Liver", 150, 60}, {"Lung", 1500, -600}, {"Bone", 1800, 400}}};
 
-QIcon swatchOf(ColourMap map) {
-    const QImage strip(reinterpret_cast<const uchar*>(tableOf(map).data()), 256, 1, QImage::Format_RGB32);
+QIcon swatchOf(const ColourTable& colours) {
+    const QImage strip(reinterpret_cast<const uchar*>(colours.data()), 256, 1, QImage::Format_RGB32);
     return QPixmap::fromImage(strip.scaled(88, 24));
 }
 
@@ -87,7 +88,7 @@ void DisplayPanel::addChannelRow(QGridLayout* form) {
 void DisplayPanel::addColourRow(QGridLayout* form) {
     map_->setIconSize({44, 12});
     for (int index = 0; index < colourMapCount; ++index) {
-        map_->addItem(swatchOf(static_cast<ColourMap>(index)), titleOf(static_cast<ColourMap>(index)));
+        map_->addItem(swatchOf(tableOf(static_cast<ColourMap>(index))), titleOf(static_cast<ColourMap>(index)));
     }
     addRow(form, "Colours", map_);
     connect(map_, &QComboBox::activated, this, [this](int index) {
@@ -139,11 +140,13 @@ void DisplayPanel::sync() {
     showRow(channelRow_, info.channels > 1);
     showRow(slabRow_, isVolume(info));
     showRow(opacityRow_, document_.showsOverlay());
-    if (channel_->count() != info.channels || channel_->itemText(0) != channelTitle(info, 0)) {
+    QStringList titles;
+    for (int channel = 0; channel < info.channels; ++channel) {
+        titles << channelTitle(info, channel);
+    }
+    if (std::exchange(channelTitles_, titles) != titles) {
         channel_->clear();
-        for (int channel = 0; channel < info.channels; ++channel) {
-            channel_->addItem(channelTitle(info, channel));
-        }
+        channel_->addItems(titles);
     }
     const int channel = chosenFrame(info, view).channel;
     channel_->setCurrentIndex(channel);
@@ -161,9 +164,10 @@ void DisplayPanel::syncLevels() {
     const ChannelStyle style = chosenStyle(document_, adjustedLayer(document_));
     low_->showQuietly(style.levels.low);
     high_->showQuietly(style.levels.high);
-    if (map_->currentIndex() == 0 && map_->itemData(0) != static_cast<int>(style.map)) {
-        map_->setItemData(0, static_cast<int>(style.map));
-        map_->setItemIcon(0, swatchOf(style.map));
+    if (const QVariant look = QVariantList{static_cast<int>(style.map), style.tint};
+        map_->currentIndex() == 0 && map_->itemData(0) != look) {
+        map_->setItemData(0, look);
+        map_->setItemIcon(0, swatchOf(style.colours()));
     }
 }
 

@@ -27,6 +27,7 @@ private:
 
     Results& results_;
     Document& document_;
+    QStringList channelTitles_;
     QComboBox* channel_;
     QCheckBox* composite_;
     QComboBox* map_;

@@ -6,56 +6,65 @@
 #include <limits>
 #include <numeric>
 
+#include "compute/image/content.h"
 #include "gui/display/colour_map.h"
 #include "gui/display/wording.h"
 
 namespace voxlens::gui {
 namespace {
 
-QString columnTitle(const QString& name, Unit unit, bool flat) {
-    if (name == "volume") {
-        return (flat ? "Area (" : "Volume (") + sizeUnitText(unit, flat) + ')';
+QString columnTitle(const Table& table, const Column& column, const ImageInfo& intensity) {
+    static const QRegularExpression ofChannel("^(\\w+)_c(\\d+)$");
+    if (const QRegularExpressionMatch parts = ofChannel.match(qt(column.name)); parts.hasMatch()) {
+        return capitalised(parts.captured(1)) + ' ' + channelTitle(intensity, parts.captured(2).toInt());
     }
-    const QString title = name == "equivalent_diameter" ? "Diameter" : capitalised(name).replace('_', ' ');
-    return title == "Diameter" || name.startsWith("position") ? title + " (" + unitText(unit) + ')' : title;
+    const QString title = column.name == "equivalent_diameter" ? "Diameter"
+                          : column.lengthPower == 2            ? "Area"
+                                                               : capitalised(qt(column.name)).replace('_', ' ');
+    return column.lengthPower == 0 ? title : title + " (" + unitText(table, column.name) + ')';
 }
 
 }  // namespace
 
-QString sizeUnitText(Unit unit, bool flat) {
-    return unitText(unit) + (flat ? "²" : "³");
+QString unitText(const Table& table, std::string_view column) {
+    return unitText(table.unit) +
+           std::array{"", "", "²", "³"}.at(std::ranges::find(table.columns, column, &Column::name)->lengthPower);
 }
 
-void ObjectModel::setTable(std::shared_ptr<const ObjectTable> table, bool flat) {
+void ObjectModel::setTable(std::shared_ptr<const Table> table, const ImageInfo& objects, const ImageInfo& intensity) {
     beginResetModel();
     table_ = std::move(table);
+    objects_ = objects;
     columns_.clear();
-    const std::vector<std::string> names = table_ ? table_->columns() : std::vector<std::string>();
-    for (std::size_t source = 0; source < names.size(); ++source) {
-        if (!flat || !(names[source].ends_with("_z") || names[source].ends_with("_depth"))) {
-            columns_.push_back({source, columnTitle(qt(names[source]), table_->unit, flat)});
+    for (std::size_t source = 0; table_ && source < table_->columns.size(); ++source) {
+        const Column& column = table_->columns[source];
+        if (objects.size[2] > 1 || !(column.name.ends_with("_z") || column.name.ends_with("_depth"))) {
+            columns_.push_back({source, columnTitle(*table_, column, intensity)});
         }
     }
     // Sizes and intensities matter more than places, and a narrow panel shows only the first columns.
-    std::stable_partition(columns_.begin(), columns_.end(), [&](const Column& column) {
-        return !qt(names[column.source]).contains(QRegularExpression("^(centroid|position|box)_"));
+    std::stable_partition(columns_.begin(), columns_.end(), [&](const Shown& column) {
+        return !qt(table_->columns[column.source].name).contains(QRegularExpression("^(centroid|position|box)_"));
     });
     orderRows();
     endResetModel();
 }
 
-int ObjectModel::rowOf(std::int64_t label) const {
-    const auto found = std::ranges::find(rows_, label, [this](std::size_t row) { return table_->objects[row].label; });
+int ObjectModel::rowOf(std::uint32_t code) const {
+    const auto found =
+        std::ranges::find(rows_, code, [this](std::size_t row) { return labelCode(table_->columns[0].values[row]); });
     return found == rows_.end() ? -1 : static_cast<int>(found - rows_.begin());
 }
 
 QVariant ObjectModel::data(const QModelIndex& cell, int role) const {
-    const MeasuredObject& object = objectAt(cell.row());
+    const double value = table_->columns[columns_[cell.column()].source].values[rows_[cell.row()]];
     if (role == Qt::DisplayRole) {
-        return numberText(ObjectTable::valuesOf(object)[columns_[cell.column()].source]);
+        const LabelNames& names = labelNamesOf(objects_);
+        const auto name = cell.column() == 0 ? names.find(std::llround(value)) : names.end();
+        return (name == names.end() ? "" : qt(name->second).simplified() + " · ") + numberText(value);
     }
     if (role == Qt::DecorationRole && cell.column() == 0) {
-        return QColor(labelColour(static_cast<std::uint32_t>(object.label)));
+        return QColor(labelColour(labelCode(value)));
     }
     return role == Qt::TextAlignmentRole ? QVariant(Qt::AlignRight | Qt::AlignVCenter) : QVariant();
 }
@@ -76,15 +85,14 @@ void ObjectModel::sort(int column, Qt::SortOrder order) {
 }
 
 void ObjectModel::orderRows() {
-    rows_.resize(table_ ? table_->objects.size() : 0);
+    rows_.resize(table_ ? table_->rowCount() : 0);
     std::iota(rows_.begin(), rows_.end(), 0);
     if (sortColumn_ < 0 || sortColumn_ >= std::ssize(columns_)) {
         return;
     }
     std::vector<double> keys;
     keys.reserve(rows_.size());
-    for (const MeasuredObject& object : table_->objects) {
-        const double value = ObjectTable::valuesOf(object)[columns_[sortColumn_].source];
+    for (const double value : table_->columns[columns_[sortColumn_].source].values) {
         keys.push_back(std::isnan(value)                  ? std::numeric_limits<double>::infinity()
                        : sortOrder_ == Qt::AscendingOrder ? value
                                                           : -value);

@@ -7,7 +7,8 @@
 #include <memory>
 #include <vector>
 
-#include "compute/ops/object_table.h"
+#include "compute/image/image.h"
+#include "compute/image/table.h"
 
 namespace voxlens::gui {
 
@@ -16,15 +17,16 @@ class ObjectModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    const std::shared_ptr<const ObjectTable>& table() const { return table_; }
+    const std::shared_ptr<const Table>& table() const { return table_; }
 
-    /// With `flat`, volumes are areas and the columns about z are left out.
-    void setTable(std::shared_ptr<const ObjectTable> table, bool flat);
+    /// `objects` describes the labels, and `intensity` the image that they were measured in. A 2D image has no columns
+    /// about z.
+    void setTable(std::shared_ptr<const Table> table, const ImageInfo& objects = {}, const ImageInfo& intensity = {});
 
-    const MeasuredObject& objectAt(int row) const { return table_->objects[rows_[row]]; }
+    double valueAt(int row, std::string_view column) const { return (*table_)[column][rows_[row]]; }
 
-    /// -1 if there is no such object.
-    int rowOf(std::int64_t label) const;
+    /// The row of the label that has this labelCode, or -1.
+    int rowOf(std::uint32_t code) const;
 
     int rowCount(const QModelIndex& parent) const override {
         return parent.isValid() ? 0 : static_cast<int>(rows_.size());
@@ -37,21 +39,22 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
-    struct Column {
+    struct Shown {
         std::size_t source;  ///< Its place among the table's own columns.
         QString title;
     };
 
     void orderRows();
 
-    std::shared_ptr<const ObjectTable> table_;
-    std::vector<Column> columns_;
+    std::shared_ptr<const Table> table_;
+    ImageInfo objects_;
+    std::vector<Shown> columns_;
     std::vector<std::size_t> rows_;
     int sortColumn_ = 0;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };
 
-/// The unit of an object's size: "µm²" for a flat image, "µm³" for a volume.
-QString sizeUnitText(Unit unit, bool flat);
+/// The unit of a column, such as "µm²".
+QString unitText(const Table& table, std::string_view column);
 
 }  // namespace voxlens::gui

@@ -8,32 +8,29 @@
 #include <QSizePolicy>
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "gui/display/wording.h"
+#include "gui/document/layers.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {
 
-QString totalsOf(const ObjectTable& table, const ImageInfo& info) {
-    double voxels = 0;
-    double size = 0;
-    double diameters = 0;
-    for (const MeasuredObject& object : table.objects) {
-        voxels += object.voxels;
-        size += object.volume;
-        diameters += object.diameter;
-    }
-    const std::int64_t count = std::ssize(table.objects);
+QString totalsOf(const Table& table, const ImageInfo& info) {
+    const auto sum = [&](std::string_view column) {
+        return std::accumulate(table[column].begin(), table[column].end(), 0.0);
+    };
+    const auto count = static_cast<std::int64_t>(table.rowCount());
     if (count == 0) {
         return "No objects";
     }
     return QString("%1 %2 · %3 %4, %5% of the image · mean diameter %6 %7")
-        .arg(countText(count), count == 1 ? "object" : "objects", numberText(size, 4),
-             sizeUnitText(table.unit, !isVolume(info)), numberText(100 * voxels / info.region().voxelCount(), 3),
-             numberText(diameters / count, 3), unitText(table.unit));
+        .arg(countText(count), count == 1 ? "object" : "objects", numberText(sum("volume"), 4),
+             unitText(table, "volume"), numberText(100 * sum("voxels") / info.region().voxelCount(), 3),
+             numberText(sum("equivalent_diameter") / count, 3), unitText(table.unit));
 }
 
 }  // namespace
@@ -44,6 +41,7 @@ ObjectsPanel::ObjectsPanel(Results& results)
       model_(new ObjectModel(this)),
       table_(named(new QTableView, "Objects")),
       summary_(named(plainLabel(), "Object count")),
+      intensity_(compactCombo("Intensities from")),
       export_(named(new QPushButton("Export CSV…"), "Export the objects as CSV")) {
     table_->setModel(model_);
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -65,9 +63,19 @@ ObjectsPanel::ObjectsPanel(Results& results)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(4, 0, 0, 0);
     column->setSpacing(4);
-    column->addWidget(inRow({summary_, export_}));
+    intensity_->setFixedWidth(150);
+    intensity_->setToolTip("The stage in which each object's minimum, maximum and mean are measured");
+    column->addWidget(summary_);
+    column->addWidget(inRow({plainLabel("Intensities from", "muted"), intensity_, new QWidget, export_}, 2));
     column->addWidget(table_, 1);
 
+    connect(intensity_, &QComboBox::activated, this, [this] {
+        const QVariant chosen = intensity_->currentData();
+        document_.changeRecipe("Choose Intensities", [&](Recipe& recipe) {
+            recipe.intensity = chosen.isValid() ? std::optional(chosen.toInt()) : std::nullopt;
+        });
+    });
+    connect(&document_, &Document::pipelineChanged, this, &ObjectsPanel::syncIntensity);
     connect(export_, &QPushButton::clicked, this, &ObjectsPanel::exportRequested);
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ObjectsPanel::showObjectAt);
     connect(table_, &QTableView::clicked, this, &ObjectsPanel::showObjectAt);
@@ -77,7 +85,25 @@ ObjectsPanel::ObjectsPanel(Results& results)
     });
     connect(&results.survey(), &Survey::changed, this, &ObjectsPanel::sync);
     connect(&document_, &Document::viewChanged, this, &ObjectsPanel::selectChosenObject);
+    syncIntensity();
     sync();
+}
+
+void ObjectsPanel::syncIntensity() {
+    const Pipeline& pipeline = document_.pipeline();
+    const std::optional<ObjectMeasurement>& measurement = document_.measurement();
+    const std::optional<std::size_t> used = measurement ? measurement->intensityStage() : std::nullopt;
+    intensity_->clear();
+    if (!used || pipeline.upTo(0).info().content != Content::Intensity) {
+        intensity_->addItem("No stage");
+    }
+    for (std::size_t stage = 0; stage <= pipeline.lastStage(); ++stage) {
+        if (stage == used || pipeline.upTo(stage).info().content == Content::Intensity) {
+            intensity_->addItem(stageTitle(document_, stage), document_.recipe().idOf(stage));
+        }
+    }
+    intensity_->setCurrentIndex(used ? intensity_->findData(document_.recipe().idOf(*used)) : 0);
+    intensity_->setEnabled(document_.showsOverlay() && intensity_->count() > 1);
 }
 
 void ObjectsPanel::showEvent(QShowEvent* /*event*/) {
@@ -91,17 +117,20 @@ void ObjectsPanel::hideEvent(QHideEvent* /*event*/) {
 void ObjectsPanel::sync() {
     const Survey& survey = results_.survey();
     const ImageInfo& info = document_.shown().info();
-    const bool current = document_.showsOverlay() && survey.objectsAreCurrent();
+    const std::optional<ObjectMeasurement>& measurement = document_.measurement();
+    const bool current = measurement && survey.objectsAreCurrent();
     if (current && survey.objects() != model_->table()) {
-        model_->setTable(survey.objects(), info.size[2] == 1);
+        model_->setTable(survey.objects(), info,
+                         document_.pipeline().upTo(measurement->intensityStage().value_or(0)).info());
         table_->resizeColumnsToContents();
         totals_ = totalsOf(*survey.objects(), info);
     } else if (!document_.showsOverlay() && model_->table()) {
-        model_->setTable({}, false);
+        model_->setTable({});
     }
     table_->setEnabled(current);
     export_->setEnabled(current);
-    summary_->setText(current ? totals_
+    summary_->setText(current                                     ? totals_
+                      : !document_.measurementProblem().isEmpty() ? document_.measurementProblem()
                       : !document_.showsOverlay()
                           ? "Objects are listed here when the step on show gives a mask or labels."
                       : results_.paused() ? "Out of date"
@@ -121,11 +150,10 @@ void ObjectsPanel::showObjectAt(const QModelIndex& cell) {
     if (selecting_ || !cell.isValid() || !table_->isEnabled()) {
         return;
     }
-    const MeasuredObject& object = model_->objectAt(cell.row());
-    document_.jumpTo(
-        {std::llround(object.centroid[0]), std::llround(object.centroid[1]), std::llround(object.centroid[2])});
+    const auto voxel = [&](std::string_view column) { return std::llround(model_->valueAt(cell.row(), column)); };
+    document_.jumpTo({voxel("centroid_x"), voxel("centroid_y"), voxel("centroid_z")});
     if (document_.shown().info().content == Content::Labels) {
-        selected_ = static_cast<std::uint32_t>(object.label);
+        selected_ = labelCode(model_->valueAt(cell.row(), "label"));
         document_.changeView([this](ViewState& view) { view.chosenLabel = selected_; });
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QComboBox>
 #include <QLabel>
 #include <QModelIndex>
 #include <QPushButton>
@@ -32,6 +33,7 @@ protected:
 
 private:
     void sync();
+    void syncIntensity();
     void selectChosenObject();
     void showObjectAt(const QModelIndex& cell);
 
@@ -40,6 +42,7 @@ private:
     ObjectModel* model_;
     QTableView* table_;
     QLabel* summary_;
+    QComboBox* intensity_;
     QPushButton* export_;
     QString totals_;
     std::uint32_t selected_ = 0;

@@ -18,6 +18,7 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
 #include "gui/widgets/layouts.h"
+#include "workflow/recipe_reader.h"
 
 namespace voxlens::gui {
 namespace {
@@ -85,7 +86,7 @@ private:
         }
         Grid plain{{3, 3, 1}, std::vector(9, 1.0)};
         try {
-            return stencilOf(binding.step, binding.document().inputOf(binding.index)).value_or(plain);
+            return stencilOf(binding.step, binding.document().inputOf(binding.index).info()).value_or(plain);
         } catch (const Error&) {
             return plain;
         }
@@ -94,9 +95,14 @@ private:
     void edit() {
         auto* dialog = new GridDialog(this, binding.name(), startingGrid(), true);
         binding.document().beginGesture();
-        connect(dialog, &GridDialog::edited, this, [this](const Grid& grid) { binding.commit(grid); });
-        connect(dialog, &QDialog::finished, this, [this, dialog, original = binding.value()](int result) {
-            binding.commit(result == QDialog::Accepted ? Value(dialog->grid()) : original);
+        const Step original = binding.step;
+        const auto own = [this, original](const Grid& grid) {
+            return withOwnStencil(original, binding.parameter, grid, binding.document().inputOf(binding.index).info());
+        };
+        connect(dialog, &GridDialog::edited, this,
+                [=, this](const Grid& grid) { binding.change([&] { return own(grid); }); });
+        connect(dialog, &QDialog::finished, this, [=, this](int result) {
+            binding.change([&] { return result == QDialog::Accepted ? own(dialog->grid()) : original; });
             binding.document().endGesture();
         });
         dialog->open();
@@ -124,28 +130,35 @@ public:
     void sync() override {
         const Operand now = operand();
         const Document& document = binding.document();
+        const bool main = binding.parameter.kind == Parameter::Kind::Stage;
+        const Recipe& recipe = document.recipe();
+        const std::size_t named = recipe.stageOf(now.step).value_or(0);
         source_->clear();
         if (binding.isOptional()) {
-            source_->addItem("—", unset);
+            source_->addItem(main ? "The step before" : "—", unset);
         }
-        for (std::size_t stage = 0; stage <= binding.index; ++stage) {
-            source_->addItem(stageTitle(document, stage), static_cast<int>(stage));
+        for (std::size_t stage = 0; stage <= recipe.steps().size(); ++stage) {
+            if (stage <= binding.index || stage == named) {  // A move may have left it after this step.
+                source_->addItem(stageTitle(document, stage), recipe.idOf(stage));
+            }
         }
         if (now.image) {
             source_->addItem(QFileInfo(qt(now.path)).fileName(), currentFile);
         }
-        source_->addItem("A file…", otherFile);
+        if (!main) {
+            source_->addItem("A file…", otherFile);
+        }
         const bool set = std::holds_alternative<Operand>(binding.value());
         source_->setCurrentIndex(source_->findData(!set ? unset : now.image ? currentFile : now.step));
 
-        const ImageInfo info = now.image ? now.image->info() : document.inputOf(now.step);
+        const ImageInfo info = now.image ? now.image->info() : document.pipeline().upTo(named).info();
         channel_->clear();
         channel_->addItem("Matching channel");
         for (int channel = 0; channel < info.channels; ++channel) {
             channel_->addItem(channelTitle(info, channel));
         }
         channel_->setCurrentIndex(now.channel.value_or(-1) + 1);
-        channel_->setVisible(set && (info.channels > 1 || now.channel));
+        channel_->setVisible(set && !binding.isOptional() && (info.channels > 1 || now.channel));
     }
 
 private:
@@ -159,14 +172,17 @@ private:
     }
 
     void load(const std::string& path) {
-        binding.tasks.read("Reading the second image",
-                           [this, self = QPointer<QObject>(this), path](const Progress& /*progress*/) {
-                               return [this, self, loaded = Operand{0, {}, path, readParameterImage(path)}] {
-                                   if (self) {
-                                       binding.commit(loaded);
-                                   }
-                               };
-                           });
+        binding.tasks.read("Reading the second image", [this, self = QPointer<QObject>(this), &tasks = binding.tasks,
+                                                        path](const Progress& progress) {
+            std::vector<std::string> warnings;
+            const Operand loaded = RecipeReader(0, collectInto(warnings)).secondImage(path, progress);
+            return [this, self, &tasks, loaded, warnings] {
+                if (self) {
+                    binding.commit(loaded);
+                    tasks.warn(warnings);
+                }
+            };
+        });
     }
 
     void choose(int entry) {
@@ -185,13 +201,20 @@ private:
 
 }  // namespace
 
+void ParameterControl::Binding::commit(const Value& value) const {
+    change([&] {
+        Step changed = document().steps().at(index);
+        changed.set(parameter.name, value);
+        return changed;
+    });
+}
+
 QString ParameterControl::Binding::name() const {
     return QString("Step %1 %2").arg(index + 1).arg(qt(parameter.name));
 }
 
 const Statistics* ParameterControl::Binding::inputStatistics() const {
-    const Pipeline& all = document().pipeline();
-    const Pipeline input = all.upTo(std::min(index, all.lastStage()));
+    const Pipeline input = document().inputOf(index);
     return results.survey().wholeStatistics(input, chosenFrame(input.info(), document().view()));
 }
 
@@ -215,6 +238,7 @@ ParameterControl* ParameterControl::create(const Binding& binding) {
         case Parameter::Kind::Grid:
             return new GridControl(binding);
         case Parameter::Kind::Operand:
+        case Parameter::Kind::Stage:
             return new OperandControl(binding);
         case Parameter::Kind::Integer:
         case Parameter::Kind::Number:

@@ -22,8 +22,11 @@ public:
         const Step& step;  ///< The card's copy. A field may still speak up after its step has left the document.
         const Parameter& parameter;
 
+        /// Replaces the step by what the function gives, or shows the Error that it throws.
+        std::function<void(const std::function<Step()>&)> change;
+
         /// Gives the parameter a value, or shows why it cannot take it.
-        std::function<void(const Value&)> commit;
+        void commit(const Value& value) const;
 
         Document& document() const { return results.document(); }
         const Value& value() const { return step.value(parameter.name); }

@@ -103,9 +103,8 @@ void PipelinePanel::offerSteps() {
     auto* picker = new StepPicker(this);
     connect(picker, &StepPicker::picked, this, [this](const Operation* operation) {
         Step step = Step::suggested(*operation, document_.pipeline().info());
-        const Roi& roi = document_.roi();
-        if (takesRegion(*operation) && roi.box && roi.drawnOn == document_.pipeline().info().size) {
-            setRegion(step, *roi.box);
+        if (const auto box = document_.roi().boxOn(document_.pipeline().info()); box && takesRegion(*operation)) {
+            setRegion(step, *box);
         }
         document_.addStep(step);
         QTimer::singleShot(50, this, [this] {

@@ -83,11 +83,12 @@ void NumberControl::rescale() {
         }
         span = {std::max(statistics->min, statistics->histogram.low),
                 std::min(statistics->max, statistics->histogram.high)};
-        increment =
-            isFloat(binding.document().inputOf(binding.index).type) ? decadeBelow((span.high - span.low) / 200) : 1;
+        increment = isFloat(binding.document().inputOf(binding.index).info().type)
+                        ? decadeBelow((span.high - span.low) / 200)
+                        : 1;
         span.low = std::floor(span.low / increment) * increment;
     } else if (parameter.scale != Fixed) {
-        const ImageInfo input = binding.document().inputOf(binding.index);
+        const ImageInfo input = binding.document().inputOf(binding.index).info();
         const int axis = static_cast<int>(parameter.scale) - static_cast<int>(PositionX);
         const double count = parameter.scale == Channel ? input.channels : input.size.at(axis);
         const double first = std::max(0.0, parameter.limits.low);
@@ -122,6 +123,7 @@ LengthControl::LengthControl(const Binding& bound)
         const QString letter(QChar('x' + axis));
         sliders_[axis] = new SliderField(axis == 0 ? binding.name() : binding.name() + ' ' + letter, binding.document(),
                                          [this, axis](double value) { setAxis(axis, value); });
+        sliders_[axis]->field()->takeText([this, axis](const QString& text) { return setTyped(axis, text); });
         letters_[axis] = plainLabel(letter, "muted");
         letters_[axis]->setFixedWidth(8);
         rows_[axis] = inRow({letters_[axis], sliders_[axis]}, 1);
@@ -129,7 +131,8 @@ LengthControl::LengthControl(const Binding& bound)
     link_->setCheckable(true);
     link_->setToolTip("The same on every axis");
     stack({rows_[0], rows_[1], rows_[2], inRow({unit_, link_})});
-    connect(unit_, &QComboBox::activated, this, [this] { setUnit(static_cast<Unit>(unit_->currentData().toInt())); });
+    connect(unit_, &QComboBox::activated, this,
+            [this] { binding.commit(inUnit(static_cast<Unit>(unit_->currentData().toInt()))); });
     connect(link_, &QToolButton::toggled, this, &LengthControl::setLinked);
 }
 
@@ -147,8 +150,25 @@ void LengthControl::setAxis(int axis, double value) {
     binding.commit(changed);
 }
 
-void LengthControl::setUnit(Unit unit) {
-    const Geometry geometry = binding.document().inputOf(binding.index).geometry;
+bool LengthControl::setTyped(int axis, const QString& text) {
+    const std::optional<Length> typed = parseLength(text.toStdString());
+    if (!typed) {
+        return false;
+    }
+    // One of several axes takes the number, and all take the unit.
+    Length changed = *typed;
+    if (!linked_ && std::ranges::count(typed->values, typed->values[0]) == 3) {
+        changed = inUnit(typed->unit);
+        changed.values[axis] = typed->values[axis];
+    } else if (text.back().isDigit()) {
+        changed.unit = length().unit;
+    }
+    binding.commit(changed);
+    return true;
+}
+
+Length LengthControl::inUnit(Unit unit) const {
+    const Geometry geometry = binding.document().inputOf(binding.index).info().geometry;
     Length changed = length();
     for (int axis = 0; axis < 3; ++axis) {
         const int along = linked_ ? 0 : axis;
@@ -158,7 +178,7 @@ void LengthControl::setUnit(Unit unit) {
         changed.values[axis] = roundedToDigits(changed.values[axis] / voxelIn(changed.unit) * voxelIn(unit), 8);
     }
     changed.unit = unit;
-    binding.commit(changed);
+    return changed;
 }
 
 void LengthControl::setLinked(bool linked) {
@@ -168,7 +188,7 @@ void LengthControl::setLinked(bool linked) {
 }
 
 void LengthControl::sync() {
-    const ImageInfo input = binding.document().inputOf(binding.index);
+    const ImageInfo input = binding.document().inputOf(binding.index).info();
     const Length now = length();
     linked_ = linked_ && now.values[0] == now.values[1] && now.values[0] == now.values[2];
     showQuietly(link_, linked_);

@@ -61,7 +61,8 @@ public:
 private:
     Length length() const;
     void setAxis(int axis, double value);
-    void setUnit(Unit unit);
+    bool setTyped(int axis, const QString& text);
+    Length inUnit(Unit unit) const;
     void setLinked(bool linked);
 
     std::array<SliderField*, 3> sliders_{};

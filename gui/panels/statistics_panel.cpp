@@ -18,6 +18,7 @@ StatisticsPanel::StatisticsPanel(Results& results)
       document_(results.document()),
       histogram_(new HistogramView("Histogram")),
       scope_(named(plainLabel({}, "muted"), "Statistics scope")),
+      remarks_(named(plainLabel({}, "caution"), "Mask warning")),
       clear_(iconButton("close", "Clear the region and mask")),
       figures_(named(new QWidget, "Figures")) {
     QGridLayout* form = formLayout(figures_);
@@ -55,6 +56,8 @@ StatisticsPanel::StatisticsPanel(Results& results)
     column->setSpacing(4);
     column->addWidget(histogram_, 100);
     column->addWidget(inRow({scope_, clear_, mask, save}));
+    remarks_->setWordWrap(true);
+    column->addWidget(remarks_);
     column->addWidget(figures_);
     column->addStretch(1);
 
@@ -75,6 +78,13 @@ void StatisticsPanel::sync() {
     histogram_->setHistogram(statistics.histogram, !current);
     figures_->setEnabled(current);
     scope_->setText(current ? scopeText() : results_.settled() ? "Out of date" : "Updating…");
+    QStringList remarks;
+    for (const std::string& remark : document_.maskRemarks()) {
+        const QString path = qt(document_.roi().mask.value_or(Operand()).path);
+        remarks << withoutFlags(remark).replace(path, "The mask") + '.';
+    }
+    remarks_->setText(remarks.join('\n'));
+    remarks_->setVisible(!remarks.isEmpty());
     clear_->setVisible(document_.roi() != Roi());
     for (const int end : {0, 1}) {
         extremes_[end]->setText(figure(end == 0 ? statistics.min : statistics.max));
@@ -119,8 +129,9 @@ QString StatisticsPanel::scopeText() const {
     if (selection.region) {
         parts << (selection.ellipsoid ? "Ellipsoid " : "Box ") + sizeText(selection.region->size);
     }
-    if (selection.mask) {
-        parts << QFileInfo(qt(document_.roi().maskPath)).fileName();
+    const std::optional<Operand>& mask = document_.roi().mask;
+    if (mask && selection.mask) {
+        parts << QFileInfo(qt(mask->path)).fileName();
     }
     if (parts.isEmpty()) {
         parts << (isVolume(info) ? "Whole volume" : "Whole image");

@@ -32,6 +32,7 @@ private:
     Document& document_;
     HistogramView* histogram_;
     QLabel* scope_;
+    QLabel* remarks_;
     QToolButton* clear_;
     QWidget* figures_;
     std::array<QLabel*, 2> extremes_{};

@@ -28,13 +28,16 @@ StepCard::StepCard(Results& results, Tasks& tasks, std::size_t index)
     setObjectName("card");
     setAccessibleName(QString("Step %1").arg(index + 1));
     problem_ = named(plainLabel({}, "danger"), accessibleName() + " problem");
+    warning_ = named(plainLabel({}, "caution"), accessibleName() + " warning");
     problem_->setWordWrap(true);
+    warning_->setWordWrap(true);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 5, 8, 7);
     column->setSpacing(5);
     column->addLayout(createHeader());
     column->addWidget(body_ = createBody());
     column->addWidget(problem_);
+    column->addWidget(warning_);
     connect(&document_, &Document::roiChanged, this, &StepCard::sync);
     if (histogram_ != nullptr) {
         connect(&results.survey(), &Survey::changed, this, &StepCard::sync);
@@ -76,28 +79,32 @@ QWidget* StepCard::createBody() {
     QGridLayout* form = formLayout(body);
     form->setColumnMinimumWidth(0, 52);
     const std::vector<Parameter>& parameters = operation_.parameters;
+    const auto addParameter = [&](const Parameter& parameter) {
+        ParameterControl* control = ParameterControl::create(bindingOf(parameter));
+        const std::string& words = parameter.caption.empty() ? parameter.name : parameter.caption;
+        QLabel* caption = addRow(form, capitalised(qt(words)).replace('_', ' '), control);
+        caption->setToolTip(plainTip(qt(parameter.help + "\n" + describeAccepted(parameter))));
+        control->setToolTip(caption->toolTip());
+        rows_.push_back({&parameter, caption, control});
+    };
+    addParameter(operation_.parameter(mainInputName));
     if (std::ranges::count(parameters, Parameter::Scale::Intensity, &Parameter::scale) > 0) {
         histogram_ = new HistogramView(accessibleName() + " histogram");
         histogram_->setToolTip("The histogram of this step's input. Click or drag to set a value.");
         histogram_->setCursor(Qt::SizeHorCursor);
-        form->addWidget(histogram_, 0, 0, 1, 2);
+        form->addWidget(histogram_, form->rowCount(), 0, 1, 2);
         connect(histogram_, &HistogramView::dragStarted, &document_, &Document::beginGesture);
         connect(histogram_, &HistogramView::dragEnded, &document_, &Document::endGesture);
         connect(histogram_, &HistogramView::handleMoved, this, [this](int handle, double value) {
             if (handle < std::ssize(handled_)) {
-                commit(*handled_[handle], value);
+                bindingOf(*handled_[handle]).commit(value);
             }
         });
     }
     const auto addRows = [&](bool advanced) {
         for (const Parameter& parameter : parameters) {
-            if (parameter.advanced == advanced) {
-                ParameterControl* control = ParameterControl::create(bindingOf(parameter));
-                const std::string& words = parameter.caption.empty() ? parameter.name : parameter.caption;
-                QLabel* caption = addRow(form, capitalised(qt(words)).replace('_', ' '), control);
-                caption->setToolTip(plainTip(qt(parameter.help + "\n" + describeAccepted(parameter))));
-                control->setToolTip(caption->toolTip());
-                rows_.push_back({&parameter, caption, control});
+            if (parameter.advanced == advanced && parameter.kind != Parameter::Kind::Stage) {
+                addParameter(parameter);
             }
         }
     };
@@ -123,17 +130,19 @@ QWidget* StepCard::createBody() {
 }
 
 ParameterControl::Binding StepCard::bindingOf(const Parameter& parameter) {
-    return {results_, tasks_,    index_,
-            step_,    parameter, [this, &parameter](const Value& value) { commit(parameter, value); }};
+    return {results_,  tasks_,
+            index_,    step_,
+            parameter, [this, &parameter](const std::function<Step()>& changed) { change(parameter, changed); }};
 }
 
-void StepCard::commit(const Parameter& parameter, const Value& value) {
+void StepCard::change(const Parameter& parameter, const std::function<Step()>& changed) {
     // A half-typed number is entered when its field is hidden, which may be in the middle of Undo or Redo.
     if (retired_ || syncing_) {
         return;
     }
     try {
-        document_.setValue(index_, parameter.name, value);
+        document_.changeRecipe("Change " + capitalised(qt(parameter.name)),
+                               [&](Recipe& recipe) { recipe.step(index_) = changed(); });
     } catch (const Error& error) {
         refuse(error);
     }
@@ -156,7 +165,8 @@ void StepCard::sync() {
     }
     showQuietly(enabled_, step_.enabled);
     down_->setEnabled(index_ + 1 < document_.steps().size());
-    body_->setVisible(step_.enabled && !rows_.empty());
+    body_->setVisible(step_.enabled &&
+                      std::ranges::any_of(rows_, [this](const Row& row) { return shows(*row.parameter); }));
     setLook(this, "shown", document_.stage() == index_ + 1);
     for (const Row& row : rows_) {
         const bool visible = shows(*row.parameter);
@@ -170,17 +180,29 @@ void StepCard::sync() {
         more_->setText(more_->isChecked() ? "Fewer options" : "More options");
     }
     if (fromRegion_ != nullptr) {
-        fromRegion_->setEnabled(document_.roi().box && document_.roi().drawnOn == document_.inputOf(index_).size);
+        fromRegion_->setEnabled(document_.roi().boxOn(document_.inputOf(index_).info()).has_value());
     }
     if (histogram_ != nullptr) {
         syncHistogram();
     }
     const auto& problem = document_.problem();
-    problem_->setText(problem && problem->index() == index_ && refusal_.isEmpty() ? problem->what() : refusal_);
+    problem_->setText(problem && problem->index() == index_ && refusal_.isEmpty() ? withoutFlags(problem->what())
+                                                                                  : refusal_);
     problem_->setVisible(!problem_->text().isEmpty());
+    QStringList warnings;
+    if (index_ < document_.pipeline().lastStage()) {
+        for (const std::string& warning : document_.pipeline().warningsAt(index_ + 1)) {
+            warnings << capitalised(withoutFlags(warning)) + '.';
+        }
+    }
+    warning_->setText(warnings.join('\n'));
+    warning_->setVisible(!warnings.isEmpty());
 }
 
 bool StepCard::shows(const Parameter& parameter) const {
+    if (parameter.kind == Parameter::Kind::Stage) {  // The first step has only the input to take.
+        return index_ > 0 || step_.value(parameter.name) != Value();
+    }
     return step_.uses(parameter) && (!parameter.advanced || more_->isChecked());
 }
 
@@ -215,7 +237,7 @@ void StepCard::retire() {
 
 void StepCard::showStencil() {
     try {
-        const std::optional<Grid> stencil = stencilOf(step_, document_.inputOf(index_));
+        const std::optional<Grid> stencil = stencilOf(step_, document_.inputOf(index_).info());
         if (!stencil) {
             throw Error("with these values the step has no stencil");
         }
@@ -226,14 +248,12 @@ void StepCard::showStencil() {
 }
 
 void StepCard::takeRegion() {
-    const std::optional<Region> box = document_.roi().box;
+    const std::optional<Region> box = document_.roi().boxOn(document_.inputOf(index_).info());
     if (!box) {
         return;
     }
-    std::vector<Step> steps = document_.steps();
-    setRegion(steps[index_], *box);
-    document_.setSteps(steps, "Take Region");
-    document_.showStage(steps.size());
+    document_.changeRecipe("Take Region", [&](Recipe& recipe) { setRegion(recipe.step(index_), *box); });
+    document_.showStage(document_.steps().size());
 }
 
 void StepCard::mousePressEvent(QMouseEvent* event) {

@@ -49,7 +49,7 @@ private:
     QLayout* createHeader();
     QWidget* createBody();
     ParameterControl::Binding bindingOf(const Parameter& parameter);
-    void commit(const Parameter& parameter, const Value& value);
+    void change(const Parameter& parameter, const std::function<Step()>& changed);
     void refuse(const Error& error);
     bool shows(const Parameter& parameter) const;
     void syncHistogram();
@@ -71,6 +71,7 @@ private:
     QPushButton* fromRegion_ = nullptr;
     QToolButton* more_ = nullptr;
     QLabel* problem_ = nullptr;
+    QLabel* warning_ = nullptr;
     QString refusal_;                  ///< Why the last value typed was not taken. It shows until the step changes.
     std::optional<QPoint> pressedAt_;  ///< Unset for the moves that a button passes on when the pointer slides off it.
     bool dragging_ = false;

@@ -26,7 +26,7 @@ std::pair<QRgb, double> appearanceOf(double level, const ChannelStyle& style, co
     const bool diverging = style.map == ColourMap::Diverging;
     const double clamped = std::min(1.0, std::max(0.0, level));  // NaN gives 0.
     const double strength = diverging ? std::abs(2 * clamped - 1) : clamped;
-    const auto colourAt = [&](double at) { return tableOf(style.map)[qRound(255 * at)]; };
+    const auto colourAt = [table = style.colours()](double at) { return table[qRound(255 * at)]; };
     if (rendering.mode == RenderMode::Maximum) {
         return {colourAt(clamped), diverging ? strength : std::min(1.0, 8 * strength)};
     }

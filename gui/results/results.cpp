@@ -15,7 +15,9 @@ std::string outlineOf(const Document& document, std::size_t stage) {
         outline += step.enabled ? step.operation().name : "";
         for (const Parameter& parameter : step.operation().parameters) {
             const auto* choice = std::get_if<std::string>(&step.value(parameter.name));
-            outline += choice != nullptr ? *choice : "";
+            outline += choice != nullptr                          ? *choice
+                       : parameter.kind == Parameter::Kind::Stage ? formatValue(step.value(parameter.name))
+                                                                  : "";
         }
     }
     return outline;

@@ -141,15 +141,15 @@ std::vector<Survey::Chore> Survey::chores() const {
     for (std::size_t index = 0; index < document_.steps().size() && index <= document_.pipeline().lastStage();
          ++index) {
         if (takesIntensity(document_.steps()[index])) {
-            addStatistics(document_.pipeline().upTo(index));
+            addStatistics(document_.inputOf(index));
         }
         if (const Step& step = document_.steps()[index]; step.enabled && step.operation().find) {
             all.push_back(findingsChore(index));
         }
     }
     addStatistics(document_.shown());
-    if (objectsWanted_ && document_.showsOverlay()) {
-        all.push_back(objectsChore());
+    if (const auto& measurement = document_.measurement(); measurement && objectsWanted_) {
+        all.push_back(objectsChore(*measurement));
     }
     if (!wantedVolumeKey().empty()) {
         all.insert(samplesFirst() ? all.begin() : all.end(), volumeChore());
@@ -173,13 +173,13 @@ Survey::Chore Survey::statisticsChore(const Pipeline& pipeline, Frame frame) con
 }
 
 std::string Survey::findingsKey(std::size_t index) const {
-    const Pipeline input = document_.pipeline().upTo(index);
+    const Pipeline input = document_.inputOf(index);
     return "findings " + frameKey(input, chosenFrame(input.info(), document_.view())) + document_.steps()[index].text();
 }
 
 Survey::Chore Survey::findingsChore(std::size_t index) const {
     const std::string key = findingsKey(index);
-    const Pipeline input = document_.pipeline().upTo(index);
+    const Pipeline input = document_.inputOf(index);
     return {key, [key, input, step = document_.steps()[index], frame = chosenFrame(input.info(), document_.view())](
                      Engine& engine, const Progress& progress) {
                 return [key, found = engine.findings(input, step, frame, progress)](Survey& survey) {
@@ -234,18 +234,17 @@ Survey::Chore Survey::volumeChore() const {
 }
 
 std::string Survey::wantedObjectsKey() const {
-    const Pipeline& shown = document_.shown();
-    return "objects " + frameKey(shown, chosenFrame(shown.info(), document_.view())) + document_.before().key();
+    const Frame frame = chosenFrame(document_.shown().info(), document_.view());
+    const std::optional<ObjectMeasurement>& measurement = document_.measurement();
+    return measurement ? measurement->key() + keyOf({frame.channel, frame.time, 0}) : "";
 }
 
-Survey::Chore Survey::objectsChore() const {
+Survey::Chore Survey::objectsChore(const ObjectMeasurement& measurement) const {
     const std::string key = wantedObjectsKey();
-    const Pipeline& shown = document_.shown();
-
-    return {key, [key, shown, intensity = intensityStage(document_),
-                  frame = chosenFrame(shown.info(), document_.view())](Engine& engine, const Progress& progress) {
-                return [key, objects = std::make_shared<ObjectTable>(
-                                 engine.objects(shown, frame, intensity, progress))](Survey& survey) {
+    return {key, [key, measurement, frame = chosenFrame(document_.shown().info(), document_.view())](
+                     Engine& engine, const Progress& progress) {
+                return [key, objects = std::make_shared<Table>(measurement.ofFrame(engine, frame, progress))](
+                           Survey& survey) {
                     survey.objects_ = objects;
                     survey.objectsKey_ = key;
                 };
@@ -258,7 +257,7 @@ std::string Survey::selectionKey() const {
     if (selection.region) {
         key += keyOf(selection.region->start) + keyOf(selection.region->size) + (selection.ellipsoid ? "round" : "box");
     }
-    return selection.mask ? key + " mask " + std::to_string(selection.mask->serial()) : key;
+    return selection.mask ? key + " mask " + document_.maskKey() : key;
 }
 
 void Survey::measureSelection() {

@@ -42,9 +42,9 @@ public:
     const DisplayVolumePtr& volume() const { return volume_; }
     bool volumeIsCurrent() const { return volumeKey_ == wantedVolumeKey(); }
 
-    /// The objects of a mask or label result, with their intensities in the stage before.
+    /// The objects of a mask or label result, as the document measures them.
     void setObjectsWanted(bool wanted);
-    const std::shared_ptr<const ObjectTable>& objects() const { return objects_; }
+    const std::shared_ptr<const Table>& objects() const { return objects_; }
     bool objectsAreCurrent() const { return objects_ && objectsKey_ == wantedObjectsKey(); }
 
     bool settled() const { return !resting_.isActive() && !line_.busy() && !probe_.busy() && !nextChore(); }
@@ -74,7 +74,7 @@ private:
     Chore statisticsChore(const Pipeline& pipeline, Frame frame) const;
     Chore findingsChore(std::size_t index) const;
     Chore volumeChore() const;
-    Chore objectsChore() const;
+    Chore objectsChore(const ObjectMeasurement& measurement) const;
     void measureSelection();
     std::string selectionKey() const;
     std::string findingsKey(std::size_t index) const;
@@ -100,7 +100,7 @@ private:
     std::string statisticsKey_;
     DisplayVolumePtr volume_;
     std::string volumeKey_;
-    std::shared_ptr<const ObjectTable> objects_;
+    std::shared_ptr<const Table> objects_;
     std::string objectsKey_;
 };
 

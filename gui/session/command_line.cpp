@@ -4,6 +4,7 @@
 #include <QStringList>
 #include <algorithm>
 
+#include "compute/image/content.h"
 #include "compute/image/text.h"
 #include "gui/display/wording.h"
 #include "gui/session/exporting.h"
@@ -31,6 +32,9 @@ QStringList readingFlags(const Source& source) {
     if (options.unit) {
         words << "--unit" << (options.unit == Unit::None ? "pixel" : qt(nameOf(*options.unit)));
     }
+    if (options.timeStep) {
+        words << "--time-step" << qt(formatNumber(*options.timeStep));
+    }
     if (!options.axes.empty()) {
         words << "--axes" << qt(options.axes);
     }
@@ -46,15 +50,16 @@ QStringList readingFlags(const Source& source) {
 }  // namespace
 
 QString commandLineOf(const Document& document) {
-    Document active(document.state());  // Removing steps from a document renumbers the operands that follow them.
-    for (std::size_t index = active.steps().size(); index-- > 0;) {
-        if (!active.steps()[index].enabled) {
-            active.removeStep(index);
-        }
-    }
+    const Recipe active = document.recipe().inEffect();
     QStringList words{"voxlens-cli", "run"};
     std::ranges::transform(document.source().inputs, std::back_inserter(words), qtPath);
     words << readingFlags(document.source());
+    if (active.content) {
+        words << "--content" << qt(nameOf(*active.content));
+    }
+    if (active.align != Align::Auto) {
+        words << "--align" << qt(nameOf(active.align));
+    }
     for (const Step& step : active.steps()) {
         words << "--step" << qt(step.text());
     }

@@ -7,34 +7,25 @@
 #include <optional>
 
 #include "compute/image/text.h"
-#include "compute/pipeline/recipe.h"
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
 #include "gui/render/isosurface.h"
-#include "io/batch.h"
-#include "io/image_hash.h"
 
 namespace voxlens::gui {
 namespace {
-
-std::vector<std::string> writeResult(Engine& engine, const ImagePtr& input, const std::vector<Step>& steps,
-                                     const std::filesystem::path& path, WriteOptions options,
-                                     const Progress& progress) {
-    const InputHash hash(input);
-    const Pipeline pipeline(hash.image(), steps);
-    options.provenance = {VOXLENS_VERSION, formatRecipe(steps, false), {}};
-    options.inputHash = &hash;
-    return writeImage(*engine.imageOf(pipeline), path, options, progress);
-}
 
 Notice batchNotice(const std::vector<BatchItem>& items, const QString& folder) {
     QStringList failures;
     QStringList warnings;
     for (const BatchItem& item : items) {
-        if (!item.failure.empty()) {
-            failures << qt(item.failure);
+        try {
+            if (item.failure) {
+                std::rethrow_exception(item.failure);
+            }
+        } catch (const std::exception& error) {
+            failures << withoutFlags(item.about(error.what()));
         }
-        std::ranges::transform(item.warnings, std::back_inserter(warnings), qt);
+        std::ranges::transform(item.warnings, std::back_inserter(warnings), withoutFlags);
     }
     warnings.removeDuplicates();
     const QString summary = QString("Saved %1 of %2 results in %3")
@@ -47,26 +38,12 @@ Notice batchNotice(const std::vector<BatchItem>& items, const QString& folder) {
     return {level, (QStringList(summary) + failures + warnings).join('\n')};
 }
 
-std::string statisticsRow(Frame frame, const Statistics& statistics) {
-    std::vector<std::string> cells{std::to_string(frame.channel), std::to_string(frame.time),
-                                   std::to_string(statistics.count), std::to_string(statistics.nanCount)};
-    for (const double value : {statistics.min, statistics.max, statistics.mean, statistics.deviation}) {
-        cells.push_back(statistics.count > 0 ? formatNumber(value) : "");
-    }
-    for (const Index3& voxel : {statistics.minAt, statistics.maxAt}) {
-        for (const std::int64_t index : voxel) {
-            cells.push_back(statistics.count > 0 ? std::to_string(index) : "");
-        }
-    }
-    return joined(cells, ",") + '\n';
-}
-
 }  // namespace
 
 Notice savedNotice(const QString& path, const std::vector<std::string>& warnings) {
     const QString text = "Saved " + QDir::toNativeSeparators(path);
     return warnings.empty() ? Notice{Notice::Level::Done, text}
-                            : Notice{Notice::Level::Warning, text + '\n' + qt(joined(warnings, "\n"))};
+                            : Notice{Notice::Level::Warning, text + '\n' + withoutFlags(joined(warnings, "\n"))};
 }
 
 QString usualExtension(const ImageInfo& info) {
@@ -89,28 +66,30 @@ void Exporting::exportResult(const ExportRequest& request) {
     session_.tasks().write(
         "Exporting " + file.fileName(), [=, this](Engine& engine, const Progress& progress) -> Delivery {
             try {
-                return announce(request.path, writeResult(engine, request.image, request.steps, pathOf(request.path),
-                                                          options, progress));
+                std::vector<std::string> warnings;
+                voxlens::exportResult([&]() -> Engine& { return engine; }, request.image, request.recipe,
+                                      pathOf(request.path), options, collectInto(warnings), progress);
+                return announce(request.path, warnings);
             } catch (const ValuesDoNotFit& error) {
                 return [this, request, message = QString(error.what())] { emit valuesDoNotFit(request, message); };
             }
         });
 }
 
-void Exporting::exportBatch(const std::vector<Step>& steps, const BatchRequest& request) {
-    const ReadOptions reading{.residentBytes = session_.residentLimit()};
-    const WriteOptions writing = writeOptions(request.overwrite, request.scaleToFit);
+void Exporting::exportBatch(const Edits& edits, const BatchRequest& request) {
+    Batch batch{request.corrected ? edits.source : Source(),
+                edits.recipe,
+                pathOf(request.folder),
+                resultSuffix,
+                request.extension.toStdString(),
+                writeOptions(request.overwrite, request.scaleToFit)};
+    batch.source.options.residentBytes = session_.residentLimit();
+    batch.source.inputs.clear();
+    std::ranges::transform(request.inputs, std::back_inserter(batch.source.inputs), pathOf);
     session_.tasks().write("Running the batch", [=, this](Engine& engine, const Progress& progress) {
-        const auto work = [&](const BatchItem& item, const Progress& share) {
-            OpenedImage opened = readImage({item.input}, reading, share.part(0, 0.3));
-            const auto lost = writeResult(engine, opened.image, steps, item.output, writing, share.part(0.3, 1));
-            opened.warnings.insert(opened.warnings.end(), lost.begin(), lost.end());
-            return opened.warnings;
-        };
-        std::vector<std::filesystem::path> inputs;
-        std::ranges::transform(request.inputs, std::back_inserter(inputs), pathOf);
-        const std::vector<BatchItem> items =
-            runBatch(inputs, pathOf(request.folder), request.extension.toStdString(), work, progress, resultSuffix);
+        std::vector<BatchItem> items;
+        runBatch([&]() -> Engine& { return engine; }, batch, [&](const BatchItem& item) { items.push_back(item); },
+                 progress);
         return [this, notice = batchNotice(items, request.folder)] { emit session_.noticed(notice); };
     });
 }
@@ -136,33 +115,28 @@ void Exporting::exportSurface(const Document& document, const QString& path) {
 }
 
 void Exporting::exportStatistics(const Document& document, const QString& path) {
-    session_.tasks().write(
-        "Exporting the statistics", [this, path, pipeline = document.shown(), selection = document.selection()](
-                                        Engine& engine, const Progress& progress) {
-            std::string table = "channel,time,count,nan_count,min,max,mean,std,min_x,min_y,min_z,max_x,max_y,max_z\n";
-            const std::vector<Frame> frames = pipeline.info().frames();
-            for (std::size_t index = 0; index < frames.size(); ++index) {
-                const Progress part = progress.share(index, frames.size());
-                table += statisticsRow(frames[index], engine.statistics(pipeline, frames[index], selection, part));
-            }
-            writeWholeFile(path, QByteArray::fromStdString(table));
-            return announce(path);
-        });
+    exportTable("Exporting the statistics", path,
+                [pipeline = document.shown(), selection = document.selection(), source = document.source(),
+                 remarks = document.maskRemarks()](Engine& engine, const Warn& warn, const Progress& progress) {
+                    std::ranges::for_each(remarks, warn);
+                    return statisticsTable(engine, pipeline, selection, source, progress);
+                });
 }
 
 void Exporting::exportObjects(const Document& document, const QString& path) {
-    session_.tasks().write("Exporting the objects",
-                           [this, path, pipeline = document.shown(), intensity = intensityStage(document)](
-                               Engine& engine, const Progress& progress) {
-                               const std::vector<Frame> frames = pipeline.info().frames();
-                               std::vector<ObjectTable> tables;
-                               for (std::size_t index = 0; index < frames.size(); ++index) {
-                                   const Progress part = progress.share(index, frames.size());
-                                   tables.push_back(engine.objects(pipeline, frames[index], intensity, part));
-                               }
-                               writeWholeFile(path, QByteArray::fromStdString(formatCsv(tables)));
-                               return announce(path);
-                           });
+    exportTable("Exporting the objects", path,
+                [measurement = ObjectMeasurement(document.shown(), document.recipe()), source = document.source()](
+                    Engine& engine, const Warn& warn, const Progress& progress) {
+                    return measurement.ofAllFrames(engine, source, warn, progress);
+                });
+}
+
+void Exporting::exportTable(const QString& title, const QString& path, const TableMaker& make) {
+    session_.tasks().write(title, [=, this](Engine& engine, const Progress& progress) {
+        std::vector<std::string> warnings;
+        writeWholeFile(path, QByteArray::fromStdString(formatCsv(make(engine, collectInto(warnings), progress))));
+        return announce(path, warnings);
+    });
 }
 
 }  // namespace voxlens::gui

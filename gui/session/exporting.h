@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "gui/session/session.h"
-#include "io/image_writer.h"
+#include "workflow/batch.h"
 
 namespace voxlens::gui {
 
 struct ExportRequest {
     ImagePtr image;
-    std::vector<Step> steps;
+    Recipe recipe;
     QString path;
     bool scaleToFit = false;
 };
@@ -24,6 +24,7 @@ struct BatchRequest {
     QString extension;
     bool overwrite = false;
     bool scaleToFit = false;
+    bool corrected = false;  ///< Each input is read as the document's was.
 };
 
 /// Writes what the current document gives to files, in the background. The outcome comes as a notice.
@@ -38,7 +39,7 @@ public:
     void exportResult(const ExportRequest& request);
 
     /// Runs the steps on each input. One that fails does not stop the rest.
-    void exportBatch(const std::vector<Step>& steps, const BatchRequest& request);
+    void exportBatch(const Edits& edits, const BatchRequest& request);
 
     /// The isosurface of the shown stage at full resolution, or the surface of a mask or of labels.
     void exportSurface(const Document& document, const QString& path);
@@ -53,6 +54,9 @@ signals:
     void valuesDoNotFit(const voxlens::gui::ExportRequest& request, const QString& message);
 
 private:
+    using TableMaker = std::function<Table(Engine&, const Warn&, const Progress&)>;
+
+    void exportTable(const QString& title, const QString& path, const TableMaker& make);
     WriteOptions writeOptions(bool overwrite, bool scaleToFit) const;
     Delivery announce(const QString& path, const std::vector<std::string>& warnings = {});
 
@@ -60,9 +64,6 @@ private:
 };
 
 Notice savedNotice(const QString& path, const std::vector<std::string>& warnings = {});
-
-/// What follows an input's name in that of its result.
-inline constexpr const char* resultSuffix = "-result";
 
 /// The extension of a format that keeps all of such an image.
 QString usualExtension(const ImageInfo& info);

@@ -7,10 +7,10 @@
 #include <filesystem>
 #include <memory>
 
-#include "compute/image/text.h"
-#include "compute/pipeline/recipe.h"
+#include "compute/pipeline/recipe_json.h"
 #include "gui/display/wording.h"
 #include "gui/session/workspace.h"
+#include "workflow/recipe_reader.h"
 
 namespace voxlens::gui {
 namespace {
@@ -24,11 +24,11 @@ std::string recipeTextAt(const QString& path) {
     return shipped ? readTextFile(path, recipeByteLimit) : readRecipeText(pathOf(path));
 }
 
-std::vector<Step> stepsOfRecipe(const QString& name, const std::string& recipe) {
+Recipe recipeFrom(const QString& path, const std::string& text, const RecipeReader& reader) {
     try {
-        return parseRecipe(recipe, readParameterImage);
+        return reader.parse(text, RecipeReader::besideOf(pathOf(path).parent_path()));
     } catch (const Error& error) {
-        throw Error(name.toStdString() + ": " + error.what());
+        throw Error(path.toStdString() + ": " + error.what());
     }
 }
 
@@ -47,7 +47,9 @@ void Opening::openFiles(const QStringList& paths) {
 void Opening::replayOrOpen(const QString& path) {
     session_.tasks().read("Reading " + fileNameOf(path), [this, path](const Progress& /*progress*/) -> Delivery {
         try {
-            return [this, path, recipe = recipeTextAt(path)] { replay(fileNameOf(path), [recipe] { return recipe; }); };
+            return [this, path, recipe = recipeTextAt(path)] {
+                replay(session_.current(), path, [recipe] { return recipe; });
+            };
         } catch (const Error&) {
             return [this, path] { openFiles({path}); };
         }
@@ -78,17 +80,18 @@ void Opening::openImage(OpenRequest request) {
     request.source.options.residentBytes = session_.residentLimit();
     const QString title = "Opening " + fileNameOf(qtPath(request.source.inputs.front()));
     session_.tasks().read(title, [this, request](const Progress& progress) -> Delivery {
-        std::vector<Step> steps;
-        if (!request.recipe.isEmpty()) {
-            steps = stepsOfRecipe(request.recipe, recipeTextAt(request.recipe));
-        }
-        for (const std::string& text : request.steps) {
-            steps.push_back(Step::parse(text, readParameterImage));
-        }
+        std::vector<std::string> warnings;
+        const RecipeReader reader(request.source.options.residentBytes, collectInto(warnings));
+        Recipe recipe =
+            request.recipe.isEmpty() ? Recipe() : recipeFrom(request.recipe, recipeTextAt(request.recipe), reader);
+        reader.addSteps(recipe, request.steps);
+        recipe.content = request.content ? request.content : recipe.content;
+        recipe.align = request.align.value_or(recipe.align);
+        identifySecondImages(recipe, Hashing::All, collectInto(warnings), progress.part(0, 0));
         try {
-            return [this, source = request.source.absolute(), image = request.source.read(progress), steps] {
-                adopt(source, image, steps);
-            };
+            OpenedImage image = request.source.open(recipe, Patience::Glance, progress);
+            image.warnings.insert(image.warnings.end(), warnings.begin(), warnings.end());
+            return [this, source = request.source.absolute(), image, recipe] { adopt(source, image, recipe); };
         } catch (const PartNeeded& need) {
             return [this, request, parts = need.parts()] { emit partNeeded(request, parts); };
         } catch (const RawLayoutNeeded& need) {
@@ -99,7 +102,7 @@ void Opening::openImage(OpenRequest request) {
             }
             const auto openEach = [this, request] {
                 for (const std::filesystem::path& input : request.source.inputs) {
-                    openImage({{{input}}, request.recipe, request.steps});
+                    openImage({{{input}}, request.recipe, request.steps, request.content, request.align});
                 }
             };
             return [this, notice = Notice{Notice::Level::Error, error.what(), "Open Separately", openEach}] {
@@ -109,22 +112,26 @@ void Opening::openImage(OpenRequest request) {
     });
 }
 
-void Opening::adopt(const Source& source, const OpenedImage& image, const std::vector<Step>& steps) {
+void Opening::adopt(const Source& source, const OpenedImage& image, const Recipe& recipe) {
     const QPointer<Document> earlier = session_.current();
-    session_.add({qt(image.name), {source, image.image, steps}});
+    session_.add({qt(image.name), {source, image.image, recipe}});
     emit opened();
     if (source.inputs.size() == 1 && !source.isSample()) {
         emit pathOpened(qtPath(source.inputs.front()));
     }
-    if (!image.warnings.empty()) {
-        emit session_.noticed({Notice::Level::Warning, qt(joined(image.warnings, "\n"))});
-    }
+    session_.tasks().warn(image.warnings);
     if (image.provenance && earlier) {
-        const auto replayOnEarlier = [this, earlier, name = qt(image.name), recipe = image.provenance->recipe] {
+        const auto replayOnEarlier = [this, earlier, name = earlier->name(), path = qtPath(source.inputs.front()),
+                                      text = image.provenance->recipe] {
+            if (!earlier) {
+                emit session_.noticed(
+                    {Notice::Level::Error, name + " has been closed; open it again, then use Recipe > Load"});
+                return;
+            }
             const auto& documents = session_.documents();
             const auto found = std::ranges::find(documents, earlier.data(), &std::unique_ptr<Document>::get);
             session_.setCurrent(static_cast<int>(found - documents.begin()));
-            replay(name, [recipe] { return recipe; });
+            replay(earlier, path, [text] { return text; });
         };
         emit session_.noticed({Notice::Level::Offer, qt(image.name) + " holds the recipe that made it.",
                                "Replay on " + earlier->name(), replayOnEarlier});
@@ -140,6 +147,7 @@ void Opening::openWorkspace(const QString& path) {
                                       session_.add(state);
                                   }
                                   session_.setCurrent(first + std::clamp(workspace.current, 0, 1 << 20));
+                                  session_.tasks().warn(workspace.warnings);
                                   if (!workspace.problems.isEmpty()) {
                                       emit session_.noticed({Notice::Level::Error, workspace.problems.join('\n')});
                                   }
@@ -148,51 +156,67 @@ void Opening::openWorkspace(const QString& path) {
 }
 
 void Opening::applyRecipe(const QString& path) {
-    replay(fileNameOf(path), [path] { return recipeTextAt(path); });
+    replay(session_.current(), path, [path] { return recipeTextAt(path); });
 }
 
-void Opening::replay(const QString& title, const std::function<std::string()>& recipe) {
-    const QPointer<Document> document = session_.current();
-    if (!document) {
-        emit session_.noticed({Notice::Level::Error, title + " is a recipe; open an image to apply it to first"});
+void Opening::replay(Document* document, const QString& path, const std::function<std::string()>& text) {
+    if (document == nullptr) {
+        emit session_.noticed(
+            {Notice::Level::Error, fileNameOf(path) + " is a recipe; open an image to apply it to first"});
         return;
     }
-    session_.tasks().read("Reading " + title, [document, title, recipe](const Progress& /*progress*/) {
-        return [document, steps = stepsOfRecipe(title, recipe())] {
-            if (document) {
-                document->setSteps(steps, "Apply Recipe");
-            }
-        };
-    });
+    session_.tasks().read(
+        "Reading " + fileNameOf(path),
+        [this, target = QPointer(document), edits = document->state().edits, path, text](const Progress& progress) {
+            std::vector<std::string> warnings;
+            Recipe recipe = recipeFrom(path, text(), {edits.source.options.residentBytes, collectInto(warnings)});
+            identifySecondImages(recipe, Hashing::All, collectInto(warnings), progress.part(0, 0.2));
+            recipe.content = recipe.content ? recipe.content : edits.recipe.content;
+            const ImagePtr image = recipe.content == edits.recipe.content
+                                       ? nullptr
+                                       : edits.source.open(recipe, Patience::Glance, progress.part(0.2, 1)).image;
+            return [this, target, image, recipe, warnings] {
+                if (target) {
+                    target->replaceImage(target->source(), image ? image : target->image(), recipe, "Apply Recipe");
+                    session_.tasks().warn(warnings);
+                }
+            };
+        });
 }
 
 void Opening::applyMask(const QString& path) {
-    session_.tasks().read("Reading " + fileNameOf(path), [document = QPointer(session_.current()), path,
-                                                          limit = session_.residentLimit()](const Progress& progress) {
-        return [document, path, mask = readImage({pathOf(path)}, {.residentBytes = limit}, progress).image] {
-            if (!document) {
-                return;
-            }
-            if (const Index3& size = document->shown().info().size; mask->info().size != size) {
-                throw Error(QString("%1: the mask is %2, but the image is %3")
-                                .arg(path, sizeText(mask->info().size), sizeText(size))
-                                .toStdString());
-            }
-            Roi roi = document->roi();
-            roi.maskPath = pathOf(path).string();
-            roi.mask = mask;
-            document->setRoi(roi, "Load Mask");
-        };
-    });
+    const QPointer<Document> document = session_.current();
+    session_.tasks().read(
+        "Reading " + fileNameOf(path), [this, document, path, source = document->source()](const Progress& progress) {
+            return [this, document, path, opened = source.openCompanion(pathOf(path), progress)] {
+                if (!document) {
+                    return;
+                }
+                Roi roi = document->roi();
+                roi.mask = {.path = std::filesystem::absolute(pathOf(path)).string(), .image = opened.image};
+                maskFor(document->shown(), *roi.mask);  // Refuses one that cannot be lined up.
+                document->setRoi(roi, "Load Mask");
+                session_.tasks().warn(opened.warnings);
+            };
+        });
 }
 
-void Opening::reread(Document& document, const ReadOptions& options) {
+void Opening::correct(Document& document, const ReadOptions& options, std::optional<Content> content, Align align) {
     Source source = document.source();
     source.options = options;
-    session_.tasks().read("Reading the image again", [target = QPointer(&document), source](const Progress& progress) {
-        return [target, source, image = source.read(progress).image] {
+    if (source == document.source() && content == document.recipe().content) {
+        document.changeRecipe("Correct Image", [&](Recipe& recipe) { recipe.align = align; });
+        return;
+    }
+    session_.tasks().read("Reading the image again", [=, target = QPointer(&document)](const Progress& progress) {
+        Recipe declaration;
+        declaration.content = content;
+        return [=, image = source.open(declaration, Patience::Glance, progress).image] {
             if (target) {
-                target->replaceImage(source, image);
+                Recipe recipe = target->recipe();
+                recipe.content = content;
+                recipe.align = align;
+                target->replaceImage(source, image, recipe, "Correct Image");
             }
         };
     });

@@ -16,6 +16,8 @@ struct OpenRequest {
     Source source;
     QString recipe{};
     std::vector<std::string> steps{};
+    std::optional<Content> content{};
+    std::optional<Align> align{};
 };
 
 /// Reads images, recipes, masks and workspaces into the session, in the background. A failure changes nothing.
@@ -41,8 +43,8 @@ public:
     /// Restricts the current document's statistics to a mask.
     void applyMask(const QString& path);
 
-    /// Reads a document's image again, in another way.
-    void reread(Document& document, const ReadOptions& options);
+    /// Takes corrections to a document's file, reading it again if need be.
+    void correct(Document& document, const ReadOptions& options, std::optional<Content> content, Align align);
 
 signals:
     void opened();
@@ -51,8 +53,10 @@ signals:
     void layoutNeeded(const voxlens::gui::OpenRequest& request, const voxlens::RawLayout& guess);
 
 private:
-    void adopt(const Source& source, const OpenedImage& image, const std::vector<Step>& steps);
-    void replay(const QString& title, const std::function<std::string()>& recipe);
+    void adopt(const Source& source, const OpenedImage& image, const Recipe& recipe);
+
+    /// `path` is where `text` comes from.
+    void replay(Document* document, const QString& path, const std::function<std::string()>& text);
 
     Session& session_;
 };

@@ -19,6 +19,9 @@ Session::Session(const EngineOptions& options)
     connect(&tasks_, &Tasks::failed, this, [this](const QString& message) {
         emit noticed({Notice::Level::Error, message});
     });
+    connect(&tasks_, &Tasks::warned, this, [this](const QString& message) {
+        emit noticed({Notice::Level::Warning, message});
+    });
     askForDevice();
 }
 

@@ -5,7 +5,7 @@
 #include <QFileInfo>
 #include <QJsonDocument>
 
-#include "gui/document/source.h"
+#include "gui/document/files.h"
 
 namespace voxlens::gui {
 

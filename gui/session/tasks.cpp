@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "gui/display/wording.h"
+
 namespace voxlens::gui {
 namespace {
 
@@ -56,6 +58,14 @@ void Tasks::write(const QString& title, JobLine::Work work) {
     worker_.submit(Worker::Lane::Export, {run, fail, listenerFor(task)});
 }
 
+void Tasks::warn(const std::vector<std::string>& warnings) {
+    QStringList lines;
+    std::ranges::transform(warnings, std::back_inserter(lines), withoutFlags);
+    if (!lines.isEmpty()) {
+        emit warned(lines.join('\n'));
+    }
+}
+
 Tasks::Task* Tasks::foremost() const {
     const auto found = std::ranges::min_element(
         running_, {}, [](const auto& task) { return std::pair(task->cancelled.load(), task->writes); });
@@ -77,7 +87,7 @@ void Tasks::finish(const std::shared_ptr<Task>& task, const Delivery& delivery) 
         delivery();
     } catch (const std::exception& error) {
         if (!task->cancelled) {
-            emit failed(error.what());
+            emit failed(withoutFlags(error.what()));
         }
     }
     std::erase(running_, task);

@@ -42,7 +42,11 @@ public:
     /// The task to show and to cancel: the oldest that reads, else the one that is writing. Null while none runs.
     Task* foremost() const;
 
+    /// Tells the user what a job has found, if anything.
+    void warn(const std::vector<std::string>& warnings);
+
 signals:
+    void warned(const QString& message);
     void changed();
     void failed(const QString& message);
 

@@ -5,10 +5,12 @@
 #include <QByteArray>
 #include <algorithm>
 #include <filesystem>
+#include <numeric>
 #include <optional>
 
-#include "compute/pipeline/recipe.h"
+#include "compute/pipeline/recipe_json.h"
 #include "gui/display/wording.h"
+#include "workflow/recipe_reader.h"
 
 namespace voxlens {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, start, size)
@@ -80,6 +82,7 @@ Json storedSource(const Source& source, const fs::path& folder) {
     storeOptional(json, "channel", source.channel);
     storeOptional(json, "time", source.time);
     storeOptional(json, "spacing", options.spacing);
+    storeOptional(json, "timeStep", options.timeStep);
     if (options.unit) {
         json["unit"] = nameOf(*options.unit);
     }
@@ -102,6 +105,7 @@ Source loadedSource(const Json& json, const fs::path& folder) {
     loadOptional(json, "channel", source.channel);
     loadOptional(json, "time", source.time);
     loadOptional(json, "spacing", options.spacing);
+    loadOptional(json, "timeStep", options.timeStep);
     if (json.contains("unit")) {
         options.unit = unitNamed(json.at("unit").get<std::string>());
     }
@@ -116,19 +120,52 @@ Source loadedSource(const Json& json, const fs::path& folder) {
     return source;
 }
 
+/// The box in terms of a stage, which is how its grid is found again.
+void storeRegion(Json& json, const Edits& edits) {
+    const Roi& roi = edits.roi;
+    if (!roi.box) {
+        return;
+    }
+    std::optional<StepError> ignored;
+    const Pipeline pipeline(edits.image, edits.recipe, ignored);
+    if (const std::optional<std::size_t> stage = roi.stageIn(pipeline)) {
+        const ImageInfo& info = pipeline.upTo(*stage).info();
+        json["region"] = {{"box", roi.boxOn(info).value_or(Region())},
+                          {"drawnOn", info.size},
+                          {"stage", *stage},
+                          {"ellipsoid", roi.ellipsoid}};
+    }
+}
+
+/// Version 1 has no stage, and applied the box to whatever stage of that size was on show.
+void loadRegion(const Json& region, DocumentState& state) {
+    std::optional<StepError> ignored;
+    const Pipeline pipeline(state.edits.image, state.edits.recipe, ignored);
+    const Index3 size = region.at("drawnOn");
+    const Region box = region.at("box").get<Region>().intersected(Region::whole(size));
+    std::vector<std::size_t> stages(pipeline.lastStage() + 2);
+    std::iota(stages.begin() + 1, stages.end(), 0);
+    stages.front() = region.value("stage", state.stage.value_or(pipeline.lastStage()));
+    const auto found =
+        std::ranges::find(stages, size, [&](std::size_t stage) { return pipeline.upTo(stage).info().size; });
+    if (found != stages.end() && !box.empty()) {
+        state.edits.roi.redraw(pipeline.upTo(*found).info(), box);
+        state.edits.roi.ellipsoid = region.at("ellipsoid");
+    }
+}
+
 Json storedDocument(const DocumentState& state, const fs::path& folder) {
+    Recipe recipe = state.edits.recipe;
+    recipe.changeOperands([&](Operand& operand) { operand.path = storedPath(operand.path, folder); });
     Json json{{"source", storedSource(state.edits.source, folder)},
-              {"recipe", Json::parse(formatRecipe(state.edits.steps))},
+              {"recipe", Json::parse(formatRecipe(recipe))},
               {"rendering", state.rendering}};
     storeOptional(json, "stage", state.stage);
     storeOptional(json, "view", state.view);
     storeOptional(json, "ruler", state.view ? state.view->ruler : std::nullopt);
-    const Roi& roi = state.edits.roi;
-    if (roi.box) {
-        json["region"] = {{"box", *roi.box}, {"drawnOn", roi.drawnOn}, {"ellipsoid", roi.ellipsoid}};
-    }
-    if (roi.mask) {
-        json["mask"] = storedPath(roi.maskPath, folder);
+    storeRegion(json, state.edits);
+    if (const std::optional<Operand>& mask = state.edits.roi.mask) {
+        json["mask"] = storedPath(mask->path, folder);
     }
     for (const auto& [channel, memory] : state.contrasts) {
         json["contrasts"].push_back({{"channel", channel}, {"known", memory.known()}});
@@ -148,37 +185,46 @@ Rendering loadedRendering(const Json& json) {
     return rendering;
 }
 
-DocumentState loadedDocument(const Json& json, const fs::path& folder, std::int64_t residentBytes,
-                             const Progress& progress, QStringList& problems) {
+/// A file may have moved with the workspace. Version 1 kept a relative path as it was typed, in a folder now unknown.
+RecipeReader::Search secondImageSearch(int version, const fs::path& folder, const Source& source) {
+    return [=](const fs::path& named) {
+        std::vector places{folder / named, folder / named.filename()};
+        if (version == 1) {
+            places.insert(places.begin(), named);
+            places.push_back(source.inputs.front().parent_path() / named);
+        }
+        return places;
+    };
+}
+
+DocumentState loadedDocument(const Json& json, int version, const fs::path& folder, std::int64_t residentBytes,
+                             const Progress& progress, Workspace& workspace) {
     Source source = loadedSource(json.at("source"), folder);
     source.options.residentBytes = residentBytes;
-    const OpenedImage opened = source.read(progress);
-    const auto readOperand = [&](const fs::path& path) {  // It may have moved with the workspace.
-        const fs::path beside = folder / path.filename();
-        return readParameterImageWithin(fs::exists(path) || !fs::exists(beside) ? path : beside, residentBytes);
-    };
-    DocumentState state{qt(opened.name), {source, opened.image, parseRecipe(json.at("recipe").dump(), readOperand)}};
+    if (source.inputs.empty() || source.isGone()) {
+        source.open({}, Patience::Glance);  // Says which file is missing.
+    }
+    const Warn warn = collectInto(workspace.warnings);
+    Recipe recipe =
+        RecipeReader(residentBytes, warn).parse(json.at("recipe").dump(), secondImageSearch(version, folder, source));
+    identifySecondImages(recipe, Hashing::All, warn, progress.part(0, 0));
+    const OpenedImage opened = source.open(recipe, Patience::Glance, progress);
+    DocumentState state{qt(opened.name), {source, opened.image, recipe}};
     state.rendering = loadedRendering(json);
     loadOptional(json, "stage", state.stage);
     loadOptional(json, "view", state.view);
     if (state.view) {
         loadOptional(json, "ruler", state.view->ruler);
     }
-    Roi& roi = state.edits.roi;
     if (json.contains("region")) {
-        const Json& region = json.at("region");
-        roi.drawnOn = region.at("drawnOn");
-        roi.ellipsoid = region.at("ellipsoid");
-        const Region box = region.at("box").get<Region>().intersected(Region::whole(roi.drawnOn));
-        roi.box = box.empty() ? std::nullopt : std::optional(box);
+        loadRegion(json.at("region"), state);
     }
     if (json.contains("mask")) {
         const fs::path mask = folder / json.at("mask").get<std::string>();
         try {
-            roi.mask = readImage({mask}, {.residentBytes = residentBytes}).image;
-            roi.maskPath = mask.string();
+            state.edits.roi.mask = {.path = mask.string(), .image = source.openCompanion(mask).image};
         } catch (const Error& error) {
-            problems << error.what();
+            workspace.problems << error.what();
         }
     }
     for (const Json& entry : json.value("contrasts", Json::array())) {
@@ -221,8 +267,9 @@ Workspace readWorkspace(const QString& path, std::int64_t residentBytes, const P
     for (std::size_t index = 0; index < images.size(); ++index) {
         try {
             const Progress part = progress.share(index, images.size());
-            workspace.documents.push_back(loadedDocument(images[index], fs::absolute(pathOf(path)).parent_path(),
-                                                         residentBytes, part, workspace.problems));
+            workspace.documents.push_back(loadedDocument(images[index], field("version"),
+                                                         fs::absolute(pathOf(path)).parent_path(), residentBytes, part,
+                                                         workspace));
             if (field("current") == index) {
                 workspace.current = static_cast<int>(workspace.documents.size()) - 1;
             }

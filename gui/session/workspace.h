@@ -8,7 +8,7 @@
 
 namespace voxlens::gui {
 
-inline constexpr int workspaceVersion = 1;
+inline constexpr int workspaceVersion = 2;
 inline constexpr const char* workspaceExtension = ".voxlens";
 
 /// The open images, by reference to their files, with their steps, views and regions.
@@ -16,6 +16,7 @@ struct Workspace {
     std::vector<DocumentState> documents;
     int current = 0;
     QStringList problems{};  ///< On reading: a message for each image or mask that could not be restored.
+    std::vector<std::string> warnings{};
 };
 
 /// Files in or below the workspace's folder are named relative to it, so that the folder can be moved.

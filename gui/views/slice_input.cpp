@@ -187,7 +187,7 @@ void SliceInput::pick(const Index3& voxel) {
     const bool labelled = slice.info.content == Content::Labels && slice.result && slice.result->region.contains(voxel);
     document_.changeView([&](ViewState& view) {
         view.cursor = voxel;
-        view.chosenLabel = labelled ? static_cast<std::uint32_t>(slice.result->valueAt(0, voxel)) : 0;
+        view.chosenLabel = labelled ? labelCode(slice.result->valueAt(0, voxel)) : 0;
     });
 }
 
@@ -197,7 +197,6 @@ void SliceInput::drawRegion(const SliceMapping& mapping, const QPointF& position
     const Index3 from = mapping.voxelAt(start_);
     const Index3 to = mapping.voxelAt(position);
     Roi roi = document_.roi();
-    roi.drawnOn = info.size;
     roi.ellipsoid = document_.view().tool == Tool::Ellipsoid;
 
     // A view sets two axes. The third is kept from the earlier region, else as deep as the image or as round as can be.
@@ -212,7 +211,7 @@ void SliceInput::drawRegion(const SliceMapping& mapping, const QPointF& position
             roi.ellipsoid ? std::llround(diameter / 2 / info.geometry.spacing[axes.normal]) : info.size[axes.normal];
         box = box.slab(axes.normal, from[axes.normal] - reach, 2 * reach + 1).intersected(info.region());
     }
-    roi.box = box;
+    roi.redraw(info, box);
     document_.setRoi(roi, "Draw Region");
 }
 
@@ -223,12 +222,12 @@ void SliceInput::moveRegion(const SliceMapping& mapping, const QPointF& position
     Region box = *startRegion_;
     const Vector3 point = mapping.pointAt(position);
     for (const int axis : {mapping.axes().across, mapping.axes().down}) {
-        const std::int64_t last = std::max<std::int64_t>(0, document_.roi().drawnOn[axis] - box.size[axis]);
+        const std::int64_t last = std::max<std::int64_t>(0, document_.shown().info().size[axis] - box.size[axis]);
         box.start[axis] =
             std::clamp<std::int64_t>(box.start[axis] + std::llround(point[axis] - startPoint_[axis]), 0, last);
     }
     Roi roi = document_.roi();
-    roi.box = box;
+    roi.redraw(document_.shown().info(), box);
     document_.setRoi(roi, "Move Region");
 }
 

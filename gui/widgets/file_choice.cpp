@@ -9,7 +9,7 @@
 #include <QTreeView>
 
 #include "gui/display/wording.h"
-#include "gui/document/source.h"
+#include "gui/document/files.h"
 #include "io/image_writer.h"
 
 namespace voxlens::gui {

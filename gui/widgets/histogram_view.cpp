@@ -101,10 +101,11 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
 
     if (style_) {
         QImage strip(static_cast<int>(area.width()), 1, QImage::Format_RGB32);
+        const ColourTable colours = style_->colours();
         for (int x = 0; x < strip.width(); ++x) {
             const double value = std::lerp(span_.low, span_.high, x / area.width());
             const double level = std::min(1.0, std::max(0.0, (value - style_->levels.low) / style_->levels.width()));
-            strip.setPixel(x, 0, tableOf(style_->map)[qRound(255 * level)]);
+            strip.setPixel(x, 0, colours[qRound(255 * level)]);
         }
         painter.drawImage(QRectF(area.left(), area.bottom() + 2, area.width(), 7), strip);
     }

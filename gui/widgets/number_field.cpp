@@ -1,7 +1,9 @@
 #include "gui/widgets/number_field.h"
 
-#include <QRegularExpression>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QSignalBlocker>
+#include <QToolTip>
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -69,10 +71,6 @@ double NumberField::valueFromText(const QString& text) const {
 }
 
 QValidator::State NumberField::validate(QString& text, int& /*position*/) const {
-    static const QRegularExpression partial("^[-+]?\\d*[.,]?\\d*([eE][-+]?\\d*)?$");
-    if (!partial.match(text).hasMatch()) {
-        return QValidator::Invalid;
-    }
     const double number = valueFromText(text);
     return typedNumber(text) && number >= minimum() && number <= maximum() ? QValidator::Acceptable
                                                                            : QValidator::Intermediate;
@@ -80,6 +78,25 @@ QValidator::State NumberField::validate(QString& text, int& /*position*/) const 
 
 void NumberField::fixup(QString& text) const {
     text = QString::number(std::clamp(valueFromText(text), minimum(), maximum()), 'g', 15);
+}
+
+bool NumberField::event(QEvent* event) {
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key == Qt::Key_Return || key == Qt::Key_Enter || event->type() == QEvent::FocusOut) {
+        enterText();
+    }
+    return QDoubleSpinBox::event(event);
+}
+
+void NumberField::enterText() {
+    const QString typed = text().trimmed();
+    if (typed.isEmpty() || typedNumber(typed) || typed == textFromValue(value())) {
+        return;
+    }
+    lineEdit()->setText(textFromValue(value()));
+    if (!takeText_ || !takeText_(QString(typed).replace(',', '.'))) {
+        QToolTip::showText(mapToGlobal(rect().bottomLeft()), plainTip("“" + typed + "” is not a number"), this);
+    }
 }
 
 }  // namespace voxlens::gui

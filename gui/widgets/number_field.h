@@ -4,6 +4,7 @@
 #include <QSize>
 #include <QString>
 #include <QValidator>
+#include <functional>
 
 namespace voxlens::gui {
 
@@ -13,6 +14,10 @@ public:
     explicit NumberField(const QString& name);
 
     void showQuietly(double number);
+
+    /// Gives `take` what is entered that is not a plain number, such as 5mm. Unless it returns true, the field says so.
+    /// Either way the field does not keep the digits alone.
+    void takeText(std::function<bool(const QString&)> take) { takeText_ = std::move(take); }
 
     /// Sets the step of the arrow keys, unless that would wipe what the user is typing.
     void setIncrement(double increment);
@@ -31,8 +36,12 @@ protected:
     double valueFromText(const QString& text) const override;
     QValidator::State validate(QString& text, int& position) const override;
     void fixup(QString& text) const override;
+    bool event(QEvent* event) override;
 
 private:
+    void enterText();
+
+    std::function<bool(const QString&)> takeText_;
     bool blank_ = false;
 };
 

@@ -27,7 +27,8 @@ std::map<QString, QColor> coloursOf(Theme theme) {
             {"text", pick(0xe3e6ec, 0x1d212a)},   {"muted", pick(0x9aa1b0, 0x5c6474)},
             {"faint", pick(0x5d6371, 0xa3a9b6)},  {"accent", pick(0x4c9aff, 0x1f6fe0)},
             {"chosen", pick(0x25406a, 0xd3e3fc)}, {"danger", pick(0xff8a80, 0xc0271b)},
-            {"error", pick(0x4a2326, 0xfde3e0)},  {"warning", pick(0x45391a, 0xfdf1cf)}};
+            {"error", pick(0x4a2326, 0xfde3e0)},  {"warning", pick(0x45391a, 0xfdf1cf)},
+            {"caution", pick(0xf0c060, 0x8a5a00)}};
 }
 
 QByteArray resourceNamed(const QString& name) {

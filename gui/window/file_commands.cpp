@@ -10,8 +10,9 @@
 #include <QPushButton>
 #include <optional>
 
-#include "compute/pipeline/recipe.h"
+#include "compute/pipeline/recipe_json.h"
 #include "gui/dialogs/batch_dialog.h"
+#include "gui/dialogs/corrections_dialog.h"
 #include "gui/dialogs/form_dialog.h"
 #include "gui/dialogs/reading_dialogs.h"
 #include "gui/display/wording.h"
@@ -63,7 +64,7 @@ void FileCommands::close(int index) {
     }
     const DocumentState state = session_.documents()[index]->state();
     session_.close(index);
-    if (!state.edits.steps.empty()) {
+    if (!state.edits.recipe.steps().empty()) {
         emit session_.noticed({Notice::Level::Done, "Closed " + state.name + " and its steps.", "Reopen",
                                [this, state] { session_.add(state); }});
     }
@@ -71,10 +72,10 @@ void FileCommands::close(int index) {
 
 void FileCommands::correctImage() {
     const QPointer<Document> document = session_.current();
-    askForCorrections(&window_, document->source().options, document->image()->info(),
-                      [this, document](const ReadOptions& options) {
+    askForCorrections(&window_, *document,
+                      [this, document](const ReadOptions& options, std::optional<Content> content, Align align) {
                           if (document) {
-                              opening_.reread(*document, options);
+                              opening_.correct(*document, options, content, align);
                           }
                       });
 }
@@ -93,7 +94,7 @@ void FileCommands::exportResult() {
     if (stepsAreSound()) {
         save("Export the Result", exportFilters(), resultSuffix + usualExtension(session_.current()->pipeline().info()),
              [this](Document& document, const QString& path) {
-                 exporting_.exportResult({document.image(), document.steps(), path});
+                 exporting_.exportResult({document.image(), document.recipe(), path});
              });
     }
 }
@@ -114,14 +115,16 @@ void FileCommands::exportSurface() {
 }
 
 void FileCommands::runBatch() {
-    askForBatch(&window_, settings_.folder(), [this, steps = session_.current()->steps()](const BatchRequest& request) {
-        exporting_.exportBatch(steps, request);
-    });
+    const Edits edits = session_.current()->state().edits;
+    const bool corrected =
+        edits.source != Source{edits.source.inputs, {.residentBytes = edits.source.options.residentBytes}};
+    askForBatch(&window_, settings_.folder(), corrected,
+                [this, edits](const BatchRequest& request) { exporting_.exportBatch(edits, request); });
 }
 
 void FileCommands::saveRecipe() {
     save("Save the Recipe", {"Recipes (*.json)"}, "-recipe.json", [this](Document& document, const QString& path) {
-        writeWholeFile(path, QByteArray::fromStdString(formatRecipe(document.steps())));
+        writeWholeFile(path, QByteArray::fromStdString(formatRecipe(document.recipe())));
         emit session_.noticed(savedNotice(path));
     });
 }
@@ -177,11 +180,11 @@ void FileCommands::offerScaling(const ExportRequest& request, const QString& mes
     connect(dialog->addAlternative("Choose Another Format…"), &QPushButton::clicked, this, [this, request] {
         chooseSavePath(&window_, {"Export the Result", exportFilters(), stemOf(request.path) + ".tif"},
                        [this, request](const QString& path) {
-                           exporting_.exportResult({request.image, request.steps, path});
+                           exporting_.exportResult({request.image, request.recipe, path});
                        });
     });
     connect(dialog, &QDialog::accepted, this, [this, request] {
-        exporting_.exportResult({request.image, request.steps, request.path, true});
+        exporting_.exportResult({request.image, request.recipe, request.path, true});
     });
     dialog->open();
 }

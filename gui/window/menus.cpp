@@ -121,7 +121,9 @@ void Menus::addEditMenu() {
     redo->setShortcuts({redo->shortcut(), QString("Ctrl+Y")});
     menu->addSeparator();
     addForDocument(menu, "&Add Step…", QString("Ctrl+K"), [this] { emit addStepRequested(); });
-    addForDocument(menu, "Remove All &Steps", {}, [this] { session_.current()->setSteps({}, "Remove All Steps"); });
+    addForDocument(menu, "Remove All &Steps", {}, [this] {
+        session_.current()->changeRecipe("Remove All Steps", [](Recipe& recipe) { recipe.clear(); });
+    });
     menu->addSeparator();
     addForDocument(menu, "Spacing and A&xes…", {}, [this] { files_.correctImage(); });
 }

@@ -33,7 +33,13 @@ StoredImage readBmp(const ReadJob& job) {
         bytes.size()) {
         throw Error("the file ends before its last row; copy it again");
     }
-    const std::string file = bytes.all();
+    std::string file = bytes.all();
+    if (bits <= 8 && job.options.content == Content::Labels) {  // Each entry of the palette becomes its own index.
+        const std::int64_t first = 14 + bmpField<std::uint32_t>(bytes, 14);
+        for (std::int64_t at = first; at < std::min(bmpField<std::uint32_t>(bytes, 10), first + 1024); ++at) {
+            file[at] = static_cast<char>((at - first) / 4);
+        }
+    }
     int width = 0;
     int height = 0;
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
@@ -52,7 +58,9 @@ StoredImage readBmp(const ReadJob& job) {
         info.channels = 1;
     }
     info.colours = pictureColours(info.channels);
-    return storedInMemory(info, std::move(frames));
+    StoredImage stored = storedInMemory(info, std::move(frames));
+    stored.palette = bits <= 8 && info.channels > 1;
+    return stored;
 }
 
 }  // namespace

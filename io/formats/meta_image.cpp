@@ -1,3 +1,4 @@
+#include "compute/image/duration.h"
 #include "compute/image/text.h"
 #include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
@@ -94,6 +95,11 @@ StoredImage readMetaImage(const ReadJob& job) {
     StoredImage stored =
         local ? voxelsIn(job.bytes) : storedInCompanion(job.path, companionOf(job.path, dataName), voxelsIn);
     stored.info.geometry = metaGeometry(fields, sizes.size());
+    // The format has no units. ITK writes seconds, and 1 where it knows nothing.
+    if (const auto steps = numbersOf("ElementSpacing", fields.get({"ElementSpacing"}));
+        steps.size() > 3 && steps[3] != 1) {
+        stored.info.acquisition.timeStep = secondsOf(steps[3], "s");
+    }
     stored.depthUnknown = sizes.size() < 3;
     return stored;
 }
@@ -108,7 +114,7 @@ void writeMetaImage(const WriteJob& job) {
     std::vector<double> matrix;
     for (int axis = 0; axis < rank; ++axis) {
         sizes.push_back(static_cast<double>(axis < 3 ? info.size[axis] : info.times));
-        spacing.push_back(axis < 3 ? geometry.spacing[axis] : 1);
+        spacing.push_back(axis < 3 ? geometry.spacing[axis] : info.acquisition.timeStep.value_or(1));
         origin.push_back(axis < 3 ? geometry.origin[axis] : 0);
         for (int row = 0; row < rank; ++row) {
             matrix.push_back(axis < 3 && row < 3 ? geometry.direction[row * 3 + axis]

@@ -1,8 +1,11 @@
 #include <nifti2_io.h>
 
+#include <charconv>
 #include <cmath>
 #include <cstring>
 
+#include "compute/image/content.h"
+#include "compute/image/duration.h"
 #include "compute/image/text.h"
 #include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
@@ -40,7 +43,7 @@ Geometry niftiGeometry(const Header& header, bool analyze) {
             affine.m[2][column] = header.srow_z[column];
         }
         for (int axis = 0; axis < 3; ++axis) {
-            setStep(geometry, axis, {affine.m[0][axis], affine.m[1][axis], affine.m[2][axis]});
+            geometry.setStep(axis, {affine.m[0][axis], affine.m[1][axis], affine.m[2][axis]});
             geometry.origin[axis] = affine.m[axis][3];
         }
         geometry = mirrored(geometry);
@@ -61,8 +64,20 @@ bool niftiTransformsDisagreeOnSide(Header header) {
         return false;
     }
     const Geometry sform = niftiGeometry(header, false);
-    const bool leftHanded = dotOf(crossOf(directionOf(sform, 0), directionOf(sform, 1)), directionOf(sform, 2)) < 0;
+    const bool leftHanded = dotOf(crossOf(sform.directionOf(0), sform.directionOf(1)), sform.directionOf(2)) < 0;
     return leftHanded != (header.pixdim[0] < 0);
+}
+
+template <class Header>
+std::optional<double> niftiTimeStep(const Header& header) {
+    // The shortest decimal that the header's number stands for.
+    std::array<char, 32> digits{};
+    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), header.pixdim[4]).ptr;
+    const int unit = XYZT_TO_TIME(header.xyzt_units);
+    return secondsOf(parseNumber({digits.data(), end}).value_or(0), unit == NIFTI_UNITS_SEC    ? "s"
+                                                                    : unit == NIFTI_UNITS_MSEC ? "ms"
+                                                                    : unit == NIFTI_UNITS_USEC ? "us"
+                                                                                               : "");
 }
 
 std::string niftiNote(const ByteSource& bytes, std::int64_t at, std::int64_t end, bool swapped) {
@@ -153,6 +168,12 @@ StoredImage readNiftiVersion(const ReadJob& job, const BytesPtr& bytes, int vers
                              : storedInCompanion(job.path, niftiPartner(job.path, ".img", ".IMG"), voxelsIn);
     stored.info.geometry = niftiGeometry(header, analyze);
     stored.info.colours = colour ? pictureColours(stored.info.channels) : ColourModel::Channels;
+    if (!analyze) {
+        stored.info.acquisition.timeStep = niftiTimeStep(header);
+        if (header.intent_code == NIFTI_INTENT_LABEL || header.intent_code == NIFTI_INTENT_NEURONAME) {
+            declareContent(stored.info, Content::Labels);
+        }
+    }
     stored.depthUnknown = header.dim[0] < 3 && header.sform_code <= 0;
     stored.note = oneFile ? niftiNote(*bytes, sizeof header, offset, swapped) : "";
     if (analyze) {
@@ -194,7 +215,7 @@ void setNiftiGeometry(Header& header, Geometry geometry) {
     const Geometry ras = mirrored(geometry);
     nifti_dmat44 affine{};
     for (int column = 0; column < 4; ++column) {
-        const Vector3 values = column < 3 ? stepOf(ras, column) : ras.origin;
+        const Vector3 values = column < 3 ? ras.stepOf(column) : ras.origin;
         header.srow_x[column] = affine.m[0][column] = values[0];
         header.srow_y[column] = affine.m[1][column] = values[1];
         header.srow_z[column] = affine.m[2][column] = values[2];
@@ -209,7 +230,7 @@ void setNiftiGeometry(Header& header, Geometry geometry) {
     header.qoffset_z = q[5];
     header.pixdim[0] = q[6];
     header.sform_code = NIFTI_XFORM_SCANNER_ANAT + static_cast<int>(geometry.space);
-    header.qform_code = shearOf(geometry) < 0.02 ? header.sform_code : 0;  // A quaternion holds no shear.
+    header.qform_code = !geometry.sheared() ? header.sform_code : 0;  // A quaternion holds no shear.
 }
 
 template <class Header>
@@ -233,9 +254,15 @@ std::string niftiHeader(const WriteJob& job, std::string_view magic) {
     }
     header.datatype = niftiTypeCodes.at(static_cast<std::size_t>(info.type));
     header.bitpix = 8 * bytesOf(info.type);
-    header.intent_code = info.channels > 1 ? NIFTI_INTENT_VECTOR : 0;
+    header.intent_code = info.channels > 1                 ? NIFTI_INTENT_VECTOR
+                         : info.content == Content::Labels ? NIFTI_INTENT_LABEL
+                                                           : 0;
     header.scl_slope = 1;
     setNiftiGeometry(header, info.geometry);
+    if (const std::optional<double> step = info.acquisition.timeStep) {
+        header.pixdim[4] = *step;
+        header.xyzt_units |= NIFTI_UNITS_SEC;
+    }
 
     const auto extensionSize = static_cast<std::int32_t>((job.note.size() + 8) / 16 * 16 + 16);
     const std::array<std::int32_t, 3> extension{1, extensionSize, NIFTI_ECODE_COMMENT};

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "compute/image/content.h"
+#include "compute/image/duration.h"
 #include "compute/image/text.h"
 #include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
@@ -85,11 +87,11 @@ Geometry nrrdGeometry(const HeaderFields& fields, const std::string& axes, std::
     for (int axis = 0; axis < 3; ++axis) {
         const std::size_t index = axes.find("xyz"[axis]);
         if (index < steps.size() && !steps[index].empty()) {
-            setStep(geometry, axis, nrrdPoint(steps[index]));
+            geometry.setStep(axis, nrrdPoint(steps[index]));
         } else if (index < spacings.size() && !std::isnan(spacings[index])) {
             geometry.spacing[axis] = spacings[index];
         } else if (axis == 2) {
-            setStep(geometry, axis, crossOf(directionOf(geometry, 0), directionOf(geometry, 1)));
+            geometry.setStep(axis, crossOf(geometry.directionOf(0), geometry.directionOf(1)));
         }
     }
     if (const auto origin = nrrdVectors("space origin", fields.get({"spaceorigin"})); !origin.empty()) {
@@ -108,6 +110,31 @@ Geometry nrrdGeometry(const HeaderFields& fields, const std::string& axes, std::
     // Slicer and ITK leave the unit out, and mean millimetres.
     setUnit(geometry, unit < quoted.size() ? quoted[unit] : geometry.oriented ? "mm" : "", warnings);
     return geometry;
+}
+
+std::optional<double> nrrdTimeStep(const HeaderFields& fields, const std::string& axes) {
+    const std::size_t index = axes.find('t');
+    const auto spacings = numbersOf("spacings", fields.get({"spacings"}));
+    const std::string unitList = fields.get({"units"});
+    const auto quoted = split(unitList, '"');
+    return index < spacings.size() && 2 * index + 1 < quoted.size() ? secondsOf(spacings[index], quoted[2 * index + 1])
+                                                                    : std::nullopt;
+}
+
+/// 3D Slicer's segmentations list their segments among the header's key-value pairs.
+void takeSegments(const HeaderFields& pairs, ImageInfo& info) {
+    LabelNames names;
+    for (std::string segment = "Segment0_"; pairs.has(segment + "LabelValue");) {
+        const bool fresh =
+            names.emplace(integerOf("LabelValue", pairs.get({segment + "LabelValue"})), pairs.get({segment + "Name"}))
+                .second;
+        declareContent(info, Content::Labels);
+        if (!fresh) {  // Segments that overlap lie in layers, which number them anew.
+            return;
+        }
+        segment = "Segment" + std::to_string(names.size()) + '_';
+    }
+    nameLabels(info, std::move(names));
 }
 
 StoredImage nrrdVoxels(const BytesPtr& bytes, std::int64_t offset, const HeaderFields& fields,
@@ -148,6 +175,7 @@ StoredImage readNrrd(const ReadJob& job) {
         throw Error("the file does not start with a NRRD header; it is corrupt or of another format");
     }
     HeaderFields fields;
+    HeaderFields pairs;
     std::string note;
     for (auto line = lines.next(); line && !line->empty(); line = lines.next()) {
         const std::size_t colon = line->find(':');
@@ -156,7 +184,9 @@ StoredImage readNrrd(const ReadJob& job) {
                 at += static_cast<std::size_t>(line->compare(at, 2, "\\\\") == 0);
                 note += (*line)[at];
             }
-        } else if (colon != std::string::npos && !line->starts_with('#') && line->compare(colon, 2, ":=") != 0) {
+        } else if (colon != std::string::npos && line->compare(colon, 2, ":=") == 0) {
+            pairs.add(line->substr(0, colon), line->substr(colon + 2));
+        } else if (colon != std::string::npos && !line->starts_with('#')) {
             std::string name = line->substr(0, colon);
             std::erase(name, ' ');
             fields.add(name, line->substr(colon + 1));
@@ -176,6 +206,8 @@ StoredImage readNrrd(const ReadJob& job) {
     if (lowerCase(fields.get({"kinds"})).find("rgb") != std::string::npos && stored.info.channels <= 4) {
         stored.info.colours = pictureColours(stored.info.channels);
     }
+    stored.info.acquisition.timeStep = nrrdTimeStep(fields, axes);
+    takeSegments(pairs, stored.info);
     stored.depthUnknown = axes.find('z') == std::string::npos;
     stored.note = note;
     return stored;
@@ -196,13 +228,18 @@ void writeNrrd(const WriteJob& job) {
     std::string labels = "\nlabels:";
     std::string steps = "\nspace directions:";
     std::string units = "\nspace units:";
+    std::string spacings = "\nspacings:";
+    std::string timeUnits = "\nunits:";
+    const std::optional<double> timeStep = info.acquisition.timeStep;
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
         const bool spatial = *axis >= 'x';
         sizes += " " + std::to_string(ArrayShape::of(info, axes).length(*axis));
         kinds += spatial ? " domain" : *axis == 'c' ? channelKind : " list";  // ITK refuses the kind "time".
         labels += *axis == 't' ? R"( "time")" : R"( "")";
-        steps += spatial ? vector(stepOf(geometry, *axis - 'x')) : " none";
+        steps += spatial ? vector(geometry.stepOf(*axis - 'x')) : " none";
         units += spatial ? " \"" + std::string(nameOf(geometry.unit)) + "\"" : "";
+        spacings += *axis == 't' ? ' ' + formatNumber(timeStep.value_or(1)) : " nan";
+        timeUnits += *axis == 't' ? R"( "s")" : R"( "")";
     }
     std::string header =
         "NRRD0004\ntype: " + std::string(split(nrrdTypeNames.at(static_cast<std::size_t>(info.type)), ',')[0]) +
@@ -210,7 +247,8 @@ void writeNrrd(const WriteJob& job) {
         (geometry.oriented ? "\nspace: left-posterior-superior\n"
                            : "\nspace dimension: " + std::to_string(rank) + "\n") +
         sizes + kinds + (info.times > 1 ? labels : "") + steps + (geometry.unit == Unit::None ? "" : units) +
-        "\nspace origin:" + vector(geometry.origin) + "\nendian: little\nencoding: raw\n" + std::string(nrrdNoteKey);
+        (timeStep ? spacings + timeUnits : "") + "\nspace origin:" + vector(geometry.origin) +
+        "\nendian: little\nencoding: raw\n" + std::string(nrrdNoteKey);
     for (const char c : job.note) {
         header.append(c == '\\' ? 2 : 1, c);
     }

@@ -72,7 +72,8 @@ StoredImage readPng(const ReadJob& job) {
         job.bytes->size() * deflateRatioLimit) {
         throw Error("the header claims more pixels than the file can hold; copy it again");
     }
-    const bool palette = png_get_color_type(codec.png, codec.info) == PNG_COLOR_TYPE_PALETTE;
+    const bool palette =
+        png_get_color_type(codec.png, codec.info) == PNG_COLOR_TYPE_PALETTE && job.options.content != Content::Labels;
     const bool grey = palette && hasGreyPalette(codec);
     if (palette) {
         png_set_palette_to_rgb(codec.png);
@@ -98,6 +99,7 @@ StoredImage readPng(const ReadJob& job) {
         samples == 1 ? std::vector{pixels} : deinterleaved(pixels.data(), rowBytes, {scalarOf(type)}, size, samples);
     frames.resize(info.channels);
     StoredImage stored = storedInMemory(info, std::move(frames));
+    stored.palette = palette && !grey;
     png_textp texts = nullptr;
     for (int i = png_get_text(codec.png, codec.info, &texts, nullptr); i-- > 0;) {
         if (isNote(texts[i].text)) {

@@ -4,6 +4,9 @@
 
 #include <cmath>
 
+#include "compute/image/content.h"
+#include "compute/image/duration.h"
+#include "compute/image/text.h"
 #include "io/storage/byte_sink.h"
 #include "io/storage/byte_source.h"
 #include "io/storage/file_error.h"
@@ -13,13 +16,35 @@ namespace voxlens {
 namespace {
 
 constexpr std::array<std::string_view, 4> colourModelNames{"channels", "grey-alpha", "rgb", "rgba"};
-constexpr std::array<std::string_view, 3> contentNames{"intensity", "mask", "labels"};
 constexpr std::array<std::string_view, 5> spaceNames{"scanner", "aligned", "talairach", "mni", "template"};
 
-template <class Enum>
-Enum enumNamed(std::span<const std::string_view> names, const std::string& name) {
-    const auto found = std::ranges::find(names, name);
-    return static_cast<Enum>(found == names.end() ? 0 : found - names.begin());
+void addDetails(const Note& note, nlohmann::json& fields) {
+    if (note.meaning.declared && note.content == Content::Intensity) {
+        fields["declared"] = true;
+    }
+    if (note.meaning.labelNames) {
+        fields["label_names"] = *note.meaning.labelNames;
+    }
+    if (note.acquisition.timeStep) {
+        fields["time_step"] = *note.acquisition.timeStep;
+    }
+    for (std::size_t index = 0; note.acquisition.describesChannels() && index < note.acquisition.channels.size();
+         ++index) {
+        const Channel& channel = note.acquisition.channels[index];
+        fields["channels"].push_back(
+            {{"name", channel.name}, {"colour", channel.colour ? formatColour(*channel.colour) : ""}});
+    }
+}
+
+void takeDetails(const nlohmann::json& fields, Note& note) {
+    note.meaning.declared = fields.value("declared", false);
+    if (fields.contains("label_names")) {
+        note.meaning.labelNames = std::make_shared<const LabelNames>(fields["label_names"].get<LabelNames>());
+    }
+    note.acquisition.timeStep = secondsOf(fields.value("time_step", 0.0), "s");
+    for (const nlohmann::json& channel : fields.value("channels", nlohmann::json::array())) {
+        note.acquisition.channels.push_back({channel.at("name"), parseColour(channel.at("colour").get<std::string>())});
+    }
 }
 
 /// Whether everything that the file states agrees with the note, to the precision of the formats.
@@ -58,15 +83,13 @@ std::string fingerprintOf(const std::filesystem::path& file) {
 
 std::string formatNote(const Note& note) {
     const Geometry& geometry = note.geometry;
-    nlohmann::json fields{{"format", noteFormatVersion},
-                          {"size", note.size},
-                          {"spacing", geometry.spacing},
-                          {"unit", nameOf(geometry.unit)},
-                          {"origin", geometry.origin},
-                          {"direction", geometry.direction},
-                          {"oriented", geometry.oriented},
-                          {"colours", colourModelNames.at(static_cast<std::size_t>(note.colours))},
-                          {"content", contentNames.at(static_cast<std::size_t>(note.content))}};
+    nlohmann::json fields{
+        {"format", noteFormatVersion},    {"size", note.size},
+        {"spacing", geometry.spacing},    {"unit", nameOf(geometry.unit)},
+        {"origin", geometry.origin},      {"direction", geometry.direction},
+        {"oriented", geometry.oriented},  {"colours", colourModelNames.at(static_cast<std::size_t>(note.colours))},
+        {"content", nameOf(note.content)}};
+    addDetails(note, fields);
     if (geometry.space != Space::Scanner) {
         fields["space"] = spaceNames.at(static_cast<std::size_t>(geometry.space));
     }
@@ -96,9 +119,12 @@ Note parseNote(std::string_view text) {
         fields.at("direction").get_to(note.geometry.direction);
         fields.at("oriented").get_to(note.geometry.oriented);
         note.geometry.unit = unitNamed(fields.at("unit").get<std::string>()).value_or(Unit::None);
-        note.geometry.space = enumNamed<Space>(spaceNames, fields.value("space", ""));
-        note.colours = enumNamed<ColourModel>(colourModelNames, fields.at("colours"));
-        note.content = enumNamed<Content>(contentNames, fields.at("content"));
+        note.geometry.space = enumNamed<Space>(spaceNames, fields.value("space", "")).value_or(Space::Scanner);
+        note.colours = enumNamed<ColourModel>(colourModelNames, fields.at("colours").get<std::string>())
+                           .value_or(ColourModel::Channels);
+        note.content =
+            enumNamed<Content>(contentNames, fields.at("content").get<std::string>()).value_or(Content::Intensity);
+        takeDetails(fields, note);
         if (const auto found = fields.find("provenance"); found != fields.end()) {
             const nlohmann::json& recipe = found->at("recipe");
             note.provenance = {found->at("version"), recipe.is_null() ? "" : formatJson(recipe),
@@ -119,7 +145,22 @@ void applyNote(const Note& note, ImageInfo& info) {
         info.geometry = note.geometry;
         info.geometry.space = stated != Space::Scanner ? stated : note.geometry.space;
     }
-    info.content = note.content;
+    if (!isDeclared(info)) {
+        info.content = note.content;
+        info.meaning = note.meaning;
+    } else if (!info.meaning.labelNames) {
+        info.meaning.labelNames = note.meaning.labelNames;
+    }
+    Acquisition& taken = info.acquisition;
+    taken.timeStep = taken.timeStep ? taken.timeStep : note.acquisition.timeStep;
+    if (std::ssize(note.acquisition.channels) == info.channels) {
+        taken.channels.resize(info.channels);
+        std::ranges::transform(
+            taken.channels, note.acquisition.channels, taken.channels.begin(),
+            [](const Channel& own, const Channel& noted) {
+                return Channel{own.name.empty() ? noted.name : own.name, own.colour ? own.colour : noted.colour};
+            });
+    }
     if (note.colours == ColourModel::Channels || info.channels == static_cast<int>(note.colours) + 1) {
         info.colours = note.colours;
     }

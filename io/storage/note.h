@@ -11,8 +11,11 @@ struct Note {
     ColourModel colours = ColourModel::Channels;
     Content content = Content::Intensity;
     std::optional<Provenance> provenance{};
+    Meaning meaning{};
+    Acquisition acquisition{};
 };
 
+/// Fields that a reader can do without are added within one version, and left out where they say nothing.
 inline constexpr int noteFormatVersion = 1;
 inline constexpr std::int64_t noteByteLimit = std::int64_t{40} << 20;
 
@@ -26,6 +29,7 @@ bool isNote(std::string_view text);
 Note parseNote(std::string_view text);
 
 /// Completes `info` from the note, unless another program has changed the file's size or geometry since.
+/// What the file's own fields say of content and acquisition stays.
 void applyNote(const Note& note, ImageInfo& info);
 
 /// Where the note of a file without room for it is kept.

@@ -7,23 +7,8 @@
 
 namespace voxlens {
 
-double dotOf(const Vector3& a, const Vector3& b);
-Vector3 crossOf(const Vector3& a, const Vector3& b);
-
-/// The unit vector along a voxel axis.
-Vector3 directionOf(const Geometry& geometry, int axis);
-
-/// The way from a voxel to its neighbour along an axis.
-Vector3 stepOf(const Geometry& geometry, int axis);
-
-/// Sets the spacing and direction of an axis from the way to the next voxel.
-void setStep(Geometry& geometry, int axis, const Vector3& step);
-
 /// The same place with these world axes reversed. x and y turn LPS into RAS, and back.
 Geometry mirrored(Geometry geometry, bool x = true, bool y = true);
-
-/// How far the voxel axes are from right angles, in degrees.
-double shearOf(const Geometry& geometry);
 
 /// Whether the voxel axes differ from the world's.
 bool isRotated(const Geometry& geometry);

@@ -27,6 +27,7 @@ struct StoredImage {
     bool wideIntegers = false;  ///< 64-bit integers, given as float64 until their range is known.
     bool depthUnknown = false;  ///< The spacing along z is made up, even though x and y may have a unit.
     bool spansFiles = false;    ///< The file has drawn in the others of its set.
+    bool palette = false;       ///< The voxels are a palette's colours. As labels, they would be its indices.
     std::vector<StoredImage> reducedLevels{};
     std::function<void(const Block&)> expect = [](const Block&) {};  ///< As ImageSource::expect.
 };

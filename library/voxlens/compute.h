@@ -24,6 +24,13 @@ public:
 
 enum class VoxelType { UInt8, Int8, UInt16, Int16, UInt32, Int32, Float32, Float64 };
 
+/// What the values stand for. Masks and labels are not interpolated. An undeclared image is taken for intensities, but
+/// the object steps take it for labels if it looks like them.
+enum class Content { Undeclared, Intensity, Mask, Labels };
+
+/// How a second image meets the first. Auto goes by place if both are placed, else by index.
+enum class Align { Auto, Index, Space };
+
 /// A size or a position, in x, y, z order. A 2D image has depth 1.
 using Index3 = std::array<std::int64_t, 3>;
 
@@ -44,6 +51,14 @@ public:
     std::span<const T> voxels() const {
         return Image(*this).voxels<T>();
     }
+
+    // Like the fields below, these two belong to each copy.
+    Content content() const;
+    void setContent(Content content);
+
+    /// Whether origin and direction say where the image lies, so that two images can be lined up by them.
+    bool placed() const;
+    void setPlaced(bool placed);
 
     // position = origin + direction · (index ∘ spacing), with the direction row-major.
     std::array<double, 3> spacing{1, 1, 1};
@@ -72,6 +87,20 @@ struct Statistics {
     double deviation = 0;  ///< Of the population.
 };
 
+struct Column {
+    std::string name;
+    std::string unit;  ///< Such as "um" or "um^3", with "px" where the image has none. Empty if it is no length.
+    std::vector<double> values;
+};
+
+/// Named columns of one length.
+struct VOXLENS_EXPORT Table {
+    std::vector<Column> columns;
+
+    /// Throws Error when there is no such column.
+    const std::vector<double>& operator[](const std::string& name) const;
+};
+
 struct RunOptions {
     /// What the steps name where the command line names a file, as "k" in "convolve:kernel=k".
     std::map<std::string, Image> images{};
@@ -96,6 +125,19 @@ public:
     Image runRecipe(const Image& input, const std::string& recipe, const RunOptions& options = {});
 
     Statistics statistics(const Image& image);
+
+    /// The same where `mask` is not zero.
+    Statistics statistics(const Image& image, const Image& mask, Align align = Align::Auto);
+
+    /// A row for each non-zero value of `objects`, or if it is a mask for each face-connected part, with the columns of
+    /// the command line's table.
+    Table measure(const Image& objects);
+
+    /// The same with each object's min, max and mean in `intensity`.
+    Table measure(const Image& objects, const Image& intensity, Align align = Align::Auto);
+
+    /// What the user should know of the last call, such as that labels were blended.
+    const std::vector<std::string>& warnings() const;
 
 private:
     struct State;

@@ -21,5 +21,6 @@ if(OCLGRIND)
   add_oclgrind_test(voxels --data-races Reductions.* Voxelwise.Median*/Gpu Voxelwise.Threshold* Voxelwise.Arithmetic*/Gpu
                     Regridding.Projections* Regridding.Rotation* Distances.Map*)
   add_oclgrind_test(objects --check-api Connected.Labels* Connected.Remove*/Gpu Connected.Reconstruction*/Gpu
-                    Connected.Watershed_Gives*/Gpu)
+                    Connected.Watershed_Gives*/Gpu PerObject.FillHoles_Fills*/Gpu)
+  add_oclgrind_test(meaning --data-races PerObject.Morphology*/Gpu PerObject.Bin*/Gpu Shear.Distances*/Gpu)
 endif()

@@ -139,6 +139,10 @@ TEST_P(Engines, RunningOutOfMemory_IsRetriedWithSmallerTiles_AndANotice) {
     EXPECT_TRUE(sameVoxels(computeAll(limited, input, {"erode"}), computeAll(limited, makeImage(volume), {"erode"})));
     EXPECT_EQ(input->reads.front(), input->info().region());
     EXPECT_THAT(notices, testing::ElementsAre(testing::HasSubstr("smaller tiles")));
+
+    const auto later = std::make_shared<WatchedImage>(volume);
+    computeAll(limited, later, {"erode"});
+    EXPECT_THAT(later->reads, testing::ElementsAre(later->info().region())) << "the shortage is over";
 }
 
 TEST_P(Engines, ALostDevice_IsSetUpAgain_WithANotice_ButNotForEver) {
@@ -184,13 +188,16 @@ TEST_P(Engines, Objects_AreMeasuredInPhysicalUnits) {
     const Pipeline mask =
         pipelineOf(makeImage(input, {.spacing = {0.5, 1, 2}, .unit = Unit::Micrometre, .origin = {100, 0, 0}}),
                    {"threshold:above=0"});
-    const ObjectTable table = engine.objects(mask, {}, mask.upTo(0));
-    ASSERT_EQ(table.objects.size(), 2);
-    EXPECT_THAT(ObjectTable::valuesOf(table.objects[0]),
-                testing::ElementsAre(1, 12, 12, testing::DoubleEq(std::cbrt(72 / std::numbers::pi)), 3, 1.5, 1.5, 101.5,
-                                     1.5, 3, 2, 1, 1, 3, 2, 2, 20, 40, 30));
-    EXPECT_THAT(formatCsv({table}), testing::AllOf(testing::StartsWith("label,voxels,volume,"),
-                                                   testing::EndsWith(",11,4,3,1,1,1,7,7,7,um\n")));
+    const Table table = engine.objects(mask, {}, mask.secondImage({}, Role::Values).node);
+    ASSERT_EQ(table.rowCount(), 2);
+    std::vector<double> first;
+    std::ranges::transform(table.columns, std::back_inserter(first),
+                           [](const Column& column) { return column.values[0]; });
+    EXPECT_THAT(first, testing::ElementsAre(1, 12, 12, testing::DoubleEq(std::cbrt(72 / std::numbers::pi)), 3, 1.5, 1.5,
+                                            101.5, 1.5, 3, 2, 1, 1, 3, 2, 2, 20, 40, 30));
+    EXPECT_EQ(table.unitOf(table.columns[2]), "um^3");
+    EXPECT_THAT(formatCsv(table), testing::AllOf(testing::StartsWith("label,voxels,volume,"),
+                                                 testing::EndsWith(",11,4,3,1,1,1,7,7,7,um\n")));
 }
 
 TEST(Processes, TakeTheGpusOfANodeInTurn_AndDivideTheMemoryOfASharedOne) {

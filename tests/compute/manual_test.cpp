@@ -23,13 +23,14 @@ std::string referenceTables() {
     for (const Operation& operation : operations()) {
         std::string table;
         for (const Parameter& parameter : operation.parameters) {
-            const bool explainedAbove =
-                parameter.name == "border" || parameter.name == "value" || parameter.name == "axes";
+            const bool explainedAbove = parameter.name == "border" || parameter.name == "value" ||
+                                        parameter.name == "axes" || parameter.name == "align" ||
+                                        parameter.name == mainInputName;
             table += explainedAbove ? "" : rowOf(parameter);
         }
         table.insert(0, table.empty() ? "" : "\n| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n");
         std::vector<std::string> shared;
-        for (const char* name : {"border", "axes"}) {
+        for (const char* name : {"border", "axes", "align"}) {
             shared.insert(shared.end(), std::ranges::count(operation.parameters, name, &Parameter::name),
                           "`" + std::string(name) + "`");
         }

@@ -63,7 +63,8 @@ TEST_P(Reductions, Statistics_HonourAMask_EvenAnEmptyOne) {
         for (const int percent : {0, 2, 50}) {
             const Volume input = withNaNs(anyVolume(type, anySize()), 10);
             const Volume mask = anyMask(input.size(), percent);
-            check(engine, input, {.mask = makeImage(mask)}, [&](const Index3& at) { return mask.at(at) != 0; });
+            check(engine, input, {.mask = Pipeline(makeImage(mask), {}).result()},
+                  [&](const Index3& at) { return mask.at(at) != 0; });
         }
     }
 }

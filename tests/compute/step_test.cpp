@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "compute/pipeline/recipe.h"
+#include "compute/pipeline/recipe_json.h"
 #include "tests/compute/kernel_test.h"
 
 namespace voxlens {
@@ -59,6 +59,7 @@ TEST(Steps, ThatDoNotSuitTheImage_FailWhenPlanned_WithTheirIndex) {
                                 {"erode:element=[0 0]", "no non-zero cell"},
                                 {"convolve:divisor=0", "divisor"},
                                 {"mask:with=step2", "does not come before"},
+                                {"erode:from=step2", "does not come before"},
                                 {"crop:z=9", "beyond the image"},
                                 {"channel:index=1", "channels are 0 to 0"},
                                 {"resample:spacing=1e-9", "too many"}}) {
@@ -99,13 +100,14 @@ TEST(Recipes, KeepEveryOperation_AndWhetherItIsOn) {
     for (const Operation& operation : operations()) {
         steps.emplace_back(operation.name);
     }
-    EXPECT_EQ(parseRecipe(formatRecipe(steps)), steps);
+    EXPECT_EQ(parseRecipe(formatRecipe(steps)).steps(), steps);
 }
 
 TEST(Recipes, OfVersion1_StillOpen) {
     std::ifstream file(PROJECT_FOLDER "/tests/compute/fixtures/recipe-1.json");
     std::vector<std::string> texts;
-    for (const Step& step : parseRecipe(std::string(std::istreambuf_iterator<char>(file), {}))) {
+    const Recipe recipe = parseRecipe(std::string(std::istreambuf_iterator<char>(file), {}));
+    for (const Step& step : recipe.steps()) {
         texts.push_back((step.enabled ? "" : "off ") + step.text());
     }
     EXPECT_THAT(texts,
@@ -113,11 +115,22 @@ TEST(Recipes, OfVersion1_StillOpen) {
                                      "threshold:above=40", "mask:with=step1@0,mask=this", "gaussian:sigma=2"));
 }
 
+TEST(Recipes, OfVersion2_KeepBranchesSettingsAndWhatTheirFilesHeld) {
+    std::ifstream file(PROJECT_FOLDER "/tests/compute/fixtures/recipe-2.json");
+    const auto load = [image = makeImage(Volume(VoxelType::UInt8, {1, 1, 1}))](const std::string&) { return image; };
+    const Recipe recipe = parseRecipe(std::string(std::istreambuf_iterator<char>(file), {}), load);
+    EXPECT_EQ(std::tuple(recipe.content, recipe.align, recipe.intensity), std::tuple(Content::Labels, Align::Space, 1));
+    EXPECT_EQ(recipe.steps().at(2).text(), "mask:with=brain.nii,align=index,from=step1");
+    EXPECT_EQ(std::get<Operand>(recipe.steps()[2].value("with")).hash, "xxh3:dfd21f77277d2c59");
+    EXPECT_EQ(parseRecipe(formatRecipe(recipe), load), recipe);
+}
+
 TEST(Recipes, PastTheStepLimit_AreRefused_WithoutReadingToTheEnd) {
     const Step longest(std::ranges::max(operations(), {}, [](const Operation& operation) {
                            return operation.parameters.size();
                        }).name);
-    EXPECT_THAT(parseRecipe(formatRecipe(std::vector(recipeStepLimit, longest))), testing::SizeIs(recipeStepLimit));
+    EXPECT_THAT(parseRecipe(formatRecipe(std::vector(recipeStepLimit, longest))).steps(),
+                testing::SizeIs(recipeStepLimit));
     EXPECT_THAT([&] { parseRecipe(formatRecipe(std::vector(recipeStepLimit + 1, longest))); },
                 failsSaying("256 steps"));
     const std::string unfinished = "[" + joined(std::vector<std::string>(20'000, "{}"), ",");
@@ -126,13 +139,15 @@ TEST(Recipes, PastTheStepLimit_AreRefused_WithoutReadingToTheEnd) {
 
 TEST(Recipes, ThatAreWrong_SayWhy) {
     const std::string head = R"({"format": "voxlens-recipe", "version": 1, "steps": )";
-    for (const auto& mistake : {std::pair<std::string, std::string>{"", "JSON is wrong"},
-                                {"[]", "not a recipe"},
-                                {std::string(99, '['), "nested too deeply"},
-                                {R"({"format": "voxlens-recipe", "version": 2})", "newer Voxlens"},
-                                {head + "3}", "JSON is wrong"},
-                                {head + R"(["erode", {"op": "open", "radius": 2}]})", "step 2: 'radius'"},
-                                {head + R"([{"op": "open", "parameters": {"radius": -2}}]})", "step 1: radius"}}) {
+    for (const auto& mistake :
+         {std::pair<std::string, std::string>{"", "JSON is wrong"},
+          {"[]", "not a recipe"},
+          {std::string(99, '['), "nested too deeply"},
+          {R"({"format": "voxlens-recipe", "version": 3})", "newer Voxlens"},
+          {R"({"format": "voxlens-recipe", "version": 2, "content": "cells", "steps": []})", "content"},
+          {head + "3}", "JSON is wrong"},
+          {head + R"(["erode", {"op": "open", "radius": 2}]})", "step 2: 'radius'"},
+          {head + R"([{"op": "open", "parameters": {"radius": -2}}]})", "step 1: radius"}}) {
         EXPECT_THAT([&] { parseRecipe(mistake.first); }, failsSaying(mistake.second));
     }
 }

@@ -97,7 +97,7 @@ TEST_F(Window, NumberBeingTyped_OutlastsNewResults_AndLeavesTheMenusTheirKeys) {
 TEST_F(Window, ObjectTable_SortsJumpsBothWays_AndExports) {
     open(write("squares.nii", {.size = {64, 48, 1}, .geometry = {.spacing = {0.5, 0.5, 1}, .unit = Unit::Millimetre}},
                threeSquares));
-    document().setSteps({Step::parse("threshold:above=50")}, "Test");
+    setSteps({Step::parse("threshold:above=50")});
     addStep("label");
     settle();
     EXPECT_THAT(textOf("Object count"), Mentions("3 objects · 29 mm²"));
@@ -128,7 +128,7 @@ TEST_F(Window, ObjectTable_SortsJumpsBothWays_AndExports) {
 
 TEST_F(Window, Labels_HaveTheirColoursInThe3dView) {
     open(write("columns.npy", {.size = {64, 48, 8}}, threeSquares));
-    document().setSteps({Step::parse("threshold:above=50"), Step("label")}, "Test");
+    setSteps({Step::parse("threshold:above=50"), Step("label")});
     document().changeRendering([](Rendering& rendering) { rendering.axes = false; });
     settle();
     const QImage view = picture("3D view");
@@ -175,7 +175,7 @@ TEST_F(Window, Operand_IsAnEarlierStepOrAFile_AndFollowsItsStep) {
     }
     choose("Step 3 with", "2 · Dilate");
     click("Step 1 remove");
-    EXPECT_EQ(std::get<Operand>(document().steps()[1].value("with")).step, 1);
+    EXPECT_EQ(stepsText(), "dilate arithmetic:with=step1");
     choose("Step 2 with", "A file");
     answerFileDialog(write("other.npy", {.size = {64, 48, 1}}, threeSquares));
     expectSlicesExact();

@@ -112,14 +112,15 @@ TEST_F(Window, EveryOperation_GetsAControlForEachParameterInUse) {
     open(writeRamp());
     results().setPaused(true);
     for (const Operation& operation : operations()) {
-        document().setSteps({Step(operation.name)}, "Test");
+        setSteps({Step(operation.name)});
         results().setPaused(true);  // Only the form is of interest, and compiling every kernel takes long.
         find("Step 1");
         if (lookFor("Step 1 more") != nullptr) {
             click("Step 1 more");
         }
         for (const Parameter& parameter : operation.parameters) {
-            EXPECT_EQ(lookFor("Step 1 " + qt(parameter.name)) != nullptr, document().steps()[0].uses(parameter))
+            EXPECT_EQ(lookFor("Step 1 " + qt(parameter.name)) != nullptr,
+                      document().steps()[0].uses(parameter) && parameter.name != mainInputName)
                 << operation.name << ' ' << parameter.name;
         }
     }
@@ -152,7 +153,7 @@ TEST_F(Window, RefusedNumber_IsExplained_AndChangesNothing) {
 
 TEST_F(Window, StepThatDoesNotSuitItsInput_SaysSo_AndBlocksExport) {
     open(writeRamp());
-    document().setSteps({Step("dilate"), Step::parse("erode:radius=2mm")}, "Test");
+    setSteps({Step("dilate"), Step::parse("erode:radius=2mm")});
     EXPECT_THAT(textOf("Step 2 problem"), Mentions("unit"));
     EXPECT_EQ(document().stage(), 1);
     click("Export");
@@ -243,7 +244,7 @@ TEST_F(Window, EveryControl_HasAName_AndTabFollowsTheSteps) {
 TEST_F(Window, HalfTypedNumber_GoesWithItsStep) {
     open(writeRamp());
     for (const char* follower : {"laplacian", "dilate"}) {
-        document().setSteps({Step("erode"), Step(follower)}, "Test");
+        setSteps({Step("erode"), Step(follower)});
         for (const QString& left : {QString(follower), QString()}) {
             if (QWidget* field = lookFor("Step 1 radius value")) {
                 field->setFocus();
@@ -285,7 +286,7 @@ TEST_F(Window, StepThatGoesInMidEdit_EndsTheEdit) {
     open(writeRamp());
     addStep("erode");
     click("Step 1 element");
-    document().setSteps({Step("laplacian")}, "Test");  // As when a recipe that was still being read arrives.
+    setSteps({Step("laplacian")});  // As when a recipe that was still being read arrives.
     settle();
     addStep("dilate");
     pressKeys(QKeySequence::Undo);

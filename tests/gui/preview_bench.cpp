@@ -162,7 +162,9 @@ public:
     /// Gives the last step another result without touching what it is given.
     std::function<void(int)> rescaleLastStep() {
         return [this](int pass) {
-            driver_.document().setValue(driver_.document().steps().size() - 1, "scale", 1 + (pass + 1) / 100.0);
+            driver_.document().changeRecipe("Change Scale", [&](Recipe& recipe) {
+                recipe.step(recipe.steps().size() - 1).set("scale", 1 + (pass + 1) / 100.0);
+            });
         };
     }
 

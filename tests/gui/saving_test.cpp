@@ -33,7 +33,7 @@ TEST_F(Window, Recipe_IsSavedLoadedAndDropped) {
 
 TEST_F(Window, CopiedCommandLine_RunsInAShell_WhateverTheFileIsCalled) {
     open(writeRamp("it's $(a) ramp.npy"));
-    document().setSteps({Step::parse("erode:element=[1 0;1 1]"), Step("dilate"), Step("laplacian")}, "Test");
+    setSteps({Step::parse("erode:element=[1 0;1 1]"), Step("dilate"), Step("laplacian")});
     click("Step 2 on");
     pickMenu({"Recipe", "Copy as Command Line"});
     QProcess shell;

@@ -241,7 +241,7 @@ TEST_F(Window, MaskFile_RestrictsTheStatistics_IfItHasTheImagesSize) {
     click("Restrict to a mask file");
     answerFileDialog(writeBall());
     settle();
-    EXPECT_THAT(notices(), Mentions("the mask is 40 × 32 × 24"));
+    EXPECT_THAT(notices(), Mentions("ball.nii is 40 x 32 x 24 but the image is 64 x 48 x 1"));
     click("Restrict to a mask file");
     answerFileDialog(write("mask.npy", {.size = {64, 48, 1}}, [](const Index3& at, Frame) { return at[1] == 5; }));
     settle();

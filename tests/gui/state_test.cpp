@@ -77,9 +77,17 @@ TEST_F(Window, WorkspaceOfVersion1_StillOpens_WithoutItsMissingImage) {
     EXPECT_EQ(textOf("Count"), "600");
 }
 
+TEST_F(Window, WorkspaceOfVersion2_KeepsBranchesSettingsAndTheRegionsPlace) {
+    open(fixture("version-2.voxlens"));
+    EXPECT_EQ(stepsText(), "gaussian:sigma=2 flip:from=input");
+    EXPECT_EQ(std::tuple(document().recipe().content, document().recipe().intensity),
+              std::tuple(Content::Intensity, 1));
+    EXPECT_EQ(document().selection().region, (Region{{954, 50, 0}, {30, 20, 1}}));
+}
+
 TEST_F(Window, WorkspaceThatIsNewerOrDamaged_IsRefused) {
     const QString good = readText(fixture("version-1.voxlens"));
-    open(writeText("newer.voxlens", R"({"format": "voxlens-workspace", "version": 2, "images": []})"));
+    open(writeText("newer.voxlens", R"({"format": "voxlens-workspace", "version": 3, "images": []})"));
     EXPECT_THAT(notices(), Mentions("newer Voxlens"));
     open(writeText("cut.voxlens", good.left(200).toUtf8()));
     EXPECT_THAT(notices(), Mentions("damaged"));

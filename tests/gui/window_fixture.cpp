@@ -47,9 +47,14 @@ QColor Window::colourAt(const Index3& voxel, int plane) {
     return sliceView(plane)->grab().toImage().pixelColor(pointOf(voxel, plane).toPoint());
 }
 
+void Window::setSteps(const Recipe& steps) {
+    document().changeRecipe("Test", [&](Recipe& recipe) { recipe = steps; });
+}
+
 QString Window::stepsText() {
+    const Recipe recipe = document().recipe().renumbered();
     QStringList texts;
-    for (const Step& step : document().steps()) {
+    for (const Step& step : recipe.steps()) {
         texts << (step.enabled ? qt(step.text()) : '(' + qt(step.text()) + ')');
     }
     return texts.join(' ');

@@ -54,6 +54,8 @@ protected:
     static QColor colourAt(const Index3& voxel, int plane = 0);
     static QString textOf(const QString& name) { return find(name)->property("text").toString(); }
 
+    void setSteps(const Recipe& steps);
+
     /// The steps as the command line spells them, parted by spaces; one that is off is in brackets.
     QString stepsText();
 

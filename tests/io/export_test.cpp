@@ -1,4 +1,3 @@
-#include "io/batch.h"
 #include "io/image_hash.h"
 #include "io/storage/byte_sink.h"
 #include "io/storage/byte_source.h"
@@ -63,6 +62,14 @@ TEST(Note, OfFormat1IsStillRead) {
     EXPECT_EQ(formatNote(note) + "\n", text);
 }
 
+TEST(Note, KeepsTheAcquisitionAndTheNamesOfLabels) {
+    const std::string text = bytesOfFile(IO_TEST_FOLDER "/fixtures/note-format-1-details.json")->all();
+    const Note note = parseNote(text);
+    EXPECT_TRUE(note.acquisition == (Acquisition{2.5, {{"DAPI", 0xff}, {}}}));
+    EXPECT_EQ(note.meaning.labelNames->at(17), "Left hippocampus");
+    EXPECT_EQ(formatNote(note) + "\n", text);
+}
+
 TEST(Note, OfALaterFormatOrAReplacedFileIsIgnoredWithAWarning) {
     EXPECT_THAT(refusalOf([] { parseNote(R"({"voxlens":{"format":2}})"); }), ::testing::HasSubstr("later version"));
     const ScratchFolder folder;
@@ -72,22 +79,6 @@ TEST(Note, OfALaterFormatOrAReplacedFileIsIgnoredWithAWarning) {
     EXPECT_TRUE(opened.image->info().geometry == Geometry{} && opened.warnings.size() == 1);
     writeImage(*opened.image, folder / "a.npy", {.overwrite = true});
     EXPECT_EQ(namesIn(folder.path()), std::vector<std::string>{"a.npy"});
-}
-
-TEST(Batch, NamesOutputsAfterInputs_AndNeverReusesAName) {
-    const ScratchFolder folder;
-    const auto items =
-        runBatch({"x/a.nii.gz", "b.vtk", "y/a.nii.gz", folder / "c.tif", "bad.png", "sample:cells"}, folder.path(), "",
-                 [](const BatchItem& item, const Progress&) {
-                     return item.input == "bad.png" ? throw Error("it is bad") : std::vector<std::string>();
-                 });
-    std::vector<std::string> outcomes(items.size());
-    std::ranges::transform(items, outcomes.begin(), [](const BatchItem& item) {
-        return item.failure.empty() ? item.output.filename().string() : "failed";
-    });
-    EXPECT_EQ(outcomes,
-              (std::vector<std::string>{"a.nii.gz", "b.tif", "failed", "failed", "failed", "sample-cells.tif"}));
-    EXPECT_EQ(items[4].failure, "bad.png: it is bad");
 }
 
 }  // namespace

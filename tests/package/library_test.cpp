@@ -1,7 +1,11 @@
 #include <gmock/gmock.h>
 #include <voxlens/compute.h>
+#include <voxlens/io.h>
 
 #include <algorithm>
+#include <fstream>
+
+#include "../io/scratch_folder.h"
 
 namespace voxlens::compute {
 namespace {
@@ -44,6 +48,45 @@ TEST(Library, AResult_KeepsItsGeometry_AndNeverSharesOrRemembersItsInput) {
     EXPECT_THAT(valuesOf<std::int16_t>(processor.run(input, {"flip:axis=x"})), ElementsAre(7, -4, -9));
     const Statistics statistics = processor.statistics(input);
     EXPECT_EQ(std::tuple(statistics.min, statistics.maxAt[0], statistics.mean), std::tuple(-9.0, 2, -2.0));
+}
+
+TEST(Library, Images_CarryTheirContent_AndAreMeasuredInTheirPlace) {
+    Processor processor;
+    Image grey = rowOf({9, 7, 0, 0, 4});
+    grey.unit = "um";
+    grey.setPlaced(true);
+    const Image mask = processor.run(grey, {"threshold:above=0", "flip"});
+    EXPECT_EQ(std::pair(grey.content(), mask.content()), std::pair(Content::Undeclared, Content::Mask));
+    const Table table = processor.measure(mask, grey);
+    EXPECT_THAT(table["mean"], ElementsAre(4, 8));
+    EXPECT_EQ(table.columns.at(2).unit, "um^2");
+    EXPECT_THAT(processor.measure(mask, grey, Align::Index)["mean"], ElementsAre(9, 2));
+    EXPECT_EQ(processor.statistics(grey, mask).min, 4);
+
+    Image labels = grey;
+    labels.setContent(Content::Labels);
+    EXPECT_EQ(grey.content(), Content::Undeclared);
+    EXPECT_THAT(valuesOf<std::int16_t>(processor.run(labels, {"bin"})), ElementsAre(7, 0));
+    processor.run(labels, {"dilate"});
+    EXPECT_THAT(processor.warnings(), ElementsAre(HasSubstr("perobject")));
+}
+
+TEST(Library, Files_KeepChannelsTimeAndContent) {
+    const ScratchFolder folder;
+    io::Scan scan{.channels = {{"DAPI", 0x0000ff}, {"GFP"}}, .timeStep = 2.5};
+    for (std::int16_t frame = 0; frame < 6; ++frame) {
+        scan.frames.push_back(rowOf({frame, -1}));
+        scan.frames.back().setContent(Content::Labels);
+    }
+    EXPECT_THAT(io::write(scan, folder / "film.ome.tif"), ElementsAre());
+    const io::Scan back = io::read(folder / "film.ome.tif");
+    EXPECT_EQ(std::tuple(back.timeCount(), back.timeStep, back.channels.at(0).colour, back.frame().content()),
+              std::tuple(3, 2.5, 0x0000ffU, Content::Labels));
+    EXPECT_THAT(valuesOf<std::int16_t>(back.frame(1, 2)), ElementsAre(5, -1));
+    EXPECT_EQ(io::read(folder / "film.ome.tif", {.channel = 1}).channels.at(0).name, "GFP");
+    EXPECT_THAT([&] { io::write(scan, folder / "film.ome.tif"); }, ThrowsMessage<Error>(HasSubstr("exists")));
+    std::ofstream(folder / "cut.dcm") << std::string(128, '\0') << "DICM";
+    EXPECT_THAT([&] { io::read(folder / "cut.dcm"); }, ThrowsMessage<Error>(testing::Not(HasSubstr("voxlens-dicom"))));
 }
 
 TEST(Library, Mistakes_AreThrownAsItsOwnError) {

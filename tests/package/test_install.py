@@ -36,6 +36,12 @@ def test_the_example_builds_against_the_cmake_package(prefix, tmp_path):
     output_of("cmake", "--build", tmp_path)
     z, y, x = np.mgrid[-2:3, -4:5, -4:5]
     assert f"has {np.count_nonzero(x * x + y * y + 4 * z * z <= 16)} voxels" in output_of(tmp_path / "example")
+    assert "Object 1 has a mean" in output_of(tmp_path / "count")
+    needed = output_of("readelf", "-d", next(prefix.rglob("libvoxlens-compute.so")))
+    assert not re.search("tiff|hdf5|png|nifti|voxlens-io", needed)
+    (tmp_path / "cut.dcm").write_bytes(bytes(128) + b"DICM")
+    refusal = subprocess.run([tmp_path / "count", tmp_path / "cut.dcm"], capture_output=True, text=True).stderr
+    assert "cut.dcm" in refusal and "voxlens-dicom" not in refusal
 
 
 def test_the_installed_program_finds_its_dicom_decoder(prefix, tmp_path):
@@ -98,7 +104,8 @@ def test_the_desktop_files_are_valid_and_name_known_types(prefix, window):
 @pytest.mark.parametrize("source, header, allowed", [
     ("io/a.cpp", '"compute/image/image.h"', True), ("io/a.cpp", '"compute/pipeline/engine.h"', False),
     ("compute/ops/a.h", '"compute/pipeline/step.h"', False), ("compute/image/a.h", "<QString>", False),
-    ("gui/views/a.cpp", "<vtkNew.h>", False), ("app/cli/a.cpp", '"gui/display/wording.h"', False)])
+    ("gui/views/a.cpp", "<vtkNew.h>", False), ("app/cli/a.cpp", '"gui/display/wording.h"', False),
+    ("workflow/a.cpp", "<QString>", False)])
 def test_the_build_refuses_a_dependency_that_points_the_wrong_way(tmp_path, source, header, allowed):
     (tmp_path / source).parent.mkdir(parents=True)
     (tmp_path / source).write_text(f"#include {header}\n")

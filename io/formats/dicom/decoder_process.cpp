@@ -1,6 +1,8 @@
 #include "io/formats/dicom/decoder_process.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,16 +10,34 @@
 #include <csignal>
 #include <span>
 
+#include "compute/image/text.h"
 #include "io/storage/file_error.h"
 
 namespace voxlens {
 
-void DicomDecoder::start() {
-    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    std::string program = folder / "voxlens-dicom";
-    if (!std::filesystem::exists(program)) {
-        program = folder / VOXLENS_DECODER_FOLDER / "voxlens-dicom";
+namespace {
+
+/// Beside this code or where it is installed from there, whether this code is a program's or a library's.
+std::string decoderProgram() {
+    Dl_info found{};
+    link_map* module = nullptr;
+    dladdr1(reinterpret_cast<void*>(&decoderProgram), &found, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+    const bool inLibrary = module != nullptr && module->l_name[0] != 0;
+    std::error_code ignored;
+    const auto folder =
+        std::filesystem::canonical(inLibrary ? module->l_name : "/proc/self/exe", ignored).parent_path();
+    for (const std::string_view way : split(".:" VOXLENS_DECODER_FOLDERS, ':')) {
+        if (const auto program = folder / way / "voxlens-dicom"; std::filesystem::exists(program, ignored)) {
+            return program;
+        }
     }
+    return {};
+}
+
+}  // namespace
+
+void DicomDecoder::start() {
+    std::string program = decoderProgram();
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw systemFailure("cannot start the DICOM decoder");
@@ -61,7 +81,7 @@ DicomHeader DicomDecoder::ask(const std::filesystem::path& path, int frame) {
         start();
     }
     const std::string name = std::filesystem::absolute(path);
-    const DicomRequest request{static_cast<std::int32_t>(name.size()), frame};
+    const DicomRequest request{static_cast<std::int32_t>(name.size()), frame, paletteIndices_};
     sendDicomBytes(socket_, &request, sizeof request);  // A failure shows in the answer.
     sendDicomBytes(socket_, name.data(), request.pathLength);
     DicomHeader header;

@@ -17,7 +17,7 @@ struct DicomFile {
 /// For one thread at a time. Failures are thrown as Error naming the file.
 class DicomDecoder {
 public:
-    DicomDecoder() = default;
+    explicit DicomDecoder(bool paletteIndices) : paletteIndices_(paletteIndices) {}
     ~DicomDecoder() { stop(); }
     DicomDecoder(const DicomDecoder&) = delete;
     DicomDecoder& operator=(const DicomDecoder&) = delete;
@@ -33,6 +33,7 @@ private:
     DicomHeader ask(const std::filesystem::path& path, int frame);
     void receive(const std::filesystem::path& path, void* into, std::int64_t count);
 
+    bool paletteIndices_;
     int socket_ = -1;
     int process_ = -1;
 };

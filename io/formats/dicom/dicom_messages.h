@@ -17,7 +17,8 @@ using DicomText = std::array<char, 128>;  ///< Ends with a zero.
 /// Followed by the bytes of a path.
 struct DicomRequest {
     std::int32_t pathLength = 0;
-    std::int32_t frame = -1;  ///< Asks for the pixels of this frame; -1 asks for the header.
+    std::int32_t frame = -1;          ///< Asks for the pixels of this frame; -1 asks for the header.
+    std::int32_t paletteIndices = 0;  ///< A palette is not applied.
 };
 
 /// The answer to every request. Without a problem, `frameCount` DicomFrame follow it, or one frame's pixels with
@@ -41,6 +42,8 @@ struct DicomHeader {
     bool isSigned = false;
     bool zeroIsWhite = false;
     bool mosaic = false;
+    bool palette = false;
+    double repetitionMs = 0;
 
     std::int64_t frameBytes() const { return std::int64_t{columns} * rows * samples * (bitsAllocated / 8); }
 };
@@ -54,6 +57,8 @@ struct DicomFrame {
     double slope = 1;
     double intercept = 0;
     double timeIndex = 0;
+    double triggerMs = 0;
+    double secondOfDay = 0;  ///< When it was taken.
 };
 
 /// These return false when the other side has gone.

@@ -163,7 +163,7 @@ bool startsAsDicom(std::string_view head) {
 
 StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
                             const Progress& progress) {
-    const auto decoder = std::make_shared<DicomDecoder>();
+    const auto decoder = std::make_shared<DicomDecoder>(options.content == Content::Labels);
     std::vector<DicomDamage> damaged;
     const DicomSeries series = chosenDicomSeries(groupDicomFiles(*decoder, paths, damaged, progress), options.part);
     const std::vector<std::string> leftOut = judgeDamage(series, damaged);
@@ -173,6 +173,7 @@ StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, con
         "tzyxc", {stack.times, std::ssize(stack.slices) / stack.times, header.rows, header.columns, header.samples}};
     ImageInfo info = shape.info(typeOfSlices(stack.slices));
     info.geometry = stack.geometry;
+    info.acquisition.timeStep = stack.timeStep;
     info.chunk = {info.size[0], info.size[1], 1};
     info.colours = pictureColours(header.samples);
 
@@ -188,6 +189,7 @@ StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, con
     };
     StoredImage stored{info, readByPlanes(info.type, readPlane), stack.warnings};
     stored.warnings.insert(stored.warnings.end(), leftOut.begin(), leftOut.end());
+    stored.palette = header.palette && header.samples > 1;
     stored.depthUnknown = stack.depthUnknown;
     if (header.zeroIsWhite) {
         stored.warnings.emplace_back("the file is MONOCHROME1; its values are inverted, so that higher is brighter");

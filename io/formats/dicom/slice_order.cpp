@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/image/duration.h"
 #include "compute/image/text.h"
 #include "io/storage/file_error.h"
 #include "io/storage/placement.h"
@@ -46,7 +47,7 @@ double spacingOfGaps(const std::vector<double>& gaps, const std::vector<std::vec
 }
 
 void setDepthFromPositions(DicomStack& stack, const std::vector<std::vector<DicomSlice>>& positions) {
-    const Vector3 normal = directionOf(stack.geometry, 2);
+    const Vector3 normal = stack.geometry.directionOf(2);
     std::vector<double> gaps;
     for (std::size_t i = 1; i < positions.size(); ++i) {
         gaps.push_back(dotOf(positions[i][0].frame().position, normal) -
@@ -61,10 +62,28 @@ void setDepthFromPositions(DicomStack& stack, const std::vector<std::vector<Dico
     const Vector3 sideways = crossOf(span, normal);
     if (std::sqrt(dotOf(sideways, sideways)) > std::max(0.002 * dotOf(span, normal), 0.05)) {
         const double share = spacing / dotOf(span, normal);
-        setStep(stack.geometry, 2, {span[0] * share, span[1] * share, span[2] * share});
+        stack.geometry.setStep(2, {span[0] * share, span[1] * share, span[2] * share});
         stack.warnings.emplace_back(
             "the scan has a gantry tilt; it is kept in the direction, and the voxels are not resampled");
     }
+}
+
+/// From the trigger times of one position's slices, else their time stamps, if those are evenly spaced. Where neither
+/// changes, MRI's repetition time.
+std::optional<double> timeStepOf(const std::vector<DicomSlice>& position, std::size_t times) {
+    for (const auto& [clock, unit] : {std::pair{&DicomFrame::triggerMs, "ms"}, {&DicomFrame::secondOfDay, "s"}}) {
+        const auto at = [&, member = clock](std::size_t time) { return position[time].frame().*member; };
+        const double step = (at(times - 1) - at(0)) / static_cast<double>(times - 1);
+        for (std::size_t time = 1; time < times && step != 0; ++time) {
+            if (std::abs(at(time) - at(time - 1) - step) > 0.1 * step) {
+                return std::nullopt;
+            }
+        }
+        if (step != 0) {
+            return secondsOf(std::round(step * 1e6) / 1e6, unit);
+        }
+    }
+    return secondsOf(position.front().file->header.repetitionMs, "ms");
 }
 
 }  // namespace
@@ -73,9 +92,9 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
     const DicomFrame first = slices.front().frame();
     DicomStack stack;
     Geometry& geometry = stack.geometry;
-    setStep(geometry, 0, {first.orientation[0], first.orientation[1], first.orientation[2]});
-    setStep(geometry, 1, {first.orientation[3], first.orientation[4], first.orientation[5]});
-    setStep(geometry, 2, crossOf(directionOf(geometry, 0), directionOf(geometry, 1)));
+    geometry.setStep(0, {first.orientation[0], first.orientation[1], first.orientation[2]});
+    geometry.setStep(1, {first.orientation[3], first.orientation[4], first.orientation[5]});
+    geometry.setStep(2, crossOf(geometry.directionOf(0), geometry.directionOf(1)));
     const bool calibrated = first.pixelSpacing[0] > 0 && first.pixelSpacing[1] > 0;
     geometry.spacing = {calibrated ? first.pixelSpacing[1] : 1, calibrated ? first.pixelSpacing[0] : 1,
                         first.thickness != 0 ? std::abs(first.thickness) : 1};
@@ -94,7 +113,7 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
         stack.slices = std::move(slices);
         return stack;
     }
-    const auto height = [normal = directionOf(geometry, 2)](const DicomSlice& slice) {
+    const auto height = [normal = geometry.directionOf(2)](const DicomSlice& slice) {
         const double along = dotOf(slice.frame().position, normal);
         return std::isfinite(along) ? along : throw FileError(slice.file->path, "its position is corrupt");
     };
@@ -121,6 +140,7 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
                                  " slices repeat the position of an earlier one and are left out");
     }
     stack.times = static_cast<int>(times);
+    stack.timeStep = times > 1 ? timeStepOf(positions.front(), times) : std::nullopt;
     geometry.origin = positions.front().front().frame().position;
     if (positions.size() > 1) {
         setDepthFromPositions(stack, positions);

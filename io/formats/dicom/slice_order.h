@@ -15,6 +15,7 @@ struct DicomSlice {
 struct DicomStack {
     std::vector<DicomSlice> slices;  ///< Time points fastest.
     int times = 1;
+    std::optional<double> timeStep{};
     Geometry geometry{};
     bool depthUnknown = false;
     std::vector<std::string> warnings{};

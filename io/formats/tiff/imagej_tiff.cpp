@@ -1,3 +1,4 @@
+#include "compute/image/duration.h"
 #include "compute/image/text.h"
 #include "io/formats/header_text.h"
 #include "io/formats/tiff/tiff_dialects.h"
@@ -74,6 +75,12 @@ StoredImage readImageJTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& 
         stored.warnings.emplace_back("ImageJ's intensity calibration is not applied; the values are as stored");
     }
     stored.info.geometry = imageJGeometry(fields, tags, stored.warnings);
+    const std::string timeUnit = lowerCase(fields.get({"tunit"}, "sec"));
+    stored.info.acquisition.timeStep = secondsOf(coefficient("finterval").value_or(0),
+                                                 timeUnit.starts_with("\\u00b5") ? 'u' + timeUnit.substr(6) : timeUnit);
+    if (stored.info.channels > 1 && first.samples == 1) {
+        stored.info.acquisition.channels = channelsOfImageJ(tags.imageJ, stored.info.channels);
+    }
     stored.depthUnknown = images == 1 && !fields.has("spacing");
     stored.note = fields.get({"voxlens"});
     return stored;
@@ -94,6 +101,7 @@ std::string imageJDescription(const ImageInfo& info, int samples, const std::str
     text += channels > 1 ? "mode=composite\n" : "";
     const std::string unit(geometry.unit == Unit::Micrometre ? "micron" : nameOf(geometry.unit));
     text += "unit=" + (unit.empty() ? "pixel" : unit) + "\n";
+    add("finterval", info.acquisition.timeStep.value_or(0), 0);
     add("spacing", geometry.spacing[2], 0);
     for (int axis = 0; axis < 3 && !isRotated(geometry); ++axis) {
         add("xyz"[axis] + std::string("origin"), -geometry.origin[axis] / geometry.spacing[axis], 0);

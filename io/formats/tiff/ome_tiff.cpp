@@ -1,8 +1,10 @@
 #include <pugixml.hpp>
 
+#include <map>
 #include <set>
 #include <sstream>
 
+#include "compute/image/duration.h"
 #include "compute/image/text.h"
 #include "io/formats/companion_file.h"
 #include "io/formats/header_text.h"
@@ -78,6 +80,39 @@ Geometry omeGeometry(const pugi::xml_node& pixels, std::vector<std::string>& war
         }
     }
     return geometry;
+}
+
+/// The stated increment, else the mean step between the time stamps of one plane.
+std::optional<double> omeTimeStep(const pugi::xml_node& pixels) {
+    if (const auto stated = secondsOf(parseNumber(pixels.attribute("TimeIncrement").value()).value_or(0),
+                                      pixels.attribute("TimeIncrementUnit").as_string("s"))) {
+        return stated;
+    }
+    std::map<int, pugi::xml_node> stamps;
+    for (const pugi::xml_node& plane : omeChildren(pixels, "Plane")) {
+        if (plane.attribute("TheZ").as_int() == 0 && plane.attribute("TheC").as_int() == 0 &&
+            !plane.attribute("DeltaT").empty()) {
+            stamps[plane.attribute("TheT").as_int()] = plane;
+        }
+    }
+    if (stamps.size() < 2) {
+        return std::nullopt;
+    }
+    const auto at = [](const auto& stamp) { return parseNumber(stamp.second.attribute("DeltaT").value()).value_or(0); };
+    return secondsOf(
+        (at(*stamps.rbegin()) - at(*stamps.begin())) / (1.0 * stamps.rbegin()->first - stamps.begin()->first),
+        stamps.begin()->second.attribute("DeltaTUnit").as_string("s"));
+}
+
+std::vector<Channel> omeChannels(const pugi::xml_node& pixels) {
+    std::vector<Channel> channels;
+    for (const pugi::xml_node& channel : omeChildren(pixels, "Channel")) {
+        const pugi::xml_attribute rgba = channel.attribute("Color");
+        channels.push_back(
+            {channel.attribute("Name").value(),
+             rgba.empty() ? std::nullopt : std::optional(static_cast<std::uint32_t>(rgba.as_llong()) >> 8)});
+    }
+    return channels;
 }
 
 struct OmePlane {
@@ -190,6 +225,7 @@ StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& fil
     };
     StoredImage stored{infoOfTiffPages(first, planes), readByPlanes(first.encoding.voxelType(), readPlane)};
     stored.info.geometry = omeGeometry(pixels, stored.warnings);
+    stored.info.acquisition = {omeTimeStep(pixels), first.samples == 1 ? omeChannels(pixels) : std::vector<Channel>()};
     stored.wideIntegers = first.encoding.wideInteger();
     stored.depthUnknown = pixels.attribute("PhysicalSizeZ").empty();
     stored.spansFiles = std::ranges::any_of(located, [](const OmePlane& plane) { return !plane.file.empty(); });
@@ -230,8 +266,20 @@ std::string omeDescription(const ImageInfo& info, int samples, const std::string
                                            {"SizeC", std::to_string(info.channels)},
                                            {"SizeT", std::to_string(info.times)}});
     for (int channel = 0; channel < info.channels / samples; ++channel) {
-        set(pixels.append_child("Channel"),
-            {{"ID", "Channel:0:" + std::to_string(channel)}, {"SamplesPerPixel", std::to_string(samples)}});
+        const pugi::xml_node node = set(pixels.append_child("Channel"), {{"ID", "Channel:0:" + std::to_string(channel)},
+                                                                         {"SamplesPerPixel", std::to_string(samples)}});
+        Channel known = info.acquisition.channel(channel);
+        std::ranges::replace_if(
+            known.name, [](unsigned char letter) { return letter < ' '; }, ' ');  // XML has no such.
+        if (!known.name.empty()) {
+            set(node, {{"Name", known.name}});
+        }
+        if (known.colour) {
+            set(node, {{"Color", std::to_string(static_cast<std::int32_t>(*known.colour << 8 | 255))}});
+        }
+    }
+    if (const std::optional<double> step = info.acquisition.timeStep) {
+        set(pixels, {{"TimeIncrement", formatNumber(*step)}, {"TimeIncrementUnit", "s"}});
     }
     set(pixels.append_child("TiffData"),
         {{"IFD", "0"}, {"PlaneCount", std::to_string(info.size[2] * info.times * info.channels / samples)}});

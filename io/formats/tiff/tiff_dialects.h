@@ -21,6 +21,10 @@ double spacingOfResolution(double resolution);
 StoredImage readImageJTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const TiffTags& tags);
 StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const std::string& xml);
 
+/// The names and colours of a hyperstack's channels, and the tags that give them; empty if there is nothing to give.
+std::vector<Channel> channelsOfImageJ(const ImageJExtras& extras, int count);
+ImageJExtras imageJExtrasOf(const ImageInfo& info);
+
 /// The first page's description, for planes ordered t, z, c with `samples` channels in each.
 std::string imageJDescription(const ImageInfo& info, int samples, const std::string& note);
 std::string omeDescription(const ImageInfo& info, int samples, const std::string& note);
@@ -28,6 +32,7 @@ std::string omeDescription(const ImageInfo& info, int samples, const std::string
 void writeTiff(const WriteJob& job);
 
 /// The header and every directory of a file whose planes follow them without gaps. BigTIFF past 4 GiB.
-std::string tiffDirectories(const ImageInfo& info, int samples, const std::string& description);
+std::string tiffDirectories(const ImageInfo& info, int samples, const std::string& description,
+                            const ImageJExtras& extras = {});
 
 }  // namespace voxlens

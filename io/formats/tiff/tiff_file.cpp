@@ -30,6 +30,19 @@ T tiffTag(TIFF* file, std::uint32_t tag, T otherwise = {}) {
     return otherwise;
 }
 
+/// The values of a tag that libtiff does not know, if they are of `type`.
+template <class T>
+std::span<const T> privateTiffTag(TIFF* file, std::uint32_t tag, TIFFDataType type) {
+    const TIFFField* field = TIFFFindField(file, tag, type);
+    std::uint32_t count = 0;
+    const T* values = nullptr;
+    if (field != nullptr && field == TIFFFindField(file, tag, TIFF_ANY) &&
+        TIFFFieldReadCount(field) == TIFF_VARIABLE2) {
+        TIFFGetField(file, tag, &count, &values);
+    }
+    return {values, values == nullptr ? 0 : count};
+}
+
 Scalar tiffScalar(int format, int bits) {
     const char kind = format == SAMPLEFORMAT_IEEEFP ? 'f' : format == SAMPLEFORMAT_INT ? 'i' : 'u';
     const bool packed = kind == 'u' && bits > 0 && bits < 16;
@@ -181,6 +194,9 @@ TiffTags TiffFile::tagsOf(const TiffPage& page) {
                   tiffTag<std::uint16_t>(file, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH),
                   tiffTag<std::uint16_t>(file, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT),
                   {}};
+    const auto lengths = privateTiffTag<std::uint32_t>(file, ImageJExtras::lengthsTag, TIFF_LONG);
+    const auto bytes = privateTiffTag<char>(file, ImageJExtras::bytesTag, TIFF_BYTE);
+    tags.imageJ = {{lengths.begin(), lengths.end()}, {bytes.begin(), bytes.end()}};
     std::array<const std::uint16_t*, 3> map{};
     if (page.photometric == PHOTOMETRIC_PALETTE && page.samples == 1 && page.bits <= 16 &&
         TIFFGetField(file, TIFFTAG_COLORMAP, &map[0], &map[1], &map[2]) != 0) {

@@ -28,6 +28,15 @@ struct TiffPage {
     }
 };
 
+/// ImageJ's two private tags.
+struct ImageJExtras {
+    static constexpr std::uint16_t lengthsTag = 50838;
+    static constexpr std::uint16_t bytesTag = 50839;
+
+    std::vector<std::uint32_t> lengths;
+    std::string bytes;
+};
+
 /// The tags of a page that say what the file shows.
 struct TiffTags {
     std::string description;
@@ -35,6 +44,7 @@ struct TiffTags {
     int resolutionUnit = 0;
     int orientation = 1;
     std::vector<std::array<std::uint8_t, 3>> palette;
+    ImageJExtras imageJ{};
 };
 
 /// A TIFF file through libtiff, whose errors become exceptions. For one thread at a time.

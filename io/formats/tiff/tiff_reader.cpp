@@ -61,6 +61,7 @@ Geometry geometryOfResolution(const TiffTags& tags) {
 StoredImage withTiffPalette(StoredImage stored, const std::vector<std::array<std::uint8_t, 3>>& palette) {
     const bool grey = std::ranges::all_of(palette, [](const auto& c) { return c[0] == c[1] && c[0] == c[2]; });
     stored.info.type = VoxelType::UInt8;
+    stored.palette = !grey;
     stored.info.channels = grey ? 1 : 3;
     stored.info.colours = pictureColours(stored.info.channels);
     stored.read = [read = std::move(stored.read), palette](Frame frame, const Region& region,
@@ -75,7 +76,7 @@ StoredImage withTiffPalette(StoredImage stored, const std::vector<std::array<std
     return stored;
 }
 
-StoredImage readPlainTiff(const std::shared_ptr<TiffFile>& file) {
+StoredImage readPlainTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file) {
     const TiffPage main = *std::ranges::max_element(
         file->pages(), {}, [](const TiffPage& page) { return std::pair(!page.reduced, page.width * page.height); });
     std::vector<TiffPage> pages = file->pages();
@@ -84,7 +85,7 @@ StoredImage readPlainTiff(const std::shared_ptr<TiffFile>& file) {
     const TiffTags tags = file->tagsOf(main);
     StoredImage stored = stackOfTiffPages(file, pages, axesOfPlainPages(tags.description, std::ssize(pages)));
     if (!tags.palette.empty() && stored.info.channels == 1 && !isFloat(stored.info.type) &&
-        lowestOf(stored.info.type) == 0) {
+        lowestOf(stored.info.type) == 0 && job.options.content != Content::Labels) {
         stored = withTiffPalette(std::move(stored), tags.palette);
     }
     stored.info.geometry = geometryOfResolution(tags);
@@ -103,7 +104,7 @@ StoredImage readTiff(const ReadJob& job) {
                      tags.description.find("openmicroscopy.org/Schemas/OME") != std::string::npos;
     StoredImage stored = imageJ ? readImageJTiff(job, file, tags)
                          : ome  ? readOmeTiff(job, file, tags.description)
-                                : readPlainTiff(file);
+                                : readPlainTiff(job, file);
     if (file->pages().front().photometric == PHOTOMETRIC_MINISWHITE) {
         stored.warnings.emplace_back("the file shows 0 as white; its values are kept as stored, so 0 is black here");
     }

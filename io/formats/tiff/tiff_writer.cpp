@@ -63,7 +63,7 @@ void appendTiffDirectory(std::string& file, const std::vector<TiffEntry>& entrie
 }
 
 std::string tiffDirectoriesBefore(std::uint64_t pixelsAt, bool big, const ImageInfo& info, int samples,
-                                  const std::string& description) {
+                                  const std::string& description, const ImageJExtras& extras) {
     const std::int64_t pages = info.size[2] * info.times * info.channels / samples;
     const std::int64_t pageBytes = byteCountOf(info) / pages;
     const TIFFDataType offsetType = big ? TIFF_LONG8 : TIFF_LONG;
@@ -92,6 +92,13 @@ std::string tiffDirectoriesBefore(std::uint64_t pixelsAt, bool big, const ImageI
             entries.push_back(TiffEntry::text(TIFFTAG_IMAGEDESCRIPTION, description));
             entries.push_back(TiffEntry::text(TIFFTAG_SOFTWARE, "Voxlens " VOXLENS_VERSION));
         }
+        if (page == 0 && !extras.lengths.empty()) {
+            entries.push_back({ImageJExtras::lengthsTag,
+                               TIFF_LONG,
+                               extras.lengths.size(),
+                               {reinterpret_cast<const char*>(extras.lengths.data()), 4 * extras.lengths.size()}});
+            entries.push_back({ImageJExtras::bytesTag, TIFF_BYTE, extras.bytes.size(), extras.bytes});
+        }
         if (samples == 4) {
             entries.push_back(TiffEntry::number(TIFFTAG_EXTRASAMPLES, TIFF_SHORT, EXTRASAMPLE_UNASSALPHA));
         }
@@ -104,10 +111,13 @@ std::string tiffDirectoriesBefore(std::uint64_t pixelsAt, bool big, const ImageI
 
 }  // namespace
 
-std::string tiffDirectories(const ImageInfo& info, int samples, const std::string& description) {
-    const auto length = [&](bool big) { return tiffDirectoriesBefore(0, big, info, samples, description).size(); };
+std::string tiffDirectories(const ImageInfo& info, int samples, const std::string& description,
+                            const ImageJExtras& extras) {
+    const auto length = [&](bool big) {
+        return tiffDirectoriesBefore(0, big, info, samples, description, extras).size();
+    };
     const bool big = length(false) + byteCountOf(info) > UINT32_MAX;
-    return tiffDirectoriesBefore(length(big), big, info, samples, description);
+    return tiffDirectoriesBefore(length(big), big, info, samples, description, extras);
 }
 
 void writeTiff(const WriteJob& job) {
@@ -117,7 +127,9 @@ void writeTiff(const WriteJob& job) {
     const int samples = colour ? info.channels : 1;
     const bool ome = lowerCase(extensionOf(job.path)).starts_with(".ome");
     const std::string description = (ome ? omeDescription : imageJDescription)(info, samples, job.note);
-    writeArrayFile(job, job.path, tiffDirectories(info, samples, description), colour ? "tzyxc" : "tzcyx");
+    writeArrayFile(job, job.path,
+                   tiffDirectories(info, samples, description, ome || colour ? ImageJExtras() : imageJExtrasOf(info)),
+                   colour ? "tzyxc" : "tzcyx");
 }
 
 }  // namespace voxlens

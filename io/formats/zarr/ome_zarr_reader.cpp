@@ -4,6 +4,7 @@
 #include "io/formats/format_table.h"
 #include "io/formats/part_choice.h"
 #include "io/formats/zarr/ome_zarr.h"
+#include "io/formats/zarr/ome_zarr_details.h"
 #include "io/formats/zarr/zarr_array.h"
 #include "io/storage/file_error.h"
 #include "io/storage/json_text.h"
@@ -235,8 +236,7 @@ StoredImage readZarrImage(const std::filesystem::path& folder, const ReadOptions
     StoredImage stored = levels.front();
     stored.reducedLevels.assign(levels.begin() + 1, levels.end());
     stored.note = attributes.contains("voxlens") ? formatJson({{"voxlens", attributes["voxlens"]}}) : "";
-    stored.info.content =
-        attributes.value("ome", attributes).contains("image-label") ? Content::Labels : Content::Intensity;
+    takeZarrDetails(attributes, axes, stored.info);
     return stored;
 }
 

@@ -6,7 +6,9 @@
 
 #include <cstring>
 
+#include "compute/image/content.h"
 #include "io/formats/zarr/ome_zarr.h"
+#include "io/formats/zarr/ome_zarr_details.h"
 #include "io/formats/zarr/pyramid.h"
 #include "io/formats/zarr/zarr_array.h"
 #include "io/storage/block_pump.h"
@@ -130,13 +132,18 @@ nlohmann::json multiscaleOf(const std::vector<ZarrLevel>& levels) {
         if (axis >= 'x' && info.geometry.unit != Unit::None) {
             entry["unit"] = unitNames.at(static_cast<std::size_t>(info.geometry.unit));
         }
+        if (axis == 't' && info.acquisition.timeStep) {
+            entry["unit"] = "second";
+        }
         multiscale["axes"].push_back(entry);
     }
     for (const ZarrLevel& level : levels) {
         nlohmann::json scale{{"type", "scale"}};
         nlohmann::json translation{{"type", "translation"}};
         for (const char axis : axes) {
-            scale["scale"].push_back(axis >= 'x' ? level.info.geometry.spacing[axis - 'x'] : 1);
+            scale["scale"].push_back(axis >= 'x'   ? level.info.geometry.spacing[axis - 'x']
+                                     : axis == 't' ? info.acquisition.timeStep.value_or(1)
+                                                   : 1);
             translation["translation"].push_back(axis >= 'x' ? level.info.geometry.origin[axis - 'x'] : 0);
         }
         multiscale["datasets"].push_back({{"path", level.array.folder.filename().string()},
@@ -164,6 +171,7 @@ void writeZarrMetadata(const std::filesystem::path& folder, const std::vector<Za
     }
     nlohmann::json attributes = parseJson(note);
     attributes["multiscales"] = nlohmann::json::array({multiscaleOf(levels)});
+    addZarrDetails(levels.front().info, attributes);
     save(folder / ".zattrs", attributes);
     save(folder / ".zgroup", {{"zarr_format", 2}});
 }
@@ -180,7 +188,6 @@ void prepareZarrFolder(const WriteJob& job, const std::filesystem::path& folder)
     requireReplaceable(folder);
     nlohmann::json plan = parseJson(job.note).at("voxlens");
     plan["shape"] = describeShape(job.image.info());
-    plan["other_inputs"] = job.options.otherInputs;
     const std::filesystem::path planFile = folder / zarrPlanName;
     if (job.options.resume && std::filesystem::exists(planFile) && !std::filesystem::is_empty(planFile)) {
         const nlohmann::json earlier = namingFile(planFile, [&] { return parseJson(bytesOfFile(planFile)->all()); });
@@ -192,7 +199,8 @@ void prepareZarrFolder(const WriteJob& job, const std::filesystem::path& folder)
             const std::string what = differs("/provenance/recipe")    ? "recipe"
                                      : differs("/provenance/version") ? "version of Voxlens"
                                                                       : "input";
-            throw Error("cannot resume, as the " + what + " has changed; remove " + folder.string() +
+            throw Error("cannot resume, as the " + what + " has changed" +
+                        (what == "recipe" ? ", or an image that it names" : "") + "; remove " + folder.string() +
                         " to start again");
         }
         return;
@@ -240,6 +248,10 @@ void writeOmeZarr(const WriteJob& job) {
     }
     team.meet();
     const std::vector<ZarrLevel> levels = planZarrLevels(job.image.info(), folder);
+    if (levels.size() > 1 && !isDeclared(job.image.info()) && likelyContent(job.image.info()) == Content::Labels) {
+        job.warnings.emplace_back(
+            "the reduced levels are averaged, but this looks like labels; if it is, use --content labels");
+    }
     try {
         writeZarrLevels(job, levels);
         if (team.leads()) {

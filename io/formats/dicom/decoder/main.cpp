@@ -28,7 +28,7 @@ class Decoder {
 public:
     bool answer(const DicomRequest& request, const std::string& path) {
         try {
-            return request.frame < 0 ? sendHeader(path) : sendFrame(path, request.frame);
+            return request.frame < 0 ? sendHeader(request, path) : sendFrame(request, path);
         } catch (const Error& error) {
             return sendProblem(error.what());
         } catch (const std::exception&) {
@@ -42,21 +42,21 @@ private:
         return sendDicomBytes(STDIN_FILENO, &header, sizeof header);
     }
 
-    static bool sendHeader(const std::string& path) {
+    static bool sendHeader(const DicomRequest& request, const std::string& path) {
         gdcm::Reader reader;
         parseUpToPixels(reader, path);
-        const DicomHeader header = headerOf(reader.GetFile());
+        const DicomHeader header = headerOf(reader.GetFile(), request.paletteIndices != 0);
         requirePlausible(header, reader.GetFile(), path);
         const std::vector<DicomFrame> frames = framesOf(reader.GetFile().GetDataSet(), header.frameCount);
         return sendDicomBytes(STDIN_FILENO, &header, sizeof header) &&
                sendDicomBytes(STDIN_FILENO, frames.data(), std::span(frames).size_bytes());
     }
 
-    bool sendFrame(const std::string& path, int index) {
+    bool sendFrame(const DicomRequest& request, const std::string& path) {
         if (!last_ || last_->path() != path) {
-            last_.emplace(path);
+            last_.emplace(path, request.paletteIndices != 0);
         }
-        const std::span<const char> frame = last_->frame(index);
+        const std::span<const char> frame = last_->frame(request.frame);
         return sendDicomBytes(STDIN_FILENO, &last_->header(), sizeof(DicomHeader)) &&
                sendDicomBytes(STDIN_FILENO, frame.data(), std::ssize(frame));
     }

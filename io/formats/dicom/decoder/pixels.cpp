@@ -33,10 +33,10 @@ void refuseMisdecodedKinds(const gdcm::File& file, const DicomHeader& header) {
     }
 }
 
-std::vector<char> decodePixels(const std::string& path, DicomHeader& header) {
+std::vector<char> decodePixels(const std::string& path, bool paletteIndices, DicomHeader& header) {
     gdcm::PixmapReader reader;
     parseWatched(reader, path, [&] { return reader.Read(); });
-    header = headerOf(reader.GetFile());
+    header = headerOf(reader.GetFile(), paletteIndices);
     refuseMisdecodedKinds(reader.GetFile(), header);
     const gdcm::Pixmap& pixmap = reader.GetPixmap();
     std::vector<char> pixels(pixmap.GetBufferLength());
@@ -49,7 +49,7 @@ std::vector<char> decodePixels(const std::string& path, DicomHeader& header) {
     if (!pixmap.GetBuffer(pixels.data())) {
         throw Error("its pixels cannot be decoded; the file is corrupt or its compression is unknown");
     }
-    if (colours == gdcm::PhotometricInterpretation::PALETTE_COLOR) {
+    if (colours == gdcm::PhotometricInterpretation::PALETTE_COLOR && !paletteIndices) {
         std::vector<char> rgb(3 * pixels.size());
         if (!pixmap.GetLUT().Decode(rgb.data(), rgb.size(), pixels.data(), pixels.size())) {
             throw Error("its palette is corrupt");
@@ -95,14 +95,14 @@ bool hasPlainPixels(const gdcm::File& file, const DicomHeader& header, const std
 
 }  // namespace
 
-FilePixels::FilePixels(std::string path) : path_(std::move(path)) {
+FilePixels::FilePixels(std::string path, bool paletteIndices) : path_(std::move(path)) {
     gdcm::Reader reader;
     const std::int64_t offset = parseUpToPixels(reader, path_);
-    header_ = headerOf(reader.GetFile());
+    header_ = headerOf(reader.GetFile(), paletteIndices);
     if (hasPlainPixels(reader.GetFile(), header_, path_, offset)) {
         offset_ = offset;
     } else {
-        pixels_ = decodePixels(path_, header_);
+        pixels_ = decodePixels(path_, paletteIndices, header_);
     }
 }
 

@@ -13,7 +13,7 @@ namespace voxlens {
 class FilePixels {
 public:
     /// Decodes every frame, unless they lie in the file as they are needed.
-    explicit FilePixels(std::string path);
+    FilePixels(std::string path, bool paletteIndices);
 
     const std::string& path() const { return path_; }
     const DicomHeader& header() const { return header_; }

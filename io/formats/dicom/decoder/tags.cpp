@@ -73,6 +73,13 @@ void takeFrameTags(const DataSet& set, DicomFrame& frame) {
     takeDecimals(set, {0x28, 0x1052}, {&frame.intercept, 1});
     takeDecimals(set, {0x20, 0x100}, {&frame.timeIndex, 1});
     frame.timeIndex += shortOf(set, {0x20, 0x9128});
+    takeDecimals(set, {0x18, 0x1060}, {&frame.triggerMs, 1});
+    const std::string_view dated = textOf(set, {0x18, 0x9074});  // Of an enhanced file's frame, after 8 digits of date.
+    const std::string_view time =
+        dated.size() > 8 ? dated.substr(8, dated.find_first_of("+-") - 8) : textOf(set, {0x08, 0x32});
+    if (const auto digits = parseNumber(time); digits && time.size() >= 6) {  // HHMMSS.FFFFFF
+        frame.secondOfDay = *digits - 40 * std::floor(*digits / 100) - 2400 * std::floor(*digits / 10000);
+    }
 }
 
 /// An enhanced file keeps the same tags in groups: measures, position, orientation, rescaling and frame content.
@@ -124,7 +131,7 @@ std::vector<DicomFrame> framesOf(const DataSet& set, int count) {
     return frames;
 }
 
-DicomHeader headerOf(const gdcm::File& file) {
+DicomHeader headerOf(const gdcm::File& file, bool paletteIndices) {
     const DataSet& set = file.GetDataSet();
     const std::string_view photometric = textOf(set, {0x28, 0x04});
     DicomHeader header{.image = shortOf(set, {0x28, 0x10}) > 0,
@@ -137,13 +144,15 @@ DicomHeader headerOf(const gdcm::File& file) {
                        .echoNumber = integerIn(set, {0x18, 0x86}),
                        .columns = shortOf(set, {0x28, 0x11}),
                        .rows = shortOf(set, {0x28, 0x10}),
-                       .samples = photometric == "PALETTE COLOR" ? 3 : shortOf(set, {0x28, 0x02}, 1),
+                       .samples = photometric == "PALETTE COLOR" && !paletteIndices ? 3 : shortOf(set, {0x28, 0x02}, 1),
                        .frameCount = std::max(integerIn(set, {0x28, 0x08}, 1), 1),
                        .bitsAllocated = shortOf(set, {0x28, 0x100}),
                        .bitsStored = shortOf(set, {0x28, 0x101}),
                        .isSigned = shortOf(set, {0x28, 0x103}) == 1,
                        .zeroIsWhite = photometric == "MONOCHROME1",
-                       .mosaic = textOf(set, {0x08, 0x08}).find("MOSAIC") != std::string_view::npos};
+                       .mosaic = textOf(set, {0x08, 0x08}).find("MOSAIC") != std::string_view::npos,
+                       .palette = photometric == "PALETTE COLOR"};
+    takeDecimals(set, {0x18, 0x80}, {&header.repetitionMs, 1});
     const std::string storage(textOf(file.GetHeader(), {0x02, 0x02}));
     const auto kind = gdcm::MediaStorage::GetMSType(storage.c_str());
     if (!header.image && (set.IsEmpty() || (kind != gdcm::MediaStorage::MS_END && gdcm::MediaStorage::IsImage(kind)))) {

@@ -6,7 +6,7 @@
 
 namespace voxlens {
 
-DicomHeader headerOf(const gdcm::File& file);
+DicomHeader headerOf(const gdcm::File& file, bool paletteIndices);
 std::vector<DicomFrame> framesOf(const gdcm::DataSet& set, int count);
 
 int shortOf(const gdcm::DataSet& set, const gdcm::Tag& tag, int otherwise = 0);

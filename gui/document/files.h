@@ -3,31 +3,10 @@
 #include <QByteArray>
 #include <QImage>
 #include <QString>
-#include <filesystem>
-#include <optional>
+#include <cstdint>
 #include <string>
-#include <vector>
-
-#include "io/image_reader.h"
 
 namespace voxlens::gui {
-
-/// Where an image comes from and how it is read.
-struct Source {
-    std::vector<std::filesystem::path> inputs;
-    ReadOptions options{};
-    std::optional<int> channel{};
-    std::optional<int> time{};
-
-    OpenedImage read(const Progress& progress) const;
-    bool isSample() const;
-
-    /// Whether a file or folder that it names no longer exists.
-    bool isGone() const;
-
-    /// The same source, whatever the working folder becomes.
-    Source absolute() const;
-};
 
 /// The name of an image without its extensions: "scan" for scan.nii.gz.
 QString stemOf(const QString& name);

@@ -1,40 +1,14 @@
-#include "gui/document/source.h"
+#include "gui/document/files.h"
 
 #include <QBuffer>
 #include <QFile>
 #include <QIODevice>
 #include <QRegularExpression>
 #include <QSaveFile>
-#include <algorithm>
+
+#include "compute/image/error.h"
 
 namespace voxlens::gui {
-
-OpenedImage Source::read(const Progress& progress) const {
-    OpenedImage opened = readImage(inputs, options, progress);
-    if (channel || time) {
-        opened.image = selectFrames(opened.image, channel, time);
-    }
-    return opened;
-}
-
-bool Source::isSample() const {
-    return inputs.size() == 1 && inputs.front().string().starts_with("sample:");
-}
-
-bool Source::isGone() const {
-    return !isSample() &&
-           std::ranges::any_of(inputs, [](const std::filesystem::path& input) { return !QFile(input).exists(); });
-}
-
-Source Source::absolute() const {
-    Source fixed = *this;
-    if (!isSample()) {
-        for (std::filesystem::path& input : fixed.inputs) {
-            input = input.empty() ? input : std::filesystem::absolute(input);
-        }
-    }
-    return fixed;
-}
 
 QString stemOf(const QString& name) {
     static const QRegularExpression affixes("^sample:|(\\.ome)?\\.[A-Za-z]\\w{0,4}(\\.gz)?$",

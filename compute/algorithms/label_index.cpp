@@ -1,0 +1,63 @@
+#include "compute/algorithms/label_index.h"
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "compute/algorithms/reduction.h"
+
+namespace voxlens {
+namespace {
+
+/// 0, then the other values, rising.
+std::vector<double> distinctLabels(Device& device, const DeviceVolume& labels, const Progress& progress) {
+    std::set<double> found;
+    device.inSlabs(labels.region, 128, progress, [&](const Region& slab) {
+        const Volume voxels = device.download(labels.view(slab));
+        withVoxelType(voxels.type(), [&]<class T>(T last) {
+            for (const T value : voxels.values<T>()) {
+                if (value != last && value != 0 && !std::isnan(value)) {
+                    found.insert(last = value);
+                }
+            }
+        });
+    });
+    std::vector<double> list{0};
+    list.insert(list.end(), found.begin(), found.end());
+    return list;
+}
+
+BufferPtr labelTable(Device& device, VoxelType type, const std::vector<double>& labels) {
+    return withVoxelType(type, [&]<class T>(T) { return device.table(std::vector<T>(labels.begin(), labels.end())); });
+}
+
+}  // namespace
+
+LabelIndex::LabelIndex(Device& device, const DeviceVolume& labels, const Progress& progress) : indices_(labels) {
+    const ValueRange range = findRange(device, labels, std::nullopt, progress.part(0, 0.2));
+    const auto small = static_cast<double>(std::max<std::int64_t>(1 << 16, labels.region.voxelCount() / 8));
+    if (isFloat(labels.type) || range.low < 0 || range.high > small) {
+        labels_ = distinctLabels(device, labels, progress.part(0.2, 0.7));
+    }
+    greatest_ = labels_.empty() ? static_cast<std::int64_t>(range.high) : std::ssize(labels_) - 1;
+    if (labels.type != VoxelType::UInt32 || !labels_.empty()) {
+        indices_ = device.allocate(VoxelType::UInt32, labels.region);
+        device.launchOverRows({ProgramSource("label_index.cl").define("VOXEL", labels.type), "indexLabels", 64},
+                              indices_, progress.part(0.7, 1), labels,
+                              labels_.empty() ? labels.buffer : labelTable(device, labels.type, labels_),
+                              static_cast<std::uint32_t>(labels_.size()));
+    }
+}
+
+void LabelIndex::restore(Device& device, const DeviceVolume& indices, const DeviceVolume& out,
+                         const Progress& progress) const {
+    std::vector<double> labels = labels_;
+    if (labels.empty()) {
+        labels.resize(greatest_ + 1);
+        std::iota(labels.begin(), labels.end(), 0);
+    }
+    device.launchOverRows({ProgramSource("label_index.cl").define("VOXEL", out.type), "restoreLabels"}, out, progress,
+                          indices, labelTable(device, out.type, labels));
+}
+
+}  // namespace voxlens

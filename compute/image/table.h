@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/image/geometry.h"
+
+namespace voxlens {
+
+struct Column {
+    std::string name;
+    int lengthPower = 0;           ///< Its unit is the table's to this power: 1 for a length, 3 for a volume.
+    std::vector<double> values{};  ///< NaN where there is none.
+
+    bool operator==(const Column&) const = default;
+};
+
+/// Named columns of one length.
+struct Table {
+    Unit unit = Unit::None;
+    std::vector<Column> columns{};
+
+    std::size_t rowCount() const { return columns.empty() ? 0 : columns.front().values.size(); }
+
+    /// Throws Error when there is no such column.
+    const std::vector<double>& operator[](std::string_view name) const;
+
+    /// Such as "mm^3", with "px" for an image without a unit. Empty for a count, an index or an intensity.
+    std::string unitOf(const Column& column) const;
+
+    void addRow(const std::vector<double>& values);
+
+    /// Adds the rows of a table with the same columns. A table without columns becomes that one.
+    void append(const Table& other);
+
+    /// Puts a column of one value before the others.
+    void prepend(const std::string& name, double value);
+};
+
+/// With a heading. If any column is measured in the table's unit, a last one names it.
+std::string formatCsv(const Table& table);
+
+}  // namespace voxlens

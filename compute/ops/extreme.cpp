@@ -1,0 +1,159 @@
+#include "compute/ops/extreme.h"
+
+#include <cmath>
+
+#include "compute/algorithms/distance_map.h"
+#include "compute/algorithms/running_minimum.h"
+
+namespace voxlens {
+namespace {
+
+/// The offsets within a physical radius of a sheared image, if the radius is one and a grid can hold them.
+std::optional<Grid> shearedBall(const Geometry& geometry, const Length& radius, const std::array<bool, 3>& axes) {
+    if (!geometry.sheared() || radius.unit == Unit::None || std::ranges::count(radius.values, radius.values[0]) < 3) {
+        return std::nullopt;
+    }
+    const double length = radius.values[0] * unitRatio(radius.unit, geometry.unit) * (1 + 1e-6);
+    const Affine toIndex = geometry.toSpace().inverse();
+    Index3 reach{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double voxels = length * std::hypot(toIndex.at(axis, 0), toIndex.at(axis, 1), toIndex.at(axis, 2));
+        reach[axis] = axes[axis] ? static_cast<std::int64_t>(std::min<double>(voxels, gridSideLimit)) : 0;
+    }
+    const Region offsets = Region::whole({1, 1, 1}).grown(reach);
+    if (std::ranges::max(offsets.size) > gridSideLimit || offsets.voxelCount() > gridCellLimit) {
+        return std::nullopt;
+    }
+    Grid ball = Grid::zeros(offsets.size);
+    std::ranges::transform(tilesOf(offsets, {1, 1, 1}), ball.cells.begin(),
+                           [&, map = geometry.upright()](const Region& cell) {
+                               const Vector3 way = map(pointOf(cell.start));
+                               return dotOf(way, way) <= length * length;
+                           });
+    return ball;
+}
+
+/// The first pass does the least work for each row that it is run on, so it should cross a thin region.
+bool prefersYFirst(const Device& device, const Probe& probe, const Region& region) {
+    const Index3 reach = probe.reach();
+    if (reach[2] == 0 && reach[1] > 0) {
+        return device.gpuSchedule() || probe.grid.has_value();
+    }
+    return reach[1] * region.size[2] > 4 * reach[2] * region.size[1] && region.size[1] < 16 * reach[1];
+}
+
+/// A slice across x has one voxel in each of a CPU's vectors, unless it is turned first.
+bool prefersTransposed(const Device& device, const Probe& probe, const Region& region) {
+    return !device.gpuSchedule() && region.size[0] <= 2 && region.size[1] >= 8 && probe.reach()[0] >= 2;
+}
+
+/// Whether three running minima beat one sweep, which reads the volume once but every cell of each edge.
+bool prefersRunning(const Device& device, const Probe& probe, const Region& region) {
+    const Index3 reach = probe.reach();
+    const bool box = !probe.grid && (probe.shape == Shape::Box || std::ranges::count(reach, 0) >= 2);
+    return box && reach[0] + reach[1] + reach[2] > (device.gpuSchedule() ? 24 : 60) && region.size[0] >= 32;
+}
+
+/// Whether a distance transform of all of the input is less work than the sweep, should the input be binary.
+bool prefersDistances(const Device& device, const Probe& probe, const DeviceVolume& in, const DeviceVolume& out) {
+    const auto [x, y, z] = probe.reach();
+    const std::int64_t taps = 2 * (x + y + z) + x * y * z / std::max<std::int64_t>({x, y, z, 1});
+    const std::int64_t tapsLikeTransform = device.gpuSchedule() ? 250 : 1500 / bytesOf(in.type);
+    return !probe.grid && probe.shape == Shape::Ball &&
+           taps * out.region.voxelCount() > tapsLikeTransform * in.region.voxelCount();
+}
+
+void runBox(const Request& request, const Arithmetic& arithmetic, const Index3& reach, DeviceVolume in,
+            const DeviceVolume& out) {
+    Region region = in.region;
+    for (int axis = 2; axis >= 0; --axis) {
+        region = region.slab(axis, out.region.start[axis], out.region.size[axis]);
+        if (reach[axis] > 0) {
+            const bool last = std::all_of(reach.begin(), reach.begin() + axis, [](std::int64_t r) { return r == 0; });
+            // The result's room also serves the first of three passes, when that is no larger.
+            const bool borrows = axis == 2 && reach[0] > 0 && reach[1] > 0 && region == out.region;
+            const DeviceVolume next = last || borrows ? out : request.device.allocate(out.type, region);
+            runningExtreme(request.device, arithmetic, axis, reach[axis], in, next,
+                           request.progress.part((2 - axis) / 3.0, (3 - axis) / 3.0));
+            in = next;
+        }
+    }
+}
+
+}  // namespace
+
+Probe::Probe(const ImageInfo& input, const Arguments& arguments)
+    : border(arguments.border()), mirrors(arguments.flag("mirror")) {
+    if (const Grid* own = arguments.find<Grid>("element")) {
+        grid = *own;
+    } else {
+        shape = arguments.choice<Shape>("shape");
+        radii = arguments.voxels("radius");
+        if (shape == Shape::Ball) {
+            grid = shearedBall(input.geometry, *arguments.find<Length>("radius"), arguments.axes());
+        }
+    }
+    if (!grid) {
+        bounds = bounds.grown(reachOf(arguments.reach("radius")));
+        return;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (arguments.axes()[axis]) {
+            bounds = bounds.slab(axis, -(grid->size[axis] / 2), grid->size[axis]);
+        }
+    }
+    if (element().empty()) {
+        throw Error("element has no non-zero cell in the image's plane; mark at least one");
+    }
+}
+
+bool Probe::gridHas(const Index3& offset) const {
+    return grid &&
+           grid->at(offset[0] + grid->size[0] / 2, offset[1] + grid->size[1] / 2, offset[2] + grid->size[2] / 2) != 0;
+}
+
+Element Probe::element(bool mirrored, const std::array<int, 3>& order) const {
+    const auto [first, second, third] = order;
+    if (!grid) {
+        return Element::ofShape(shape, {radii[first], radii[second], radii[third]});
+    }
+    const Region offsets = Region::whole({1, 1, 1}).grown({reach()[first], reach()[second], reach()[third]});
+    return Element::ofCells(offsets, [&](const Index3& at) {
+        Index3 offset{};
+        for (int axis = 0; axis < 3; ++axis) {
+            offset[order.at(axis)] = mirrored ? -at[axis] : at[axis];
+        }
+        return bounds.contains(offset) && gridHas(offset);
+    });
+}
+
+Signature Probe::signature(std::string_view kind) const {
+    Signature all(kind, shape, radii, bounds.size, border.mode, border.value);
+    return grid ? all.add(grid->size, grid->cells) : all;
+}
+
+NodePtr extremeNode(const NodePtr& input, const Probe& probe, Extreme which, bool mirrored) {
+    const Arithmetic arithmetic = Arithmetic::extreme(input->info.type, which, probe.border);
+    const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
+        Device& device = request.device;
+        if (prefersRunning(device, probe, out.region)) {
+            runBox(request, arithmetic, probe.reach(), in, out);
+        } else if (prefersTransposed(device, probe, out.region)) {
+            Sweep sweep = probe.element(mirrored, {1, 2, 0}).sweep();
+            sweep.swapsYZ = true;
+            runSweepTransposed(device, sweep, arithmetic, in, out, request.progress);
+        } else if (!prefersDistances(device, probe, in, out) ||
+                   !tryBinaryBall(device, probe.radii, which, probe.border, in, out, request.progress)) {
+            const bool swapsYZ = prefersYFirst(device, probe, out.region);
+            Sweep sweep = probe.element(mirrored, {0, swapsYZ ? 2 : 1, swapsYZ ? 1 : 2}).sweep();
+            sweep.swapsYZ = swapsYZ;
+            runSweep(device, sweep, arithmetic, in, out, request.progress);
+        }
+    };
+    Node node = filterNode(probe.signature("extreme").add(which, mirrored),
+                           around(input, probe.reach(), probe.border.mode), input->info.type, filter);
+    node.scratchPerVoxel = 2.0 * static_cast<double>(bytesOf(input->info.type));
+    return share(std::move(node));
+}
+
+}  // namespace voxlens

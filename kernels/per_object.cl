@@ -1,0 +1,121 @@
+// Morphology that keeps labels apart. Ordinary sweeps give the least and the greatest label within reach of each voxel;
+// only where those differ is the element searched. Launched over rows. Expects VOXEL and CLOSES (0 or 1).
+
+#include "layout.cl"
+
+// Makes the background a value that never wins a sweep.
+kernel void replaceZeros(global VOXEL* restrict out, Layout to, global const VOXEL* restrict in, Layout from,
+                         VOXEL neutral) {
+    FOR_VOXELS(x, row, to) {
+        const VOXEL value = in[AT(from, x, row)];
+        out[AT(to, x, row)] = value == 0 ? neutral : value;
+    }
+}
+
+// The first volume where the second has the same value, or with `orBackground` none. Elsewhere 0.
+kernel void keepAgreed(global VOXEL* restrict out, Layout to, global const VOXEL* restrict first, Layout firstBox,
+                       global const VOXEL* restrict second, Layout secondBox, int orBackground) {
+    FOR_VOXELS(x, row, to) {
+        const VOXEL value = first[AT(firstBox, x, row)];
+        const VOXEL other = second[AT(secondBox, x, row)];
+        out[AT(to, x, row)] = value == other || (orBackground && other == 0) ? value : 0;
+    }
+}
+
+// Where `objects` is not 0, the mask's own value, or `fill` if it had none.
+kernel void restoreMask(global VOXEL* restrict out, Layout to, global const uint* restrict objects, Layout objectBox,
+                        global const VOXEL* restrict mask, Layout maskBox, VOXEL fill) {
+    FOR_VOXELS(x, row, to) {
+        const VOXEL value = mask[AT(maskBox, x, row)];
+        out[AT(to, x, row)] = objects[AT(objectBox, x, row)] == 0 ? 0 : value != 0 ? value : fill;
+    }
+}
+
+typedef struct {
+    global const VOXEL* labels;
+    global const VOXEL* least;
+    global const VOXEL* greatest;
+    Layout labelBox;
+    Layout leastBox;
+    Layout greatestBox;
+    global const int4* offsets;  // What a dilation reads, nearest first. w counts the different distances.
+    int count;
+    int erosionSign;  // An erosion reads the same offsets times this.
+    int border;
+    int ignoresBorder;
+    VOXEL outside;
+} Surroundings;
+
+// Moves `at` to the voxel of the box that stands for it. False if the border's constant does.
+INLINE bool enters(int3* at, const Layout* box, int border) {
+    *at = (int3)(throughBorder((*at).x, box->lo[0], box->hi[0], border),
+                 throughBorder((*at).y, box->lo[1], box->hi[1], border),
+                 throughBorder((*at).z, box->lo[2], box->hi[2], border));
+    return (*at).x != OUTSIDE && (*at).y != OUTSIDE && (*at).z != OUTSIDE;
+}
+
+INLINE VOXEL labelAt(const Surroundings* s, int3 at) {
+    return enters(&at, &s->labelBox, s->border) ? s->labels[ROW(s->labelBox, at.y, at.z) + at.x] : s->outside;
+}
+
+// Whether the dilation of `label` alone holds the voxel.
+INLINE bool reaches(const Surroundings* s, VOXEL label, int3 at) {
+    if (!enters(&at, &s->leastBox, s->border)) {
+        return s->ignoresBorder || s->outside == label;
+    }
+    const VOXEL least = s->least[ROW(s->leastBox, at.y, at.z) + at.x];
+    const VOXEL greatest = s->greatest[ROW(s->greatestBox, at.y, at.z) + at.x];
+    bool found = label == least ? least <= greatest : label == greatest && least <= greatest;
+    for (int i = 0; !found && least < label && label < greatest && i < s->count; ++i) {
+        found = labelAt(s, at + s->offsets[i].xyz) == label;
+    }
+    return found;
+}
+
+// Whether `label`, which is within reach of the voxel, may take it. Far offsets fail soonest.
+INLINE bool claims(const Surroundings* s, VOXEL label, int3 at) {
+    bool held = true;
+    for (int i = 1; CLOSES && held && i <= s->count; ++i) {
+        held = reaches(s, label, at + s->erosionSign * s->offsets[s->count - i].xyz);
+    }
+    return held;
+}
+
+// The nearest label that claims the voxel, and of equally near ones the least.
+INLINE VOXEL nearestClaim(const Surroundings* s, int3 at) {
+    VOXEL best = 0;
+    int distance = INT_MAX;
+    VOXEL refused[4] = {0, 0, 0, 0};  // Only spares asking again.
+    for (int i = 0, refusals = 0; i < s->count && s->offsets[i].w <= distance; ++i) {
+        const VOXEL label = labelAt(s, at + s->offsets[i].xyz);
+        if (label != 0 && (best == 0 ? label == label : label < best) && label != refused[0] && label != refused[1] &&
+            label != refused[2] && label != refused[3]) {
+            if (claims(s, label, at)) {
+                best = label;
+                distance = s->offsets[i].w;
+            } else {
+                refused[refusals++ % 4] = label;
+            }
+        }
+    }
+    return best;
+}
+
+// Gives background to the labels whose dilation holds it, or with CLOSES their closing.
+kernel void growObjects(global VOXEL* restrict out, Layout to, global const VOXEL* labels, Layout labelBox,
+                        global const VOXEL* least, Layout leastBox, global const VOXEL* greatest, Layout greatestBox,
+                        global const int4* offsets, int count, int erosionSign, int border, int ignoresBorder,
+                        VOXEL outside) {
+    const Surroundings s = {labels,  least, greatest,    labelBox, leastBox,      greatestBox,
+                            offsets, count, erosionSign, border,   ignoresBorder, outside};
+    FOR_VOXELS(x, row, to) {
+        VOXEL label = labels[AT(labelBox, x, row)];
+        const VOXEL low = least[AT(leastBox, x, row)];
+        const VOXEL high = greatest[AT(greatestBox, x, row)];
+        if (label == 0 && low <= high) {
+            const int3 at = (int3)(x, row.y, row.z);
+            label = low < high ? nearestClaim(&s, at) : claims(&s, low, at) ? low : 0;
+        }
+        out[AT(to, x, row)] = label;
+    }
+}

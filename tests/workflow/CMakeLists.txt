@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(workflow-tests ${sources})
+target_link_libraries(workflow-tests PRIVATE voxlens_workflow GTest::gmock_main)
+target_compile_definitions(workflow-tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+gtest_discover_tests(workflow-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS workflow)

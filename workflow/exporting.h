@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compute/pipeline/engine.h"
+#include "io/image_writer.h"
+#include "workflow/source.h"
+
+namespace voxlens {
+
+/// Is only called when there are steps, as a conversion needs no OpenCL device.
+using EngineOnDemand = std::function<Engine&()>;
+
+/// Writes the result of `recipe` on `input`, with a record of both. It warns of the steps before the work, and of what
+/// the format could not keep after it. Throws as writeImage does.
+void exportResult(const EngineOnDemand& engine, const ImagePtr& input, const Recipe& recipe,
+                  const std::filesystem::path& path, WriteOptions options, const Warn& warn,
+                  const Progress& progress = {});
+
+}  // namespace voxlens

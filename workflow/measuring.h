@@ -1,0 +1,46 @@
+#pragma once
+
+#include "compute/pipeline/engine.h"
+#include "workflow/source.h"
+
+namespace voxlens {
+
+/// The objects of a pipeline's result, with the image in which their intensities are measured.
+class ObjectMeasurement {
+public:
+    /// The intensities are those of `intensity`, else of the stage that the recipe chooses, else of the input where the
+    /// steps have segmented it. Throws Error when they cannot be lined up with the result.
+    ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, const std::optional<Operand>& intensity = {});
+
+    /// Unset for a file, and without intensities.
+    std::optional<std::size_t> intensityStage() const { return stage_; }
+    const std::vector<std::string>& warnings() const { return intensity_.warnings; }
+
+    /// Equal for equal tables.
+    std::string key() const;
+
+    Table ofFrame(Engine& engine, Frame frame, const Progress& progress = {}) const;
+
+    /// Of every frame but alpha. With several, each row starts with its channel and time point in `source`'s file.
+    Table ofAllFrames(Engine& engine, const Source& source, const Warn& warn, const Progress& progress = {}) const;
+
+private:
+    Pipeline pipeline_;
+    std::optional<std::size_t> stage_;
+    SecondImage intensity_;
+};
+
+/// A mask for the statistics of the pipeline's result. Throws Error when it cannot be lined up.
+SecondImage maskFor(const Pipeline& pipeline, const Operand& mask);
+
+/// A row for each frame of the result.
+Table statisticsTable(Engine& engine, const Pipeline& pipeline, const Selection& selection, const Source& source,
+                      const Progress& progress = {});
+
+/// The frame of the source's file that a frame of its image is.
+Frame frameInFile(const Source& source, Frame frame);
+
+/// Warns of ways of reading that one would not expect before measuring.
+void warnBeforeMeasuring(const OpenedImage& opened, const Warn& warn);
+
+}  // namespace voxlens

@@ -1,0 +1,96 @@
+#include "workflow/recipe_reader.h"
+
+#include <utility>
+
+#include "compute/pipeline/recipe_json.h"
+#include "io/image_hash.h"
+
+namespace voxlens {
+namespace {
+
+void setPaths(Recipe& recipe, const std::map<ImagePtr, std::string>& paths) {
+    recipe.changeOperands([&](Operand& operand) {
+        if (const auto found = paths.find(operand.image); found != paths.end()) {
+            operand.path = found->second;
+        }
+    });
+}
+
+std::string identityOf(const ImagePtr& image, const Progress& progress, const WriteOptions& options) {
+    return hashOf(image, progress, options) + placeHashOf(image->info().geometry);
+}
+
+}  // namespace
+
+RecipeReader::Search RecipeReader::besideOf(const std::filesystem::path& folder) {
+    return [folder](const std::filesystem::path& named) {
+        return std::vector{named, folder / named, folder / named.filename()};
+    };
+}
+
+ImageLoader RecipeReader::loader(const Search& search, std::map<ImagePtr, std::string>& paths) const {
+    return [this, search, &paths](const std::string& named) {
+        const std::vector<std::filesystem::path> places = search(named);
+        const auto found = std::ranges::find_if(places, [](const std::filesystem::path& place) {
+            std::error_code ignored;
+            return std::filesystem::exists(place, ignored);
+        });
+        const Source source{{found == places.end() ? std::filesystem::path(named) : *found}};
+        OpenedImage opened = readParameterImage(source.inputs.front().string(), residentBytes_);
+        addContentGuess(opened, false);
+        for (const std::string& warning : opened.warnings) {
+            warn_(opened.name + ": " + warning);
+        }
+        paths[opened.image] = source.absolute().inputs.front().string();
+        return opened.image;
+    };
+}
+
+Recipe RecipeReader::parse(std::string_view json, const Search& search) const {
+    std::map<ImagePtr, std::string> paths;
+    Recipe recipe = parseRecipe(json, loader(search, paths));
+    setPaths(recipe, paths);
+    return recipe;
+}
+
+Recipe RecipeReader::read(const std::filesystem::path& path) const {
+    const std::string text = readRecipeText(path);
+    try {
+        return parse(text, besideOf(path.parent_path()));
+    } catch (const Error& error) {
+        throw Error(path.string() + ": " + error.what());
+    }
+}
+
+void RecipeReader::addSteps(Recipe& recipe, const std::vector<std::string>& steps) const {
+    if (recipe.steps().size() + steps.size() > recipeStepLimit) {
+        throw UsageError("--step: a pipeline may have " + std::to_string(recipeStepLimit) + " steps");
+    }
+    std::map<ImagePtr, std::string> paths;
+    const auto asTyped = [](const std::filesystem::path& named) { return std::vector{named}; };
+    for (const std::string& text : steps) {
+        recipe.add(Step::parse(text, loader(asTyped, paths)));
+    }
+    setPaths(recipe, paths);
+}
+
+Operand RecipeReader::secondImage(const std::filesystem::path& path, const Progress& progress) const {
+    std::map<ImagePtr, std::string> paths;
+    const ImagePtr image = loader(besideOf(path.parent_path()), paths)(path.string());
+    return {.path = paths[image], .image = image, .hash = identityOf(image, progress, {})};
+}
+
+void identifySecondImages(Recipe& recipe, Hashing which, const Warn& warn, const Progress& progress,
+                          const WriteOptions& options) {
+    recipe.changeOperands([&](Operand& operand) {
+        if (!operand.image || (which == Hashing::Recorded && operand.hash.empty())) {
+            return;
+        }
+        const std::string recorded = std::exchange(operand.hash, identityOf(operand.image, progress, options));
+        if (!recorded.empty() && recorded != operand.hash) {
+            warn(operand.path + " is not the image that the recipe was made with: its voxels or its place differ");
+        }
+    });
+}
+
+}  // namespace voxlens
