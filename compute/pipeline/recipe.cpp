@@ -3,6 +3,19 @@
 #include <numeric>
 
 namespace voxlens {
+namespace {
+
+void changeOperandsOf(Step& step, const std::function<void(Operand&)>& change) {
+    for (const Parameter& parameter : step.operation().parameters) {
+        if (const auto* operand = std::get_if<Operand>(&step.value(parameter.name))) {
+            Operand changed = *operand;
+            change(changed);
+            step.set(parameter.name, std::move(changed));
+        }
+    }
+}
+
+}  // namespace
 
 Recipe::Recipe(std::vector<Step> steps) : steps_(std::move(steps)), ids_(steps_.size()) {
     std::iota(ids_.begin(), ids_.end(), 1);
@@ -35,11 +48,17 @@ void Recipe::move(std::size_t from, std::size_t to) {
 
 void Recipe::remove(std::size_t index) {
     const StepId gone = ids_.at(index);
-    const StepId heir = idOf(inputStageOf(index));
+    const std::size_t heirStage = inputStageOf(index);
+    const StepId heir = idOf(heirStage);
     if (heir != idOf(index) && index + 1 < steps_.size() && steps_[index + 1].value(mainInputName) == Value()) {
         steps_[index + 1].set(mainInputName, Operand{heir});  // The branch now starts there.
     }
-    changeOperands([&](Operand& operand) { operand.step = operand.step == gone ? heir : operand.step; });
+    for (std::size_t user = 0; user < steps_.size(); ++user) {
+        const StepId before =
+            idOf(std::min(heirStage, user));  // A step that was moved ahead of the heir cannot use it.
+        changeOperandsOf(steps_[user],
+                         [&](Operand& operand) { operand.step = operand.step == gone ? before : operand.step; });
+    }
     intensity = intensity == gone ? heir : intensity;
     steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(index));
     ids_.erase(ids_.begin() + static_cast<std::ptrdiff_t>(index));
@@ -75,13 +94,7 @@ Recipe Recipe::inEffect() const {
 
 void Recipe::changeOperands(const std::function<void(Operand&)>& change) {
     for (Step& step : steps_) {
-        for (const Parameter& parameter : step.operation().parameters) {
-            if (const auto* operand = std::get_if<Operand>(&step.value(parameter.name))) {
-                Operand changed = *operand;
-                change(changed);
-                step.set(parameter.name, std::move(changed));
-            }
-        }
+        changeOperandsOf(step, change);
     }
 }
 

@@ -165,8 +165,9 @@ void StepCard::sync() {
     }
     showQuietly(enabled_, step_.enabled);
     down_->setEnabled(index_ + 1 < document_.steps().size());
-    body_->setVisible(step_.enabled &&
-                      std::ranges::any_of(rows_, [this](const Row& row) { return shows(*row.parameter); }));
+    body_->setVisible(step_.enabled && (more_ != nullptr || std::ranges::any_of(rows_, [this](const Row& row) {
+                                            return shows(*row.parameter);
+                                        })));
     setLook(this, "shown", document_.stage() == index_ + 1);
     for (const Row& row : rows_) {
         const bool visible = shows(*row.parameter);

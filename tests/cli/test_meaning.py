@@ -1,6 +1,7 @@
 """Where images lie, what their values mean and how they were taken, in files that other programs write and read."""
 import csv
 import io
+import html
 import json
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def table(cli, *args):
 def film():
     tifffile.imwrite("film.ome.tif", FILM, metadata={
         "axes": "TCZYX", "TimeIncrement": 1500, "TimeIncrementUnit": "ms",
-        "Channel": {"Name": ["DAPI µ", 'a<b> & "c"'], "Color": [65535, -16776961]}})
+        "Channel": {"Name": ["DAPI µ", html.escape('a<b> & "c"')], "Color": [65535, -16776961]}})
     return "film.ome.tif"
 
 
@@ -108,7 +109,7 @@ def test_time_step_and_channels_survive_every_format(cli, extension):
 
 
 def test_exports_put_the_acquisition_where_other_programs_look(cli):
-    for name in "out.tif", "out.ome.tif", "out.zarr", "out.nii", "out.nhdr", "out.mhd":
+    for name in "out.tif", "out.ome.tif", "out.zarr", "out.nii", "out.nhdr", "other.mhd":
         cli.ok("run", film(), "--time-step", "2min", "-o", name)
     imagej = tifffile.TiffFile("out.tif").imagej_metadata
     assert (imagej["finterval"], imagej["Labels"][:3]) == (120, ["DAPI µ", 'a<b> & "c"', "DAPI µ"])
@@ -121,7 +122,7 @@ def test_exports_put_the_acquisition_where_other_programs_look(cli):
     header = nibabel.load("out.nii").header
     assert (header.get_zooms()[3], header.get_xyzt_units()[1]) == (120, "sec")
     assert "spacings: nan nan nan nan 120" in Path("out.nhdr").read_text()
-    assert "ElementSpacing = 1 1 1 120" in Path("out.mhd").read_text()
+    assert "ElementSpacing = 1 1 1 120" in Path("other.mhd").read_text()
 
 
 def test_the_acquisition_is_read_from_other_programs_files(cli):

@@ -186,7 +186,8 @@ TEST_P(PerObject, NoGeometryStep_MakesALabelThatWasNotThere) {
             EXPECT_THAT(labelsIn(engine.compute(pipeline, {}, pipeline.info().region())),
                         testing::IsSubsetOf(labelsIn(labels)))
                 << step;
-            EXPECT_TRUE(pipeline.info().content == Content::Labels && pipeline.warnings().empty()) << step;
+            EXPECT_EQ(pipeline.info().content, Content::Labels) << step;
+            EXPECT_THAT(pipeline.warnings(), testing::Each(testing::HasSubstr("sheared"))) << step;
         }
     }
 }

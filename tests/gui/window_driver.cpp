@@ -200,7 +200,8 @@ void WindowDriver::type(const QString& name, const QString& text) {
     QTest::keyClicks(field, text);
     const bool wouldAccept = qobject_cast<QDialog*>(field->window()) != nullptr;
     if (auto* box = qobject_cast<QAbstractSpinBox*>(field); wouldAccept && box != nullptr) {
-        box->interpretText();
+        QFocusEvent leaving(QEvent::FocusOut);
+        QCoreApplication::sendEvent(box, &leaving);
     } else if (!wouldAccept) {
         QTest::keyClick(field, Qt::Key_Return);
     }
