@@ -89,7 +89,7 @@ QString channelTitle(const ImageInfo& info, int channel) {
 
 QString withoutFlags(const std::string& message) {
     static const QRegularExpression flag("--(content|align) (\\w+)");
-    QString text = qt(message);
+    QString text = qt(message).replace("set perobject=true", "tick “Per object”");
     if (!text.contains(flag)) {
         return text;
     }

@@ -121,6 +121,20 @@ def test_ybr_and_palette_colour_become_rgb(cli):
         bits[f"{colour}PaletteColorLookupTableData"] = entries.tobytes()
     save("b.dcm", indices, PhotometricInterpretation="PALETTE COLOR", **bits)
     same(cli.read("b.dcm"), palette[:, indices][None, :, None])
+    same(cli.read("b.dcm", "--content", "labels"), indices)
+
+
+@pytest.mark.parametrize("keyword, values, step", [
+    ("TriggerTime", ["0", "40", "80"], 0.04),
+    ("AcquisitionTime", ["105958.5", "110000", "110001.5"], 1.5),
+    ("AcquisitionTime", ["100000", "100001", "100030"], None),
+    ("RepetitionTime", ["2000"] * 3, 2)])
+def test_the_time_step_is_that_of_evenly_spaced_time_points(cli, keyword, values, step):
+    for time, value in enumerate(values):
+        for z in range(2):
+            save(f"s/{time}{z}", STORED[z], z, Modality="MR", InstanceNumber=2 * time + z, **{keyword: value})
+    info = cli.info("s")
+    assert (info["times"], info["time_step"]) == (3, pytest.approx(step))
 
 
 def test_a_kind_that_gdcm_decodes_wrongly_is_refused(cli):

@@ -131,7 +131,8 @@ def test_the_acquisition_is_read_from_other_programs_files(cli):
         "axes": "TZCYX", "finterval": 2, "tunit": "min", "Labels": ["α", "β"] * 12,
         "LUTs": [np.stack([ramp, 0 * ramp, ramp]), np.stack([0 * ramp, ramp, 0 * ramp])]})
     info = cli.info("fiji.tif")
-    assert (info["time_step"], info["channel_names"], info["channel_colours"]) == (120, ["α", "β"], ["#FF00FF", "#00FF00"])
+    assert (info["time_step"], info["channel_names"], info["channel_colours"]) == (
+        120, ["α", "β"], ["#FF00FF", "#00FF00"])
     assert cli.info("fiji.tif", "--axes", "tzc")["time_step"] == 120
     tifffile.imwrite("stamps.ome.tif", FILM[:, 0, 0], metadata={"axes": "TYX", "Plane": {"DeltaT": [1, 4, 7]}})
     assert (cli.info("stamps.ome.tif")["time_step"], cli.info("stamps.ome.tif")["channel_names"]) == (3, [""])
