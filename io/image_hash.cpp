@@ -124,7 +124,7 @@ std::string InputHash::finish(const Progress& progress, const WriteOptions& opti
 }
 
 std::string placeHashOf(const Geometry& geometry) {
-    if (!geometry.oriented) {
+    if (geometry == Geometry()) {
         return {};
     }
     std::array<float, 12> place{};  // As precise as most headers.

@@ -22,7 +22,7 @@ private:
     std::shared_ptr<const Watched> watched_;
 };
 
-/// To append to the hash of an image whose place matters too. Empty unless the image is placed.
+/// To append to the hash of an image whose place matters too. Empty if the image has no geometry of its own.
 std::string placeHashOf(const Geometry& geometry);
 
 inline std::string hashOf(const ImagePtr& image, const Progress& progress = {}, const WriteOptions& options = {}) {

@@ -13,6 +13,10 @@ ObjectMeasurement::ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, co
     if (intensity) {
         stage_ = intensity->image ? std::nullopt : std::optional<std::size_t>(intensity->step);
         intensity_ = pipeline_.secondImage(*intensity, Role::Values);
+        if (const int times = intensity_.node->info.times; times > 1 && pipeline_.info().times == 1) {
+            intensity_.warnings.push_back(formatValue(*intensity) + " has " + std::to_string(times) +
+                                          " time points and the objects have one, so only the first is measured");
+        }
         return;
     }
     const bool segmented =

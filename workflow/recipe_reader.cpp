@@ -8,6 +8,15 @@
 namespace voxlens {
 namespace {
 
+std::filesystem::path placeOf(const std::filesystem::path& named, const RecipeReader::Search& search) {
+    const std::vector<std::filesystem::path> places = search(named);
+    const auto found = std::ranges::find_if(places, [](const std::filesystem::path& place) {
+        std::error_code ignored;
+        return std::filesystem::exists(place, ignored);
+    });
+    return found == places.end() ? named : *found;
+}
+
 void setPaths(Recipe& recipe, const std::map<ImagePtr, std::string>& paths) {
     recipe.changeOperands([&](Operand& operand) {
         if (const auto found = paths.find(operand.image); found != paths.end()) {
@@ -30,12 +39,7 @@ RecipeReader::Search RecipeReader::besideOf(const std::filesystem::path& folder)
 
 ImageLoader RecipeReader::loader(const Search& search, std::map<ImagePtr, std::string>& paths) const {
     return [this, search, &paths](const std::string& named) {
-        const std::vector<std::filesystem::path> places = search(named);
-        const auto found = std::ranges::find_if(places, [](const std::filesystem::path& place) {
-            std::error_code ignored;
-            return std::filesystem::exists(place, ignored);
-        });
-        const Source source{{found == places.end() ? std::filesystem::path(named) : *found}};
+        const Source source{{placeOf(named, search)}};
         OpenedImage opened = readParameterImage(source.inputs.front().string(), residentBytes_);
         addContentGuess(opened, false);
         for (const std::string& warning : opened.warnings) {
@@ -49,6 +53,13 @@ ImageLoader RecipeReader::loader(const Search& search, std::map<ImagePtr, std::s
 Recipe RecipeReader::parse(std::string_view json, const Search& search) const {
     std::map<ImagePtr, std::string> paths;
     Recipe recipe = parseRecipe(json, loader(search, paths));
+    recipe.changeOperands([&](const Operand& operand) {
+        const std::filesystem::path folder = std::filesystem::path(operand.path).parent_path();
+        if (operand.image && operand.hash.empty() && !folder.empty() &&
+            placeOf(operand.path, search).parent_path().filename() != folder.filename()) {
+            warn_(operand.path + " is gone, so " + paths[operand.image] + " is used; check that it is the same image");
+        }
+    });
     setPaths(recipe, paths);
     return recipe;
 }

@@ -5,6 +5,19 @@
 namespace voxlens {
 namespace {
 
+constexpr std::int64_t glance = 1 << 24;
+
+/// Other programs copy a header, and with it the record, onto new voxels.
+void warnOfEditedMask(OpenedImage& opened) {
+    const ImageInfo& info = opened.image->info();
+    if (info.content == Content::Mask && !opened.onDisk && !isFloat(info.type) &&
+        guessContent(*opened.image, 0).value_or(Content::Mask) != Content::Mask) {
+        opened.warnings.emplace_back(
+            "its record calls it a mask, but it has several values; if another program has changed it, say what it "
+            "holds with --content labels or --content intensity");
+    }
+}
+
 bool turnsOnObjects(const Step& step) {
     const Operation& operation = step.operation();
     return step.enabled && (operation.content.takes == Takes::Objects ||
@@ -25,13 +38,25 @@ OpenedImage Source::open(const Recipe& recipe, Patience patience, const Progress
     if (!options.describeOnly) {
         addContentGuess(opened, patience == Patience::AsNeeded && std::ranges::any_of(recipe.steps(), turnsOnObjects),
                         progress.part(0.95, 1));
+        if (!recipe.content) {
+            warnOfEditedMask(opened);
+        }
     }
     return opened;
 }
 
-OpenedImage Source::openCompanion(const std::filesystem::path& path, const Progress& progress) const {
-    OpenedImage opened = readImage({path}, {.residentBytes = options.residentBytes}, progress);
+OpenedImage Source::openCompanion(const std::filesystem::path& path, Role role, const Progress& progress) const {
+    ReadOptions reading{.residentBytes = options.residentBytes};
+    OpenedImage opened = readImage({path}, reading, progress);
+    if (opened.palette && role == Role::Mask) {
+        reading.content = Content::Labels;
+        opened = readImage({path}, reading, progress.part(1, 1));
+    }
     const ImageInfo& info = opened.image->info();
+    if ((options.spacing || options.unit) && info.geometry.oriented) {
+        opened.warnings.emplace_back(
+            "the corrected spacing is the input's alone, so this image may no longer lie where that does");
+    }
     opened.image =
         selectFrames(opened.image, info.channels > 1 ? channel : std::nullopt, info.times > 1 ? time : std::nullopt);
     addContentGuess(opened, false, progress.part(1, 1));
@@ -60,7 +85,6 @@ Source Source::absolute() const {
 }
 
 void addContentGuess(OpenedImage& opened, bool readsAll, const Progress& progress) {
-    constexpr std::int64_t glance = 1 << 24;
     try {
         opened.image = withContentGuessed(opened.image, opened.onDisk && !readsAll ? glance : 0, progress);
     } catch (const Error&) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/ops/second_image.h"
 #include "compute/pipeline/recipe.h"
 #include "io/image_reader.h"
 
@@ -29,7 +30,8 @@ struct Source {
     OpenedImage open(const Recipe& recipe, Patience patience, const Progress& progress = {}) const;
 
     /// A mask or an intensity image for this one. The chosen channel and time point apply where it has several.
-    OpenedImage openCompanion(const std::filesystem::path& path, const Progress& progress = {}) const;
+    /// As a mask, a palette gives its indices.
+    OpenedImage openCompanion(const std::filesystem::path& path, Role role, const Progress& progress = {}) const;
 
     bool isSample() const;
 

@@ -13,9 +13,10 @@ void measureCommand(const CommandLine& request) {
     }
     const Recipe recipe = recipeOf(request);
     const Pipeline pipeline = pipelineOf(request, recipe, true);
-    const ObjectMeasurement measurement(
-        pipeline, recipe,
-        request.intensity.empty() ? std::nullopt : std::optional(companionOf(request, request.intensity)));
+    const ObjectMeasurement measurement(pipeline, recipe,
+                                        request.intensity.empty()
+                                            ? std::nullopt
+                                            : std::optional(companionOf(request, request.intensity, Role::Values)));
     Engine engine(request.engine);
     const std::string table = formatCsv(measurement.ofAllFrames(engine, request.source, warningsAbout(request, {}),
                                                                 ProgressLine("measuring").progress()));

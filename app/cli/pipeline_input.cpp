@@ -54,12 +54,12 @@ Pipeline pipelineOf(const CommandLine& request, const Recipe& recipe, bool measu
     return pipeline;
 }
 
-Operand companionOf(const CommandLine& request, const std::string& name) {
+Operand companionOf(const CommandLine& request, const std::string& name, Role role) {
     std::error_code ignored;
     if (const std::optional<StepId> stage = stageNamed(name); stage && !std::filesystem::exists(name, ignored)) {
         return {*stage};
     }
-    const auto open = [&](const Progress& progress) { return request.source.openCompanion(name, progress); };
+    const auto open = [&](const Progress& progress) { return request.source.openCompanion(name, role, progress); };
     return {.path = name, .image = readAndWarn(request, name, open).image};
 }
 

@@ -17,6 +17,6 @@ OpenedImage openRequested(const CommandLine& request, const Recipe& recipe);
 Pipeline pipelineOf(const CommandLine& request, const Recipe& recipe, bool measures = false);
 
 /// What --mask or --intensity names: a file, or where there is none of that name, a stage.
-Operand companionOf(const CommandLine& request, const std::string& name);
+Operand companionOf(const CommandLine& request, const std::string& name, Role role);
 
 }  // namespace voxlens

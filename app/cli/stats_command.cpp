@@ -112,7 +112,7 @@ void statsCommand(const CommandLine& request) {
     const Pipeline pipeline = pipelineOf(request, recipeOf(request), true);
     const ImageInfo& info = pipeline.info();
     const SecondImage mask =
-        request.mask.empty() ? SecondImage() : maskFor(pipeline, companionOf(request, request.mask));
+        request.mask.empty() ? SecondImage() : maskFor(pipeline, companionOf(request, request.mask, Role::Mask));
     std::ranges::for_each(mask.warnings, warningsAbout(request, {}));
     const Selection selection{.region = request.roi, .mask = mask.node};
     if (request.roi && !info.region().contains(*request.roi)) {

@@ -9,8 +9,8 @@
 namespace voxlens {
 namespace {
 
-using Span = std::pair<int, int>;                  // The first and last offset of a chord.
-using Column = std::vector<std::pair<int, Span>>;  // The chords at one x, each with its y, in order.
+using Span = std::pair<int, int>;                       // The first and last offset of a chord.
+using ChordColumn = std::vector<std::pair<int, Span>>;  // The chords at one x, each with its y, in order.
 
 int lengthOf(Span span) {
     return span.second - span.first + 1;
@@ -57,7 +57,7 @@ private:
     Span last_;
 };
 
-std::int64_t areaOf(const Column& column) {
+std::int64_t areaOf(const ChordColumn& column) {
     std::int64_t area = 0;
     for (const auto& [y, span] : column) {
         area += lengthOf(span);
@@ -65,7 +65,7 @@ std::int64_t areaOf(const Column& column) {
     return area;
 }
 
-bool contains(const Column& outer, const Column& inner) {
+bool contains(const ChordColumn& outer, const ChordColumn& inner) {
     return std::ranges::all_of(inner, [&](const auto& chord) {
         const auto sameRow = [](const auto& a, const auto& b) { return a.first < b.first; };
         const auto [first, end] = std::equal_range(outer.begin(), outer.end(), chord, sameRow);
@@ -147,7 +147,7 @@ Element Element::ofCells(const Region& bounds, const std::function<bool(const In
 }
 
 Sweep Element::sweep() const {
-    std::map<int, Column> columns;
+    std::map<int, ChordColumn> columns;
     std::set<std::pair<int, Span>> spansByLength;
     for (const Chord& chord : chords_) {
         const Span span{chord.first, chord.last};
@@ -164,15 +164,15 @@ Sweep Element::sweep() const {
     }
 
     // Pass 1: a level for each different column. One that contains the last only adds the chords that differ.
-    std::map<std::pair<std::int64_t, Column>, std::vector<int>> placesByArea;
+    std::map<std::pair<std::int64_t, ChordColumn>, std::vector<int>> placesByArea;
     for (auto& [x, column] : columns) {
         const std::int64_t area = areaOf(column);
         placesByArea[{area, std::move(column)}].push_back(x);
     }
     sweep.passes[2].emplace_back();
-    const Column* last = nullptr;
+    const ChordColumn* last = nullptr;
     for (const auto& [key, places] : placesByArea) {
-        const Column& column = key.second;
+        const ChordColumn& column = key.second;
         Sweep::Level level{.taps = {}, .continues = last != nullptr && contains(column, *last)};
         for (const auto& chord : column) {
             if (!level.continues || !std::ranges::binary_search(*last, chord)) {

@@ -140,7 +140,9 @@ void nameLabels(ImageInfo& info, LabelNames names) {
 }
 
 void replaceContent(ImageInfo& info, Content content) {
-    info.meaning = {.declared = info.meaning.declared && info.content == content};
+    const bool fromLabels = info.meaning.madeFromLabels || likelyContent(info) == Content::Labels;
+    info.meaning = {.declared = info.meaning.declared && info.content == content,
+                    .madeFromLabels = fromLabels && content == Content::Intensity};
     info.content = content;
 }
 
@@ -200,8 +202,12 @@ Content likelyContent(const ImageInfo& info) {
     return std::ranges::max(looks);
 }
 
-bool numbersItsObjects(const ImageInfo& info) {
-    return likelyContent(info) == Content::Labels || (!isDeclared(info) && info.type == VoxelType::UInt32);
+Content likelyContent(const ImageInfo& info, int channel) {
+    return channel < std::ssize(info.meaning.looks) ? info.meaning.looks[channel] : info.content;
+}
+
+bool numbersItsObjects(const ImageInfo& info, int channel) {
+    return likelyContent(info, channel) == Content::Labels || (!isDeclared(info) && info.type == VoxelType::UInt32);
 }
 
 }  // namespace voxlens

@@ -36,7 +36,11 @@ ImagePtr withContentGuessed(const ImagePtr& image, std::int64_t voxelLimit = 0, 
 /// The declared content, else what every channel looks like.
 Content likelyContent(const ImageInfo& info);
 
-/// Whether each non-zero value is an object to a step that removes objects. If not, each connected part is.
-bool numbersItsObjects(const ImageInfo& info);
+/// The same for one channel.
+Content likelyContent(const ImageInfo& info, int channel);
+
+/// Whether each non-zero value of a channel is an object to a step that removes objects. If not, each connected part
+/// is.
+bool numbersItsObjects(const ImageInfo& info, int channel);
 
 }  // namespace voxlens

@@ -26,6 +26,7 @@ struct Meaning {
     bool declared = false;  ///< Intensity is stated, rather than the lack of a statement. Masks and labels always are.
     std::vector<Content> looks{};  ///< What each channel of an undeclared file looks like, once that has been guessed.
     bool looksAreUnsure = false;   ///< Too little of the file was read to tell a mask from labels.
+    bool madeFromLabels = false;   ///< A step has taken labels for intensities.
     std::shared_ptr<const LabelNames> labelNames{};
 };
 

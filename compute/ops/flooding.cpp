@@ -112,10 +112,14 @@ NodePtr planHMaxima(const NodePtr& input, const Arguments& arguments) {
 
 /// The distances of a convex object ripple by up to about half of the thickest side of a voxel. Unless the neck is set
 /// below one voxel, that must not count as one.
-double neckDepth(const Geometry& geometry, double neck, bool acrossPlanes) {
+double neckDepth(const Geometry& geometry, double neck, const std::array<bool, 3>& axes) {
     constexpr double ripple = 0.7;
-    const Vector3& spacing = geometry.spacing;
-    const auto [finest, thickest] = std::minmax({spacing[0], spacing[1], spacing[acrossPlanes ? 2 : 0]});
+    double finest = std::ranges::max(geometry.spacing);
+    double thickest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        finest = axes[axis] ? std::min(finest, geometry.spacing[axis]) : finest;
+        thickest = axes[axis] ? std::max(thickest, geometry.spacing[axis]) : thickest;
+    }
     return std::max(neck * finest, std::min(neck, 1.0) * ripple * thickest);
 }
 
@@ -123,7 +127,7 @@ NodePtr planWatershed(const NodePtr& input, const Arguments& arguments) {
     requireLabellable(input->info.size);
     const Connectivity connectivity = arguments.connectivity();
     const NodePtr distances = distanceNode(input, arguments);
-    const double depth = neckDepth(input->info.geometry, arguments.number("neck"), connectivity.acrossPlanes);
+    const double depth = neckDepth(input->info.geometry, arguments.number("neck"), arguments.axes());
     const NodePtr lowered = share(combinationNode(
         distances, nullptr, {.how = Combination::Subtract, .type = VoxelType::Float32, .constant = depth}));
     Node node{.signature = Signature("watershed", connectivity.full, connectivity.acrossPlanes),

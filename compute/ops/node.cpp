@@ -73,6 +73,27 @@ Node wholeFrameNode(Signature signature, const NodePtr& input, VoxelType type, d
     return node;
 }
 
+NodePtr channelNode(const NodePtr& input, int channel) {
+    return relayNode({.node = input, .channel = channel}, input->info.channelAlone(channel));
+}
+
+NodePtr chosenByChannel(int channels, const std::function<bool(int channel)>& choose,
+                        const std::function<NodePtr(bool)>& plan) {
+    std::string choices;
+    for (int channel = 0; channel < channels; ++channel) {
+        choices += choose(channel) ? '1' : '0';
+    }
+    if (std::ranges::count(choices, choices.front()) == channels) {
+        return plan(choose(0));
+    }
+    const std::array both{plan(false), plan(true)};
+    return share(
+        {.signature = Signature("by channel", choices),
+         .info = both[0]->info,
+         .inputs = {{both[0]}, {both[1]}},
+         .run = [choices](const Request& request) { return request.input(choices[request.frame.channel] == '1'); }});
+}
+
 NodePtr relayNode(Input input, const ImageInfo& info) {
     return share({.signature = Signature("relay"),
                   .info = info,

@@ -107,6 +107,13 @@ Node filterNode(Signature signature, Input input, VoxelType type, Filter filter)
 /// A node that needs all of a frame to compute any of it.
 Node wholeFrameNode(Signature signature, const NodePtr& input, VoxelType type, double scratchPerVoxel, Filter filter);
 
+/// One channel of an image, as an image of one channel.
+NodePtr channelNode(const NodePtr& input, int channel);
+
+/// Takes each of `channels` channels from `plan(true)` or `plan(false)`, as `choose` says. Both give one type and grid.
+NodePtr chosenByChannel(int channels, const std::function<bool(int channel)>& choose,
+                        const std::function<NodePtr(bool)>& plan);
+
 /// A node that hands on what it takes from `input`, described by `info`.
 NodePtr relayNode(Input input, const ImageInfo& info);
 

@@ -115,6 +115,24 @@ NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
     return share(std::move(node));
 }
 
+/// The labels `parts`, with the value that the mask `input` has.
+NodePtr asMaskNode(const NodePtr& input, const NodePtr& parts) {
+    return share({.signature = Signature("as mask"),
+                  .info = input->info,
+                  .inputs = {{input}, {parts}},
+                  .run =
+                      [](const Request& request) {
+                          const ValueRange range = rangeOfInput(request);
+                          const std::array inputs{request.input(0), request.input(1)};
+                          DeviceVolume out = request.allocate();
+                          request.device.launchOverRows(
+                              {perObjectProgram(out.type), "restoreMask"}, out, request.progress, inputs[1], inputs[0],
+                              voxelArgument(out.type, range.high != 0 ? range.high : range.low));
+                          return out;
+                      },
+                  .surveysInput = true});
+}
+
 }  // namespace
 
 NodePtr labelNode(const NodePtr& input, Connectivity connectivity) {
@@ -132,23 +150,11 @@ NodePtr labelNode(const NodePtr& input, Connectivity connectivity) {
 
 NodePtr forEachObject(const NodePtr& input, const Arguments& arguments,
                       const std::function<NodePtr(const NodePtr& labels)>& plan) {
-    if (likelyContent(input->info) != Content::Mask) {
-        return plan(input);
-    }
-    return share({.signature = Signature("as mask"),
-                  .info = input->info,
-                  .inputs = {{input}, {plan(labelNode(input, {false, arguments.axes()[2]}))}},
-                  .run =
-                      [](const Request& request) {
-                          const ValueRange range = rangeOfInput(request);
-                          const std::array inputs{request.input(0), request.input(1)};
-                          DeviceVolume out = request.allocate();
-                          request.device.launchOverRows(
-                              {perObjectProgram(out.type), "restoreMask"}, out, request.progress, inputs[1], inputs[0],
-                              voxelArgument(out.type, range.high != 0 ? range.high : range.low));
-                          return out;
-                      },
-                  .surveysInput = true});
+    return chosenByChannel(
+        input->info.channels, [&](int channel) { return likelyContent(input->info, channel) == Content::Mask; },
+        [&](bool mask) {
+            return mask ? asMaskNode(input, plan(labelNode(input, {false, arguments.axes()[2]}))) : plan(input);
+        });
 }
 
 NodePtr erodedEach(const NodePtr& labels, const Probe& probe) {

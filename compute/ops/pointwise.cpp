@@ -144,11 +144,6 @@ Findings findRescaledRange(const Request& request, const Arguments& /*arguments*
     return {{"low", range.low}, {"high", range.high}};
 }
 
-/// One channel of an image, as an image of one channel.
-NodePtr channelNode(const NodePtr& input, int channel) {
-    return relayNode({.node = input, .channel = channel}, input->info.channelAlone(channel));
-}
-
 NodePtr planChannel(const NodePtr& input, const Arguments& arguments) {
     const auto channel = static_cast<int>(arguments.number("index"));
     if (channel >= input->info.channels) {

@@ -99,8 +99,9 @@ NodePtr planRotate(const NodePtr& input, const Arguments& arguments) {
                      bringsMaskAlong(info, arguments) ? 0 : arguments.number("outside"));
 }
 
-NodePtr resampledLike(const NodePtr& input, const Arguments& arguments) {
-    const VoxelGrid from = input->info.grid();
+/// The grid that `like` names, and how the input meets it.
+std::pair<VoxelGrid, LineUp> likeGridOf(const ImageInfo& input, const Arguments& arguments) {
+    const VoxelGrid from = input.grid();
     VoxelGrid to = arguments.infoOf("like").grid();
     const bool fromFile = arguments.find<Operand>("like")->image != nullptr;
     if (fromFile && (to.geometry.unit == Unit::None || from.geometry.unit == Unit::None)) {
@@ -108,13 +109,21 @@ NodePtr resampledLike(const NodePtr& input, const Arguments& arguments) {
             "one of the two images has no unit, so its spacing and origin may not be true; check the result");
     }
     to.geometry.unit = to.geometry.unit == Unit::None ? from.geometry.unit : to.geometry.unit;
-    LineUp found;
     try {
-        found = lineUp(to, from, Align::Space);
+        return {to, lineUp(to, from, Align::Space)};
     } catch (const Error& error) {
         throw Error(std::string("the image of like ") + error.what());
     }
-    const bool linear = found.kind == LineUp::Kind::Interleaved && interpolates(input->info, arguments);
+}
+
+bool resamplingBlends(const ImageInfo& input, const Arguments& arguments) {
+    return interpolates(input, arguments) && (arguments.find<Operand>("like") == nullptr ||
+                                              likeGridOf(input, arguments).second.kind == LineUp::Kind::Interleaved);
+}
+
+NodePtr resampledLike(const NodePtr& input, const Arguments& arguments) {
+    const auto [to, found] = likeGridOf(input->info, arguments);
+    const bool linear = resamplingBlends(input->info, arguments);
     return resampledNode(input, to, linear ? found.map : found.nearest, linear);
 }
 
@@ -318,7 +327,7 @@ std::vector<Operation> regriddingOperations() {
                         interpolation,
                         resampledAxes},
          .contentFor = [](const ImageInfo& input,
-                          const Arguments& arguments) { return blending(interpolates(input, arguments)); },
+                          const Arguments& arguments) { return blending(resamplingBlends(input, arguments)); },
          .movesVoxels = true,
          .plan = planResample},
         {.name = "project",
@@ -329,8 +338,9 @@ std::vector<Operation> regriddingOperations() {
                         choiceParameter("mode", "How the voxels are reduced to one. NaN is skipped.",
                                         {"max", "min", "mean"})},
          .contentFor =
-             [](const ImageInfo& /*input*/, const Arguments& arguments) {
-                 return arguments.word("mode") == "mean" ? Treatment() : blending(false);
+             [](const ImageInfo& input, const Arguments& arguments) {
+                 return arguments.word("mode") == "mean" && !bringsMaskAlong(input, arguments) ? Treatment()
+                                                                                               : blending(false);
              },
          .movesVoxels = true,
          .plan = planProject},

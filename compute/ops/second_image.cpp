@@ -16,6 +16,13 @@ SecondImage linedUp(const VoxelGrid& grid, const NodePtr& second, Role role, Ali
     if (!found.warning.empty()) {
         result.warnings.push_back(found.warning);
     }
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vector3 step{found.map.at(0, axis), found.map.at(1, axis), found.map.at(2, axis)};
+        if (grid.size[axis] == 1 && dotOf(step, step) > 2 && std::ranges::min(info.size) > 1) {
+            result.warnings.emplace_back(
+                "has several slices where the image has one, and only the middle of those is used");
+        }
+    }
     const bool values = role != Role::Mask && info.content == Content::Intensity;
     if (values && !found.covers) {
         result.warnings.emplace_back("covers only a part of the image, and counts as 0 in the rest");
@@ -28,6 +35,23 @@ SecondImage linedUp(const VoxelGrid& grid, const NodePtr& second, Role role, Ali
         result.node = resampledNode(conversionNode(second, floatHolding(info.type)), grid, found.map, true);
     } else if (found.kind != LineUp::Kind::Same) {
         result.node = resampledNode(second, grid, found.nearest);
+    }
+    return result;
+}
+
+/// Whenever the steps lead back to the stage's own voxels, those are taken rather than what the steps left of them.
+SecondImage carried(NodePtr stage, std::span<const std::shared_ptr<const Regridding>> steps, Role role) {
+    if (ImageInfo info = stage->info; role == Role::Mask && !isDeclared(info)) {
+        declareContent(info, likelyContent(info));
+        stage = relayNode({stage}, info);
+    }
+    SecondImage result{stage};
+    for (const auto& step : steps) {
+        (*step)(result);
+        const VoxelGrid grid = result.node->info.grid();
+        if (sameBoxOn(grid, stage->info.grid(), stage->info.region())) {
+            result = linedUp(grid, stage, role, Align::Space);
+        }
     }
     return result;
 }
@@ -54,22 +78,32 @@ SecondImage secondImageOn(std::span<const Stage> stages, std::size_t first, cons
         throw Error(subject + "has the channels 0 to " + std::to_string(node->info.channels - 1));
     }
     if (operand.channel) {
-        node = relayNode({.node = node, .channel = operand.channel}, node->info.channelAlone(*operand.channel));
+        node = channelNode(node, *operand.channel);
     }
     const bool byIndex =
         align == Align::Index || (align == Align::Auto && role == Role::Operand && node->info.size == grid.size);
-    if (!operand.image) {
+    const auto meet = [&] {
         const auto& route = stages[first].regriddings;
+        if (operand.image) {
+            SecondImage file = linedUp(grid, node, role, align);
+            const VoxelGrid input = stages.front().node->info.grid();
+            if (align == Align::Auto && file.node == node && file.warnings.empty() && grid != input &&
+                node->info.grid() == input) {
+                file.warnings.emplace_back(
+                    "has the input's grid, but is taken voxel by voxel although the steps have moved those; to follow "
+                    "them, use --align space");
+            }
+            return file;
+        }
         const auto& own = stages[operand.step].regriddings;
         const auto [rest, ownRest] = std::ranges::mismatch(route, own);
-        if (!byIndex && ownRest == own.end()) {
-            std::for_each(rest, route.end(), [&](const auto& regridding) { node = (*regridding)(node); });
-            return {node};
+        if (byIndex || ownRest != own.end()) {
+            return linedUp(grid, node, role, byIndex ? Align::Index : Align::Space);
         }
-        align = byIndex ? Align::Index : Align::Space;
-    }
+        return rest == route.end() ? SecondImage{node} : carried(node, {rest, route.end()}, role);
+    };
     try {
-        SecondImage second = linedUp(grid, node, role, align);
+        SecondImage second = meet();
         for (std::string& warning : second.warnings) {
             warning.insert(0, subject);
         }

@@ -7,8 +7,10 @@
 
 namespace voxlens {
 
-/// Puts an image through one step that changes the grid.
-using Regridding = std::function<NodePtr(const NodePtr&)>;
+struct SecondImage;
+
+/// Puts an image through one step that changes the grid. Its warnings continue a sentence about the image.
+using Regridding = std::function<void(SecondImage&)>;
 
 /// The input of a pipeline, or the result of one of its steps.
 struct Stage {

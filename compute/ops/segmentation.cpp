@@ -40,7 +40,7 @@ void keepLargest(std::vector<std::uint8_t>& keeps, const ObjectTally& tally, std
     }
 }
 
-NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
+NodePtr removalNode(const NodePtr& input, const Arguments& arguments, bool numbered) {
     const ImageInfo& info = input->info;
     const std::array<bool, 3> axes = arguments.axes();
     const VoxelGrid measured{{info.size[0], info.size[1], axes[2] ? info.size[2] : 1}, info.geometry};
@@ -51,7 +51,6 @@ NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
     const double most = (larger != nullptr ? *larger : INFINITY) / voxelSize * (1 + 1e-12);
     const std::size_t count = keep != nullptr ? static_cast<std::size_t>(*keep) : 0;
     const bool clearsBorder = arguments.flag("touching");
-    const bool numbered = numbersItsObjects(info);
     Node node{.signature = Signature("remove objects", fewest, most, count, clearsBorder, axes),
               .info = info,
               .inputs = {{numbered ? input : labelNode(input, arguments.connectivity())}, {input}},
@@ -76,6 +75,12 @@ NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
         return out;
     };
     return share(std::move(node));
+}
+
+NodePtr planRemoveObjects(const NodePtr& input, const Arguments& arguments) {
+    return chosenByChannel(
+        input->info.channels, [&](int channel) { return numbersItsObjects(input->info, channel); },
+        [&](bool numbered) { return removalNode(input, arguments, numbered); });
 }
 
 }  // namespace

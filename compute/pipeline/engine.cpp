@@ -15,26 +15,6 @@
 namespace voxlens {
 namespace {
 
-/// Gives an evaluator back the budget that it has now.
-class BudgetGuard {
-public:
-    explicit BudgetGuard(const std::shared_ptr<Evaluator>& evaluator)
-        : evaluator_(evaluator), budget_(evaluator->limits().budget) {}
-
-    ~BudgetGuard() {
-        if (const auto alive = evaluator_.lock(); alive && alive->limits().budget != budget_) {
-            alive->setBudget(budget_);
-        }
-    }
-
-    BudgetGuard(const BudgetGuard&) = delete;
-    BudgetGuard& operator=(const BudgetGuard&) = delete;
-
-private:
-    std::weak_ptr<Evaluator> evaluator_;
-    std::int64_t budget_;
-};
-
 void await(std::future<void>& transfer) {
     if (transfer.valid()) {
         transfer.get();
@@ -93,19 +73,24 @@ Engine::~Engine() = default;
 void Engine::persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work) {
     double farthest = 0;  // Branches of a pipeline, and second tries, report the same stretch twice.
     const Progress forwards([&](double fraction) { progress.report(farthest = std::max(farthest, fraction)); });
-    const BudgetGuard guard(evaluator_);
+    if (sparingFor_ > 0 && --sparingFor_ == 0) {
+        evaluator_->restoreBudget();
+    }
     for (int losses = 0, shortages = 0;;) {
         // Held here, because more urgent work that runs during a progress report may replace it.
         const std::shared_ptr<Evaluator> tried = evaluator_;
         try {
             work(*tried, forwards);
-            wasShort_ = shortages > 0;
+            shortSpell_ = sparingFor_ > 0 ? shortSpell_ : 0;
             return;
         } catch (const DeviceError& error) {
+            const bool first = error.outOfMemory() && ++shortages == 1;
+            shortSpell_ = first ? std::clamp(2 * shortSpell_, 1, 64) : shortSpell_;
+            sparingFor_ = error.outOfMemory() ? std::max(shortSpell_, 1) : sparingFor_;
             if (tried == evaluator_ && !(error.outOfMemory() ? tried->shrink() : replaceDevice(++losses))) {
                 throw;
             }
-            if (error.outOfMemory() && ++shortages == 1 && !wasShort_) {
+            if (first && shortSpell_ == 1) {
                 options_.notify(device().name + " ran out of memory; the work goes on in smaller tiles");
             }
         }

@@ -74,13 +74,15 @@ private:
     ImagePtr imageOf(const NodePtr& result);
 
     /// Does `work` again with smaller tiles when the device runs out of memory, and on a fresh one when it is lost.
-    /// The next work has the whole budget again, as another program may have held the memory only for a while.
+    /// The next work has the whole budget again, as another program may have held the memory only for a while. While
+    /// the shortage lasts, that is tried ever more seldom, since each failure costs the cache.
     void persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work);
     bool replaceDevice(int losses);
 
     EngineOptions options_;
     std::shared_ptr<Evaluator> evaluator_;
-    bool wasShort_ = false;  ///< The last work ran out of memory, and said so.
+    int shortSpell_ = 0;  ///< The requests between tries of the whole budget; 0 once a try has succeeded.
+    int sparingFor_ = 0;  ///< How many of those are left.
 };
 
 }  // namespace voxlens

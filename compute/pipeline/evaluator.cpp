@@ -9,7 +9,8 @@ namespace voxlens {
 Evaluator::Evaluator(const DeviceInfo& info, const DeviceOverrides& overrides, std::int64_t budget,
                      std::function<void(const std::string&)> warn)
     : device_(info, overrides), warn_(std::move(warn)) {
-    setBudget(budget > 0 ? budget : info.memoryBytes / 8 * (info.sharesHostMemory ? 4 : 6));
+    wholeBudget_ = budget > 0 ? budget : info.memoryBytes / 8 * (info.sharesHostMemory ? 4 : 6);
+    restoreBudget();
     cache_.setLimit(budget_ / 2);
 }
 
@@ -96,8 +97,9 @@ void Evaluator::setBudget(std::int64_t bytes) {
 bool Evaluator::shrink() {
     keepOnly();
     device_.setMemoryBudget(0);
-    setBudget(budget_ / 2);
-    return budget_ >= 16 << 20;
+    const bool possible = budget_ >= 32 << 20;
+    setBudget(possible ? budget_ / 2 : wholeBudget_);
+    return possible;
 }
 
 }  // namespace voxlens

@@ -34,17 +34,19 @@ public:
     void keepOnly(const std::string& key = {});
 
     MemoryLimits limits() const { return {budget_, device_.info().largestAllocation, device_.usesHostMemory()}; }
-    void setBudget(std::int64_t bytes);
 
     /// Frees what can be freed and halves the budget, after the device ran out of memory. False when it is tiny
     /// already.
     bool shrink();
+    void restoreBudget() { setBudget(wholeBudget_); }
 
 private:
+    void setBudget(std::int64_t bytes);
     bool uploadsWhole(const ImageSource& image, Frame frame) const;
     void readAhead(const Plan& plan, const Block& tile);
 
     Device device_;
+    std::int64_t wholeBudget_ = 0;
     std::int64_t budget_ = 0;
     ResultCache cache_;
     std::map<std::string, std::any> facts_;

@@ -58,11 +58,6 @@ ImagePtr Pipeline::unchangedInput() const {
     return result()->source;
 }
 
-bool Pipeline::needsWholeInput() const {
-    return std::ranges::any_of(inputsFirst(*result()),
-                               [](const Node* node) { return node->wholeFrames || node->surveysInput; });
-}
-
 const std::vector<std::string>& Pipeline::warningsAt(std::size_t stage) const {
     return graph_->stages.at(stage).warnings;
 }

@@ -38,9 +38,6 @@ public:
     /// Equal for two pipelines that give the same voxels by the same computation.
     const std::string& key() const;
 
-    /// Whether even a small region of the result waits for a pass over a whole frame.
-    bool needsWholeInput() const;
-
     /// The input, if the steps leave it as it is; else null.
     ImagePtr unchangedInput() const;
 

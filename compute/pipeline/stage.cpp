@@ -21,11 +21,24 @@ NodePtr withAlphaPassed(const NodePtr& result, const NodePtr& input) {
                   }});
 }
 
-void warnOfContent(const Operation& operation, Takes takes, const ImageInfo& input, const Arguments& arguments) {
-    if (takes == Takes::Objects && input.meaning.looksAreUnsure) {
+void warnOfDoubtfulObjects(const Operation& operation, const ImageInfo& input, const Arguments& arguments) {
+    const bool unknown = likelyContent(input) == Content::Intensity;
+    if (input.meaning.looksAreUnsure) {
         arguments.warn(
             "too little of this large input was read to tell labels from a mask, so it is taken as a "
             "mask; if it holds labels, say so with --content labels");
+    } else if (unknown && operation.has("perobject")) {
+        arguments.warn("the input is not known to be a mask or labels, so each of its values is taken as an object");
+    } else if (unknown && input.meaning.madeFromLabels && !numbersItsObjects(input, 0)) {
+        arguments.warn(
+            "an earlier step has computed with the labels, so objects that touch now count as one; the mask step keeps "
+            "labels");
+    }
+}
+
+void warnOfContent(const Operation& operation, Takes takes, const ImageInfo& input, const Arguments& arguments) {
+    if (takes == Takes::Objects) {
+        warnOfDoubtfulObjects(operation, input, arguments);
     }
     if (likelyContent(input) != Content::Labels || takes == Takes::Anything || takes == Takes::Objects) {
         return;
@@ -77,8 +90,14 @@ Stage stageAfter(const std::vector<Stage>& stages, const Step& step, Align align
     }
     stage.node = resultOf(step, stage.node, {stages, main, align, false, &stage.warnings});
     if (step.operation().movesVoxels) {
-        stage.regriddings.push_back(std::make_shared<const Regridding>([=](const NodePtr& other) {
-            return resultOf(step, other, {stages, main, align, true});
+        stage.regriddings.push_back(std::make_shared<const Regridding>([=, said = stage.warnings](SecondImage& other) {
+            std::vector<std::string> warnings;
+            other.node = resultOf(step, other.node, {stages, main, align, true, &warnings});
+            for (const std::string& warning : warnings) {
+                if (std::ranges::count(said, warning) == 0) {
+                    other.warnings.push_back("goes through " + step.operation().name + " too: " + warning);
+                }
+            }
         }));
     }
     return stage;

@@ -97,6 +97,14 @@ QString withoutFlags(const std::string& message) {
     return text.replace(flag, "“Content: \\2”") + " (Edit > Spacing and Axes)";
 }
 
+QString warningsText(const std::vector<std::string>& warnings) {
+    QStringList sentences;
+    for (const std::string& warning : warnings) {
+        sentences << capitalised(withoutFlags(warning)) + '.';
+    }
+    return sentences.join('\n');
+}
+
 QString durationText(double milliseconds) {
     if (milliseconds < 1000) {
         return QString::number(milliseconds, 'f', milliseconds < 10 ? 1 : 0) + " ms";

@@ -37,6 +37,9 @@ QString channelTitle(const ImageInfo& info, int channel);
 /// A message of the layers below, with the window's controls in place of the command line's flags.
 QString withoutFlags(const std::string& message);
 
+/// The same for several, as a sentence a line.
+QString warningsText(const std::vector<std::string>& warnings);
+
 QString durationText(double milliseconds);
 QString capitalised(QString text);
 

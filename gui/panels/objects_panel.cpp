@@ -41,6 +41,7 @@ ObjectsPanel::ObjectsPanel(Results& results)
       model_(new ObjectModel(this)),
       table_(named(new QTableView, "Objects")),
       summary_(named(plainLabel(), "Object count")),
+      warning_(named(plainLabel({}, "caution"), "Intensity warning")),
       intensity_(compactCombo("Intensities from")),
       export_(named(new QPushButton("Export CSV…"), "Export the objects as CSV")) {
     table_->setModel(model_);
@@ -67,6 +68,8 @@ ObjectsPanel::ObjectsPanel(Results& results)
     intensity_->setToolTip("The stage in which each object's minimum, maximum and mean are measured");
     column->addWidget(summary_);
     column->addWidget(inRow({plainLabel("Intensities from", "muted"), intensity_, new QWidget, export_}, 2));
+    warning_->setWordWrap(true);
+    column->addWidget(warning_);
     column->addWidget(table_, 1);
 
     connect(intensity_, &QComboBox::activated, this, [this] {
@@ -104,6 +107,8 @@ void ObjectsPanel::syncIntensity() {
     }
     intensity_->setCurrentIndex(used ? intensity_->findData(document_.recipe().idOf(*used)) : 0);
     intensity_->setEnabled(document_.showsOverlay() && intensity_->count() > 1);
+    warning_->setText(measurement ? warningsText(measurement->warnings()) : QString());
+    warning_->setVisible(!warning_->text().isEmpty());
 }
 
 void ObjectsPanel::showEvent(QShowEvent* /*event*/) {

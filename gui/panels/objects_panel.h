@@ -42,6 +42,7 @@ private:
     ObjectModel* model_;
     QTableView* table_;
     QLabel* summary_;
+    QLabel* warning_;
     QComboBox* intensity_;
     QPushButton* export_;
     QString totals_;

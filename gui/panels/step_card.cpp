@@ -190,14 +190,9 @@ void StepCard::sync() {
     problem_->setText(problem && problem->index() == index_ && refusal_.isEmpty() ? withoutFlags(problem->what())
                                                                                   : refusal_);
     problem_->setVisible(!problem_->text().isEmpty());
-    QStringList warnings;
-    if (index_ < document_.pipeline().lastStage()) {
-        for (const std::string& warning : document_.pipeline().warningsAt(index_ + 1)) {
-            warnings << capitalised(withoutFlags(warning)) + '.';
-        }
-    }
-    warning_->setText(warnings.join('\n'));
-    warning_->setVisible(!warnings.isEmpty());
+    const Pipeline& pipeline = document_.pipeline();
+    warning_->setText(index_ < pipeline.lastStage() ? warningsText(pipeline.warningsAt(index_ + 1)) : QString());
+    warning_->setVisible(!warning_->text().isEmpty());
 }
 
 bool StepCard::shows(const Parameter& parameter) const {

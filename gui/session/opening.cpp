@@ -172,6 +172,7 @@ void Opening::replay(Document* document, const QString& path, const std::functio
             Recipe recipe = recipeFrom(path, text(), {edits.source.options.residentBytes, collectInto(warnings)});
             identifySecondImages(recipe, Hashing::All, collectInto(warnings), progress.part(0, 0.2));
             recipe.content = recipe.content ? recipe.content : edits.recipe.content;
+            recipe.align = recipe.align != Align::Auto ? recipe.align : edits.recipe.align;
             const ImagePtr image = recipe.content == edits.recipe.content
                                        ? nullptr
                                        : edits.source.open(recipe, Patience::Glance, progress.part(0.2, 1)).image;
@@ -188,7 +189,7 @@ void Opening::applyMask(const QString& path) {
     const QPointer<Document> document = session_.current();
     session_.tasks().read(
         "Reading " + fileNameOf(path), [this, document, path, source = document->source()](const Progress& progress) {
-            return [this, document, path, opened = source.openCompanion(pathOf(path), progress)] {
+            return [this, document, path, opened = source.openCompanion(pathOf(path), Role::Mask, progress)] {
                 if (!document) {
                     return;
                 }

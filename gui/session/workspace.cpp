@@ -222,7 +222,7 @@ DocumentState loadedDocument(const Json& json, int version, const fs::path& fold
     if (json.contains("mask")) {
         const fs::path mask = folder / json.at("mask").get<std::string>();
         try {
-            state.edits.roi.mask = {.path = mask.string(), .image = source.openCompanion(mask).image};
+            state.edits.roi.mask = {.path = mask.string(), .image = source.openCompanion(mask, Role::Mask).image};
         } catch (const Error& error) {
             workspace.problems << error.what();
         }

@@ -128,6 +128,7 @@ def test_ybr_and_palette_colour_become_rgb(cli):
     ("TriggerTime", ["0", "40", "80"], 0.04),
     ("AcquisitionTime", ["105958.5", "110000", "110001.5"], 1.5),
     ("AcquisitionTime", ["100000", "100001", "100030"], None),
+    ("AcquisitionTime", ["235955", "000002", "000009"], 7),
     ("RepetitionTime", ["2000"] * 3, 2)])
 def test_the_time_step_is_that_of_evenly_spaced_time_points(cli, keyword, values, step):
     for time, value in enumerate(values):

@@ -1,7 +1,7 @@
 """Where images lie, what their values mean and how they were taken, in files that other programs write and read."""
 import csv
-import io
 import html
+import io
 import json
 from pathlib import Path
 
@@ -96,6 +96,8 @@ def test_a_palette_read_as_labels_gives_its_indices(cli, extension):
     picture.save("in." + extension)
     same(cli.read("in." + extension, "--content", "labels"), ATLAS[2].astype("u1"))
     assert "--content labels" in cli.ok("measure", "in." + extension).stderr
+    np.save("grey.npy", voxels(ATLAS[2].shape))
+    assert cli.stats("grey.npy", "--mask", "in." + extension)["count"] == np.count_nonzero(ATLAS[2])
 
 
 @pytest.mark.parametrize("extension", ["tif", "ome.tif", "zarr", "nii", "nrrd", "mha", "h5", "npy"])
@@ -155,3 +157,67 @@ def test_a_slicer_segmentation_is_labels_whose_names_travel(cli):
         assert (info["content"], info["label_names"]) == ("labels", {"2": "Liver", "40": "Left kidney"})
     cli.ok("run", "organs.seg.nrrd", "--step", "label", "-o", "new.tif")
     assert cli.info("new.tif")["label_names"] == {}
+
+
+def test_steps_that_lead_back_to_the_inputs_grid_measure_its_own_voxels(cli):
+    np.save("grey.npy", voxels(ATLAS.shape) % 100 + 1000 * (ATLAS > 0).astype("u2"))
+    job = ["grey.npy", "--step", "bin", "--step", "threshold", "--step", "resample:like=input"]
+    assert table(cli, *job) == table(cli, *job, "--intensity", "grey.npy")
+
+
+def test_labels_that_are_blended_or_computed_on_the_way_give_a_warning(cli):
+    np.save("atlas.npy", ATLAS)
+
+    def warnings(*steps):
+        return cli.ok("stats", "atlas.npy", *[word for step in steps for word in ("--step", step)]).stderr
+
+    assert "--content" in warnings("threshold:above=0", "resample:spacing=0.7", "mask:mask=this,with=input")
+    assert "count as one" in warnings("arithmetic:op=add,number=0,type=uint8", "removeobjects")
+    assert "each of its values" in warnings("gaussian", "erode:perobject=true")
+    assert warnings("flip", "resample:like=input") == ""
+
+
+def test_each_channel_is_a_mask_or_labels_on_its_own(cli):
+    mask = (ATLAS > 0).astype("u2")
+    speckled = mask.copy()
+    speckled[0, 0, 0] = 1
+    np.save("two.npy", np.stack([ATLAS, speckled]))
+    same(cli.read("two.npy", "--step", "removeobjects:smaller=300"), np.stack([0 * ATLAS, mask])[None])
+
+
+def test_watershed_parts_a_thick_slice_alike_on_every_axis(cli):
+    y, x = np.mgrid[:30, :50]
+    discs = ((np.hypot(x - 16, y - 15) < 10) | (np.hypot(x - 33, y - 15) < 10)).astype("u1")
+    for axis in range(3):
+        affine = np.diag([5 if 2 - along == axis else 0.5 for along in range(3)] + [1])
+        assert len(table(cli, nifti("in.nii", np.expand_dims(discs, axis), affine), "--step", "watershed")) == 2
+
+
+def test_a_namesake_of_a_second_image_gives_a_warning(cli):
+    Path("old.json").write_text('{"format": "voxlens-recipe", "version": 1, "steps": ["mask:with=gone/m.npy"]}')
+    np.save("m.npy", ATLAS)
+    assert "gone/m.npy is gone" in cli.ok("stats", "m.npy", "--recipe", "old.json").stderr
+    cli.ok("run", "m.npy", "--spacing", "1um", "-o", "grid.tif")
+    cli.ok("run", "m.npy", "--spacing", "1um", "--step", "resample:like=grid.tif", "-o", "out.tif")
+    cli.ok("run", "m.npy", "--spacing", "2um", "-o", "grid.tif", "--overwrite")
+    assert "is not the image" in cli.ok("stats", "m.npy", "--spacing", "1um", "--recipe", "out.tif").stderr
+
+
+def test_second_images_that_may_not_meet_as_meant_give_a_warning(cli):
+    np.save("atlas.npy", ATLAS)
+    np.save("film.npy", np.stack([ATLAS, ATLAS])[:, None])
+    flipped = ["stats", "atlas.npy", "--step", "flip", "--mask", "atlas.npy"]
+    assert "--align space" in cli.ok(*flipped).stderr
+    assert cli.ok(*flipped, "--align", "space").stderr == ""
+    assert "only the first" in cli.ok("measure", "atlas.npy", "--intensity", "film.npy").stderr
+    masked = ["stats", nifti("atlas.nii", ATLAS), "--mask", "atlas.nii"]
+    assert "only the middle" in cli.ok(*masked, "--step", "project").stderr
+    assert "the input's alone" in cli.ok(*masked, "--spacing", "1mm").stderr
+
+
+def test_a_mask_that_another_program_has_filled_with_labels_gives_a_warning(cli):
+    cli.ok("run", nifti("in.nii", ATLAS), "--step", "threshold", "-o", "mask.nii")
+    mask = nibabel.load("mask.nii")
+    nibabel.save(nibabel.Nifti1Image(ATLAS.T, mask.affine, mask.header), "edited.nii")
+    assert cli.ok("measure", "mask.nii").stderr == ""
+    assert "several values" in cli.ok("measure", "edited.nii").stderr

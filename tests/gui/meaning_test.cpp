@@ -97,6 +97,14 @@ TEST_F(Window, Corrections_SetContentAndTimeStep_AndCardsWarnOfLabels) {
     EXPECT_EQ(document().image()->info().content, Content::Intensity);
 }
 
+TEST_F(Window, IntensitiesThatCoverOnlyAPart_AreWarnedOf_BesideTheTable) {
+    open(writeRamp());
+    setSteps(parsedSteps({"crop:width=5", "threshold:from=input", "label"}));
+    EXPECT_EQ(lookFor("Intensity warning"), nullptr);
+    choose("Intensities from", "1 · Crop");
+    EXPECT_THAT(textOf("Intensity warning"), Mentions("covers only a part"));
+}
+
 TEST_F(Window, Channels_HaveTheNamesAndColoursOfTheFile) {
     open(write(
         "two.ome.tif",

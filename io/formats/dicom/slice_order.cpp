@@ -72,7 +72,12 @@ void setDepthFromPositions(DicomStack& stack, const std::vector<std::vector<Dico
 /// changes, MRI's repetition time.
 std::optional<double> timeStepOf(const std::vector<DicomSlice>& position, std::size_t times) {
     for (const auto& [clock, unit] : {std::pair{&DicomFrame::triggerMs, "ms"}, {&DicomFrame::secondOfDay, "s"}}) {
-        const auto at = [&, member = clock](std::size_t time) { return position[time].frame().*member; };
+        const auto at = [&, member = clock](std::size_t time) {
+            constexpr double day = 86'400;
+            const double read = position[time].frame().*member;
+            const bool nextDay = member == &DicomFrame::secondOfDay && read < position[0].frame().*member - day / 2;
+            return nextDay ? read + day : read;
+        };
         const double step = (at(times - 1) - at(0)) / static_cast<double>(times - 1);
         for (std::size_t time = 1; time < times && step != 0; ++time) {
             if (std::abs(at(time) - at(time - 1) - step) > 0.1 * step) {
