@@ -90,6 +90,10 @@ LineUp sampled(const VoxelGrid& first, const VoxelGrid& second) {
                  whole.value_or(inMultiples(exact, first.size, simpleRatio, 1e-4).value_or(exact)),
                  simple.value_or(exact)};
     for (int axis = 0; axis < 3; ++axis) {
+        const Vector3 step{exact.at(0, axis), exact.at(1, axis), exact.at(2, axis)};
+        if (first.size[axis] == 1 && dotOf(step, step) > 2 && std::ranges::min(second.size) > 1) {
+            found.warning = "has several slices where the image has one, and only the middle of those is used";
+        }
         constexpr Vector3 alongNoUsualPlane{1, 0.7390851, 0.4142136};
         found.nearest.at(axis, 3) +=
             std::copysign(simple ? simpleRatio / 3 : 1e-9, dotOf(second.geometry.directionOf(axis), alongNoUsualPlane));

@@ -16,13 +16,6 @@ SecondImage linedUp(const VoxelGrid& grid, const NodePtr& second, Role role, Ali
     if (!found.warning.empty()) {
         result.warnings.push_back(found.warning);
     }
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vector3 step{found.map.at(0, axis), found.map.at(1, axis), found.map.at(2, axis)};
-        if (grid.size[axis] == 1 && dotOf(step, step) > 2 && std::ranges::min(info.size) > 1) {
-            result.warnings.emplace_back(
-                "has several slices where the image has one, and only the middle of those is used");
-        }
-    }
     const bool values = role != Role::Mask && info.content == Content::Intensity;
     if (values && !found.covers) {
         result.warnings.emplace_back("covers only a part of the image, and counts as 0 in the rest");
