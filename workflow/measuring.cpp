@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "compute/image/content.h"
-#include "compute/ops/node.h"
+#include "compute/ops/selection.h"
 
 namespace voxlens {
 
@@ -29,12 +29,23 @@ ObjectMeasurement::ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, co
     }
 }
 
+ObjectMeasurement ObjectMeasurement::within(const Selection& selection) const {
+    ObjectMeasurement restricted = *this;
+    restricted.selection_ = selection;
+    return restricted;
+}
+
 std::string ObjectMeasurement::key() const {
-    return Signature("objects", pipeline_.key(), pipeline_.info().content, intensity_.key()).digest();
+    return Signature("objects", pipeline_.key(), pipeline_.info().content, intensity_.key(), keyOf(selection_))
+        .digest();
 }
 
 Table ObjectMeasurement::ofFrame(Engine& engine, Frame frame, const Progress& progress) const {
-    return engine.objects(pipeline_, frame, intensity_.node, progress);
+    return engine.objects(pipeline_, frame, intensity_.node, progress, selection_);
+}
+
+std::int64_t ObjectMeasurement::countIn(Engine& engine, Frame frame, const Progress& progress) const {
+    return engine.objectCount(pipeline_, frame, selection_, progress);
 }
 
 Table ObjectMeasurement::ofAllFrames(Engine& engine, const Source& source, const Warn& warn,
@@ -72,17 +83,17 @@ SecondImage maskFor(const Pipeline& pipeline, const Operand& mask) {
     return linedUp;
 }
 
-Table statisticsTable(Engine& engine, const Pipeline& pipeline, const Selection& selection, const Source& source,
+Table statisticsTable(Engine& engine, const NodePtr& image, const Selection& selection, const Source& source,
                       const Progress& progress) {
     Table table;
     for (const char* name : {"channel", "time", "count", "nan_count", "min", "max", "mean", "std", "min_x", "min_y",
                              "min_z", "max_x", "max_y", "max_z"}) {
         table.columns.push_back({name});
     }
-    const std::vector<Frame> frames = pipeline.info().frames();
+    const std::vector<Frame> frames = image->info.frames();
     for (std::size_t index = 0; index < frames.size(); ++index) {
         const Statistics found =
-            engine.statistics(pipeline, frames[index], selection, progress.share(index, frames.size()));
+            engine.statistics(image, frames[index], selection, progress.share(index, frames.size()));
         const Frame frame = frameInFile(source, frames[index]);
         std::vector<double> row{1.0 * frame.channel, 1.0 * frame.time, static_cast<double>(found.count),
                                 static_cast<double>(found.nanCount)};

@@ -12,6 +12,12 @@ public:
     /// steps have segmented it. Throws Error when they cannot be lined up with the result.
     ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, const std::optional<Operand>& intensity = {});
 
+    /// The same objects, of which only the selected voxels count. Those without any are left out.
+    ObjectMeasurement within(const Selection& selection) const;
+
+    /// On the objects' grid; null without intensities.
+    const NodePtr& intensity() const { return intensity_.node; }
+
     /// Unset for a file, and without intensities.
     std::optional<std::size_t> intensityStage() const { return stage_; }
     const std::vector<std::string>& warnings() const { return intensity_.warnings; }
@@ -20,6 +26,7 @@ public:
     std::string key() const;
 
     Table ofFrame(Engine& engine, Frame frame, const Progress& progress = {}) const;
+    std::int64_t countIn(Engine& engine, Frame frame, const Progress& progress = {}) const;
 
     /// Of every frame but alpha. With several, each row starts with its channel and time point in `source`'s file.
     Table ofAllFrames(Engine& engine, const Source& source, const Warn& warn, const Progress& progress = {}) const;
@@ -28,13 +35,14 @@ private:
     Pipeline pipeline_;
     std::optional<std::size_t> stage_;
     SecondImage intensity_;
+    Selection selection_;
 };
 
 /// A mask for the statistics of the pipeline's result. Throws Error when it cannot be lined up.
 SecondImage maskFor(const Pipeline& pipeline, const Operand& mask);
 
-/// A row for each frame of the result.
-Table statisticsTable(Engine& engine, const Pipeline& pipeline, const Selection& selection, const Source& source,
+/// A row for each frame of `image`.
+Table statisticsTable(Engine& engine, const NodePtr& image, const Selection& selection, const Source& source,
                       const Progress& progress = {});
 
 /// The frame of the source's file that a frame of its image is.

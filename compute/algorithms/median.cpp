@@ -1,11 +1,17 @@
 #include "compute/algorithms/median.h"
 
 #include "compute/algorithms/padding.h"
+#include "compute/algorithms/transposed.h"
 
 namespace voxlens {
 
 void runMedian(Device& device, const Index3& reach, const Border& border, const DeviceVolume& in,
                const DeviceVolume& out, const Progress& progress) {
+    if (prefersTransposed(device, reach, out.region)) {
+        return runTransposed(device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
+            runMedian(device, {reach[1], reach[0], reach[2]}, border, from, to, part);
+        });
+    }
     const Region needed = out.region.grown(reach);
     const DeviceVolume source =
         in.region.contains(needed) ? in : padded(device, in, needed, border, progress.part(0, 0.1));

@@ -227,17 +227,4 @@ void runSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, 
     }
 }
 
-void runSweepTransposed(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
-                        const DeviceVolume& out, const Progress& progress) {
-    const auto turned = [&](const DeviceVolume& volume) {
-        const Region& box = volume.region;
-        return device.allocate(volume.type, box.slab(0, box.start[1], box.size[1]).slab(1, box.start[0], box.size[0]));
-    };
-    const DeviceVolume source = turned(in);
-    const DeviceVolume target = turned(out);
-    device.transpose(in, source, progress.part(0, 0.5));
-    runSweep(device, sweep, arithmetic, source, target, progress.part(0.5, 0.9));
-    device.transpose(target, out, progress.part(0.9, 1));
-}
-
 }  // namespace voxlens

@@ -41,8 +41,4 @@ struct Sweep {
 void runSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
               const DeviceVolume& out, const Progress& progress);
 
-/// The same for a sweep that is meant for the volumes with x and y exchanged.
-void runSweepTransposed(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
-                        const DeviceVolume& out, const Progress& progress);
-
 }  // namespace voxlens

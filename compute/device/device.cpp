@@ -104,6 +104,7 @@ struct Device::State {
     SideLane uploads;
     SideLane downloads;
     ProgramCache programs;
+    Pace pace;
     std::set<std::int64_t> movableSizes;
     cl::Kernel* kernel = nullptr;
     cl_uint nextArgument = 0;
@@ -141,6 +142,10 @@ std::int64_t Device::largestGroup() const {
 
 std::int64_t Device::argumentBytes() const {
     return state_->argumentBytes;
+}
+
+void Device::swapPace(Pace& other) noexcept {
+    std::swap(state_->pace, other);
 }
 
 void Device::setMemoryBudget(std::int64_t bytes) {
@@ -332,7 +337,8 @@ LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGr
 void Device::inSlabs(const Region& region, double cost, const Progress& progress,
                      const std::function<void(const Region&)>& work, std::array<int, 2> axes) {
     const std::int64_t usual = info().computeUnits * std::int64_t{gpuSchedule() ? 800'000'000 : 500'000'000};
-    const auto allowed = static_cast<double>(state_->overrides.workPerLaunch.value_or(usual));
+    const std::int64_t parts = !state_->pace.shortLaunches ? 1 : gpuSchedule() ? 16 : 2;
+    const auto allowed = static_cast<double>(state_->overrides.workPerLaunch.value_or(usual / parts));
     const auto [outer, inner] = axes;
     // A narrow row costs as much as a whole vector. Kernels count the voxels of one launch in 32 bits.
     const auto length = static_cast<double>(std::max<std::int64_t>(region.size[3 - outer - inner], 32));
@@ -374,7 +380,8 @@ void Device::select(const ProgramSource& source, const char* kernel) {
     if (source.usesDouble() && !hasFp64()) {
         throw Error(info().name + " cannot compute with float64; choose the CPU as the device (--device cpu)");
     }
-    state_->kernel = withDeviceErrors([&] { return &state_->programs.kernel(source, kernel); });
+    state_->kernel =
+        withDeviceErrors([&] { return &state_->programs.kernel(source, kernel, state_->pace.whileCompiling); });
     state_->nextArgument = 0;
 }
 

@@ -21,6 +21,12 @@ struct DeviceOverrides {
     std::optional<std::int64_t> workPerLaunch{};
 };
 
+/// How readily work gives way to something more urgent.
+struct Pace {
+    bool shortLaunches = false;
+    std::function<void()> whileCompiling{};  ///< Is called every few milliseconds. It may use the device, and throw.
+};
+
 /// How many work-groups run, and how large each is.
 struct LaunchGrid {
     Index3 groups{1, 1, 1};
@@ -68,6 +74,8 @@ public:
     std::int64_t localMemoryBytes() const;
     std::int64_t largestGroup() const;
     std::int64_t argumentBytes() const;
+
+    void swapPace(Pace& other) noexcept;
 
     /// Freed memory is kept for reuse only while all buffers stay within `bytes`.
     void setMemoryBudget(std::int64_t bytes);

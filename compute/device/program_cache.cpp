@@ -37,14 +37,24 @@ ProgramCache::ProgramCache(cl::Context context, cl::Device device, std::string p
       preamble_(std::move(preamble)),
       folder_(std::move(folder)) {}
 
-cl::Kernel& ProgramCache::kernel(const ProgramSource& source, const std::string& name) {
+cl::Kernel& ProgramCache::kernel(const ProgramSource& source, const std::string& name,
+                                 const std::function<void()>& waiting) {
     Entry& entry = entries_[source.key()];
     if (entry.program() == nullptr) {
-        const std::string text = preamble_ + source.text();
-        entry.program = load(text);
-        if (entry.program() == nullptr) {
-            entry.program = compile(text, source.file());
+        if (!entry.building.valid()) {
+            entry.building = std::async(std::launch::async, [this, source] {
+                const std::string text = preamble_ + source.text();
+                const cl::Program stored = load(text);
+                return stored() != nullptr ? stored : compile(text, source.file());
+            });
         }
+        const std::shared_future<cl::Program> building = entry.building;
+        for (const std::function<void()> meanwhile = waiting;  // Its owner may lend it to other work for a while.
+             meanwhile && building.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;) {
+            meanwhile();
+        }
+        entry.building = {};
+        entry.program = building.get();
     }
     return entry.kernels.try_emplace(name, entry.program, name.c_str()).first->second;
 }

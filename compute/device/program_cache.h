@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <future>
 #include <map>
 
@@ -15,8 +16,8 @@ public:
     /// `preamble` goes before every source. An empty `folder` keeps nothing on disk.
     ProgramCache(cl::Context context, cl::Device device, std::string preamble, std::filesystem::path folder);
 
-    /// Waits for the compiler if it must.
-    cl::Kernel& kernel(const ProgramSource& source, const std::string& name);
+    /// Waits for the compiler if it must, and meanwhile calls `waiting`, which may use this cache and throw.
+    cl::Kernel& kernel(const ProgramSource& source, const std::string& name, const std::function<void()>& waiting);
 
     /// Whether the program can run now. If not, it is built in the background, unless another one is being built.
     bool ready(const ProgramSource& source);
@@ -28,6 +29,7 @@ private:
     struct Entry {
         cl::Program program;  ///< Null after a background build that failed.
         std::map<std::string, cl::Kernel> kernels{};
+        std::shared_future<cl::Program> building{};
     };
 
     std::filesystem::path fileFor(const std::string& text) const;

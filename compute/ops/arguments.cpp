@@ -30,8 +30,9 @@ Parameter flagParameter(std::string name, std::string help, bool initial) {
     return {.name = std::move(name), .help = std::move(help), .kind = Parameter::Kind::Flag, .initial = initial};
 }
 
-Parameter captioned(std::string caption, Parameter parameter) {
+Parameter captioned(std::string caption, Parameter parameter, std::vector<std::string> choiceCaptions) {
     parameter.caption = std::move(caption);
+    parameter.choiceCaptions = std::move(choiceCaptions);
     return parameter;
 }
 
@@ -45,7 +46,9 @@ Parameter amountParameter(std::string name, std::string help, Value initial, dou
 }
 
 Parameter axesParameter() {
-    return asAdvanced(choiceParameter("axes", "With xy, each slice is treated as a 2D image.", {"xyz", "xy"}));
+    return asAdvanced(captioned("Works in",
+                                choiceParameter("axes", "With xy, each slice is treated as a 2D image.", {"xyz", "xy"}),
+                                {"3D", "each slice"}));
 }
 
 Parameter typeParameter() {
@@ -53,20 +56,29 @@ Parameter typeParameter() {
     for (const VoxelType type : allVoxelTypes) {
         choices.emplace_back(nameOf(type));
     }
-    return asAdvanced(choiceParameter(
-        "type",
-        "The result's voxel type. Auto is float32, or float64 from float64. Integers are rounded and saturated.",
-        choices));
+    return asAdvanced(captioned(
+        "Result type",
+        choiceParameter(
+            "type",
+            "The result's voxel type. Auto is float32, or float64 from float64. Integers are rounded and saturated.",
+            choices)));
 }
 
 Parameter deltaParameter() {
-    return {
-        .name = "delta", .help = "Added to the result.", .initial = 0.0, .limits = anyNumber, .slider = {-255, 255}};
+    return {.name = "delta",
+            .help = "Added to the result.",
+            .initial = 0.0,
+            .limits = anyNumber,
+            .slider = {-255, 255},
+            .caption = "Offset"};
 }
 
 Parameter connectivityParameter(const char* initial) {
-    return choiceParameter("connectivity", "Voxels touch by a face, or with full also by an edge or a corner.",
-                           {"face", "full"}, initial);
+    return captioned(
+        "Touching by",
+        choiceParameter("connectivity", "Voxels touch by a face, or with full also by an edge or a corner.",
+                        {"face", "full"}, initial),
+        {"sides", "sides or corners"});
 }
 
 Parameter perObjectParameter() {
@@ -78,7 +90,11 @@ Parameter perObjectParameter() {
 }
 
 Parameter secondImageParameter(std::string help) {
-    return {.name = "with", .help = std::move(help), .kind = Parameter::Kind::Operand, .initial = Operand{}};
+    return {.name = "with",
+            .help = std::move(help),
+            .kind = Parameter::Kind::Operand,
+            .initial = Operand{},
+            .caption = "Second image"};
 }
 
 Parameter alignParameter() {
@@ -93,6 +109,8 @@ std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool can
     Parameter border = choiceParameter("border", "What lies beyond the image.",
                                        {borderNames.begin(), borderNames.end() - (canIgnore ? 0 : 1)},
                                        canIgnore ? "ignore" : "reflect101");
+    border.choiceCaptions = {"a constant", "repeat the edge", "mirror", "mirror, edge once", "wrap around", "ignore"};
+    border.choiceCaptions.resize(border.choices.size());
     own.push_back(asAdvanced(border));
     own.push_back({.name = "value",
                    .help = "The value beyond a constant border.",
@@ -100,7 +118,8 @@ std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool can
                    .limits = anyNumber,
                    .scale = Parameter::Scale::Intensity,
                    .usedWhen = {{"border", {"constant"}}},
-                   .advanced = true});
+                   .advanced = true,
+                   .caption = "Border value"});
     own.push_back(axesParameter());
     return own;
 }

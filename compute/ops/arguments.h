@@ -14,7 +14,7 @@ inline constexpr Range anyNumber{std::numeric_limits<double>::lowest(), std::num
 Parameter choiceParameter(std::string name, std::string help, std::vector<std::string> choices,
                           std::string_view initial = {});  ///< By default, the first choice.
 Parameter flagParameter(std::string name, std::string help, bool initial);
-Parameter captioned(std::string caption, Parameter parameter);
+Parameter captioned(std::string caption, Parameter parameter, std::vector<std::string> choiceCaptions = {});
 
 /// A number from 0, with a slider up to `sliderEnd`.
 Parameter amountParameter(std::string name, std::string help, Value initial, double sliderEnd, double increment);

@@ -97,17 +97,22 @@ LinearKernel centredKernel(const Grid& weights, const Arguments& arguments, bool
     return {size, centred.cells, floatHolding(arguments.resultType()) == VoxelType::Float32 ? 2e-7 : 1e-15};
 }
 
-Operation kernelOperation(const char* name, const char* title, const char* help, bool flipped) {
+Operation kernelOperation(const char* name, const char* title, const char* help, std::vector<std::string> synonyms,
+                          bool flipped) {
     Parameter preset = choiceParameter("preset", "A built-in kernel, three voxels wide.",
                                        {"mean", "sharpen", "sobel-x", "sobel-y", "sobel-z", "emboss"});
+    preset.choiceCaptions = {"mean", "sharpen", "Sobel x", "Sobel y", "Sobel z", "emboss"};
     preset.usedWhen = {{"kernel", {""}}};
     Parameter round = choiceParameter("round", "How an integer result is rounded: half to even, or towards zero.",
                                       {"nearest", "trunc"});
     round.advanced = true;
+    round.caption = "Rounding";
+    round.choiceCaptions = {"to nearest", "towards zero"};
     return {.name = name,
             .title = title,
             .family = "Filters",
             .help = help,
+            .synonyms = std::move(synonyms),
             .parameters =
                 withBorderParameters({preset,
                                       {.name = "kernel", .help = "Weights of your own.", .kind = Parameter::Kind::Grid},
@@ -116,7 +121,9 @@ Operation kernelOperation(const char* name, const char* title, const char* help,
                                        .initial = 1.0,
                                        .limits = anyNumber,
                                        .slider = {1, 256},
-                                       .choices = {"auto"}},
+                                       .choices = {"auto"},
+                                       .caption = "Divide by",
+                                       .choiceCaptions = {"the weights' sum"}},
                                       deltaParameter(),
                                       typeParameter(),
                                       round}),
@@ -139,8 +146,10 @@ Operation kernelOperation(const char* name, const char* title, const char* help,
 
 std::vector<Operation> convolutionOperations() {
     return {
-        kernelOperation("convolve", "Convolve", "The sum of w(b) f(p - b), over the divisor, plus delta.", true),
-        kernelOperation("correlate", "Correlate", "The sum of w(b) f(p + b), over the divisor, plus delta.", false)};
+        kernelOperation("convolve", "Convolve", "The sum of w(b) f(p - b), over the divisor, plus delta.",
+                        {"custom kernel", "mean filter", "box blur", "average", "emboss", "sobel", "sharpen"}, true),
+        kernelOperation("correlate", "Correlate", "The sum of w(b) f(p + b), over the divisor, plus delta.",
+                        {"custom kernel", "filter2D", "cross-correlation"}, false)};
 }
 
 }  // namespace voxlens

@@ -142,18 +142,20 @@ NodePtr planGradientMagnitude(const NodePtr& input, const Arguments& arguments) 
     return share(combinationNode(slopes[0], length, {Combination::Hypotenuse, arguments.resultType()}));
 }
 
-Parameter sigmaParameter(const char* name, const char* help, double initial) {
+Parameter sigmaParameter(const char* name, const char* caption, const char* help, double initial) {
     return {.name = name,
             .help = help,
             .kind = Parameter::Kind::Length,
             .initial = Length{{initial, initial, initial}},
             .limits = {0, 128},
             .slider = {0, 20},
-            .increment = 0.1};
+            .increment = 0.1,
+            .caption = caption};
 }
 
 Parameter physicalParameter() {
-    return flagParameter("physical", "Differentiates by physical length rather than by voxel.", false);
+    return captioned("Per unit length",
+                     flagParameter("physical", "Differentiates by physical length rather than by voxel.", false));
 }
 
 /// An operation that is one correlation, with scale and delta if it declares them.
@@ -161,6 +163,7 @@ struct LinearFilter {
     const char* name;
     const char* title;
     const char* help;
+    std::vector<std::string> synonyms;
     std::vector<Parameter> parameters;
     std::function<LinearKernel(const ImageInfo&, const Arguments&)> kernel;
 };
@@ -173,6 +176,7 @@ Operation filterOperation(LinearFilter filter) {
             .title = filter.title,
             .family = "Filters",
             .help = filter.help,
+            .synonyms = filter.synonyms,
             .parameters = withBorderParameters(std::move(filter.parameters)),
             .content = {.takes = Takes::Intensity, .gives = Gives::Intensity},
             .plan =
@@ -189,20 +193,23 @@ Operation filterOperation(LinearFilter filter) {
 }  // namespace
 
 std::vector<Operation> derivativeOperations() {
-    const Parameter sigma = sigmaParameter("sigma", "The Gaussian's standard deviation.", 1);
+    const Parameter sigma = sigmaParameter("sigma", "Blur (σ)", "The Gaussian's standard deviation.", 1);
     const Parameter scale{.name = "scale",
                           .help = "Multiplies the result.",
                           .initial = 1.0,
                           .limits = anyNumber,
                           .slider = {-10, 10},
-                          .increment = 0.05};
+                          .increment = 0.05,
+                          .caption = "Multiply by"};
     const Parameter size{.name = "ksize",
                          .help = "1 is the 5- or 7-point stencil. Larger sizes smooth more, as OpenCV's do.",
                          .kind = Parameter::Kind::Integer,
                          .initial = 1.0,
                          .limits = {1, 31},
                          .slider = {1, 31},
-                         .increment = 2};
+                         .increment = 2,
+                         .caption = "Kernel size",
+                         .evenSlider = true};
     const Parameter amount{.name = "amount",
                            .help = "How much of the detail is added.",
                            .initial = 1.0,
@@ -213,35 +220,41 @@ std::vector<Operation> derivativeOperations() {
         filterOperation({.name = "gaussian",
                          .title = "Gaussian blur",
                          .help = "Smooths with a sampled Gaussian, cut at four standard deviations.",
+                         .synonyms = {"denoise", "smooth", "noise reduction", "low pass", "Gaussian filter"},
                          .parameters = {sigma},
                          .kernel = gaussianKernel}),
         filterOperation({.name = "laplacian",
                          .title = "Laplacian",
                          .help = "The sum of the second derivatives, times scale, plus delta.",
+                         .synonyms = {"Laplace", "second derivative", "edge detection"},
                          .parameters = {size, scale, deltaParameter(), physicalParameter()},
                          .kernel = laplacianKernel}),
         filterOperation({.name = "log",
                          .title = "Laplacian of Gaussian",
                          .help = "The Laplacian of the blurred image. Bright blobs turn negative.",
+                         .synonyms = {"Mexican hat", "blob detection", "spot detection", "Gaussian Laplace"},
                          .parameters = {sigma, scale, deltaParameter(), physicalParameter()},
                          .kernel = logKernel}),
         filterOperation(
             {.name = "dog",
              .title = "Difference of Gaussians",
              .help = "A light blur minus a heavy one. Removes both noise and background.",
-             .parameters = {sigma,
-                            sigmaParameter("sigma2", "The standard deviation of the blur that is taken away.", 4)},
+             .synonyms = {"bandpass", "blob detection", "subtract background", "high pass"},
+             .parameters = {sigma, sigmaParameter("sigma2", "Heavy blur (σ)",
+                                                  "The standard deviation of the blur that is taken away.", 4)},
              .kernel = dogKernel}),
         {.name = "gradientmagnitude",
          .title = "Gradient magnitude",
          .family = "Filters",
          .help = "The steepness of the blurred image. Edges turn bright.",
+         .synonyms = {"find edges", "edge detection", "Sobel"},
          .parameters = withBorderParameters({sigma, physicalParameter(), typeParameter()}),
          .content = {.takes = Takes::Intensity, .gives = Gives::Intensity},
          .plan = planGradientMagnitude},
         filterOperation({.name = "unsharp",
                          .title = "Unsharp mask",
                          .help = "Sharpens by adding the image minus its blur, times amount.",
+                         .synonyms = {"sharpen", "enhance detail"},
                          .parameters = {sigma, amount},
                          .kernel = unsharpKernel}),
     };

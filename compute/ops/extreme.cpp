@@ -4,6 +4,7 @@
 
 #include "compute/algorithms/distance_map.h"
 #include "compute/algorithms/running_minimum.h"
+#include "compute/algorithms/transposed.h"
 
 namespace voxlens {
 namespace {
@@ -40,11 +41,6 @@ bool prefersYFirst(const Device& device, const Probe& probe, const Region& regio
         return device.gpuSchedule() || probe.grid.has_value();
     }
     return reach[1] * region.size[2] > 4 * reach[2] * region.size[1] && region.size[1] < 16 * reach[1];
-}
-
-/// A slice across x has one voxel in each of a CPU's vectors, unless it is turned first.
-bool prefersTransposed(const Device& device, const Probe& probe, const Region& region) {
-    return !device.gpuSchedule() && region.size[0] <= 2 && region.size[1] >= 8 && probe.reach()[0] >= 2;
 }
 
 /// Whether three running minima beat one sweep, which reads the volume once but every cell of each edge.
@@ -138,10 +134,12 @@ NodePtr extremeNode(const NodePtr& input, const Probe& probe, Extreme which, boo
         Device& device = request.device;
         if (prefersRunning(device, probe, out.region)) {
             runBox(request, arithmetic, probe.reach(), in, out);
-        } else if (prefersTransposed(device, probe, out.region)) {
+        } else if (prefersTransposed(device, probe.reach(), out.region)) {
             Sweep sweep = probe.element(mirrored, {1, 2, 0}).sweep();
             sweep.swapsYZ = true;
-            runSweepTransposed(device, sweep, arithmetic, in, out, request.progress);
+            runTransposed(device, in, out, request.progress, [&](auto& from, auto& to, const Progress& part) {
+                runSweep(device, sweep, arithmetic, from, to, part);
+            });
         } else if (!prefersDistances(device, probe, in, out) ||
                    !tryBinaryBall(device, probe.radii, which, probe.border, in, out, request.progress)) {
             const bool swapsYZ = prefersYFirst(device, probe, out.region);

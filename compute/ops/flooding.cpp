@@ -149,16 +149,22 @@ NodePtr planWatershed(const NodePtr& input, const Arguments& arguments) {
 }  // namespace
 
 std::vector<Operation> floodingOperations() {
+    Parameter height =
+        captioned("Prominence", amountParameter("height", "How far a peak must stand out.", 10.0, 1000, 1));
+    height.scale = Parameter::Scale::Contrast;
     return {
         {.name = "watershed",
          .title = "Split touching objects",
          .family = "Objects",
          .help = "Labels the objects of a mask, parting them at their necks by a watershed on the distance map. Unlike "
                  "label, it can join objects that touch at an edge or a corner, unless connectivity is face.",
-         .parameters = {amountParameter("neck",
-                                        "How much narrower, in the finest voxels of radius, a neck must be than the "
-                                        "smaller of two parts. From 1 on, it is at least 0.7 of a thick slice.",
-                                        1.0, 10, 0.1),
+         .synonyms = {"separate objects", "distance transform watershed", "declump"},
+         .parameters = {captioned("Neck depth",
+                                  amountParameter(
+                                      "neck",
+                                      "How much narrower, in the finest voxels of radius, a neck must be than the "
+                                      "smaller of two parts. From 1 on, it is at least 0.7 of a thick slice.",
+                                      1.0, 10, 0.1)),
                         connectivityParameter("full"), axesParameter()},
          .content = {.takes = Takes::Mask, .gives = Gives::Labels},
          .plan = planWatershed},
@@ -167,6 +173,7 @@ std::vector<Operation> floodingOperations() {
          .family = "Objects",
          .help =
              "The exact Euclidean distance to the nearest zero voxel, in the image's unit; infinite if there is none.",
+         .synonyms = {"distance transform", "EDT", "Euclidean distance map"},
          .parameters = {axesParameter()},
          .content = {.takes = Takes::Mask, .gives = Gives::Intensity},
          .plan = distanceNode},
@@ -175,8 +182,12 @@ std::vector<Operation> floodingOperations() {
          .family = "Morphology",
          .help = "Lets the image spread as far as a second one allows. After an erosion, it restores what survived. "
                  "The result has a wider type if the second image needs one.",
+         .synonyms = {"geodesic reconstruction", "morphological reconstruction", "propagate", "hysteresis"},
          .parameters = {secondImageParameter("The image that limits the spreading."),
-                        choiceParameter("by", "Whether bright or dark values spread.", {"dilation", "erosion"}),
+                        captioned(
+                            "Spreads",
+                            choiceParameter("by", "Whether bright or dark values spread.", {"dilation", "erosion"}),
+                            {"bright values", "dark values"}),
                         connectivityParameter("full"), axesParameter(), alignParameter()},
          .contentFor = reconstructedContent,
          .plan = planReconstruct},
@@ -185,7 +196,8 @@ std::vector<Operation> floodingOperations() {
          .family = "Morphology",
          .help =
              "Finds the peaks that stand at least height above any pass to a higher one, and above the lowest voxel.",
-         .parameters = {amountParameter("height", "How far a peak must stand out.", 10.0, 1000, 1),
+         .synonyms = {"find maxima", "local maxima", "extended maxima", "peaks", "prominence"},
+         .parameters = {height,
                         choiceParameter(
                             "result",
                             "A mask of the peaks, the image with every peak cut down by height, or what that cuts off.",

@@ -57,6 +57,7 @@ std::vector<Parameter> morphologyParameters(bool perObject) {
     Parameter mirror = flagParameter(
         "mirror", "Dilation mirrors the element, as SciPy does. Turn it off to match OpenCV and ArrayFire.", true);
     mirror.advanced = true;
+    mirror.caption = "Mirror element";
     std::vector<Parameter> own{
         shape,
         {.name = "radius",
@@ -76,6 +77,7 @@ struct Morphology {
     const char* name;
     const char* title;
     const char* help;
+    std::vector<std::string> synonyms;
     NodePtr (*plan)(const NodePtr&, const Probe&);
     NodePtr (*perObject)(const NodePtr&, const Probe&) = nullptr;  ///< Those without one take differences.
 };
@@ -88,6 +90,7 @@ Operation morphologyOperation(const Morphology& step) {
             .title = step.title,
             .family = "Morphology",
             .help = step.help,
+            .synonyms = step.synonyms,
             .parameters = morphologyParameters(step.perObject != nullptr),
             .contentFor = [=](const ImageInfo& input, const Arguments& arguments) -> Treatment {
                 const bool keepsValues = step.perObject != nullptr || input.content == Content::Mask;
@@ -110,38 +113,46 @@ std::vector<Operation> morphologyOperations() {
         morphologyOperation({.name = "erode",
                              .title = "Erode",
                              .help = "The minimum under the element. Bright things shrink.",
+                             .synonyms = {"erosion", "shrink", "minimum filter", "margin"},
                              .plan = eroded,
                              .perObject = erodedEach}),
         morphologyOperation({.name = "dilate",
                              .title = "Dilate",
                              .help = "The maximum under the element. Bright things grow.",
+                             .synonyms = {"dilation", "grow", "maximum filter", "expand labels", "margin"},
                              .plan = dilated,
                              .perObject = dilatedEach}),
         morphologyOperation({.name = "open",
                              .title = "Open",
                              .help = "Erode, then dilate. Removes bright things smaller than the element.",
+                             .synonyms = {"opening", "remove specks", "remove extrusions"},
                              .plan = opened,
                              .perObject = openedEach}),
         morphologyOperation({.name = "close",
                              .title = "Close",
                              .help = "Dilate, then erode. Fills dark gaps smaller than the element.",
+                             .synonyms = {"closing", "bridge gaps", "fill small holes"},
                              .plan = closed,
                              .perObject = closedEach}),
         morphologyOperation(
             {.name = "gradient",
              .title = "Morphological gradient",
              .help = "Dilation minus erosion. Outlines edges.",
+             .synonyms = {"outline", "contour", "find boundaries", "hollow"},
              .plan = [](const NodePtr& in,
                         const Probe& probe) { return differenceNode(dilated(in, probe), eroded(in, probe)); }}),
         morphologyOperation(
             {.name = "tophat",
              .title = "Top-hat",
              .help = "The image minus its opening. Keeps small bright things and removes background.",
+             .synonyms = {"subtract background", "rolling ball", "remove background", "white top hat",
+                          "uneven illumination", "spots"},
              .plan = [](const NodePtr& in, const Probe& probe) { return differenceNode(in, opened(in, probe)); }}),
         morphologyOperation(
             {.name = "blackhat",
              .title = "Black-hat",
              .help = "The closing minus the image. Shows small dark things.",
+             .synonyms = {"subtract light background", "black top hat", "bottom hat", "dark spots"},
              .plan = [](const NodePtr& in, const Probe& probe) { return differenceNode(closed(in, probe), in); }}),
     };
 }

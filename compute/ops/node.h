@@ -80,6 +80,7 @@ struct Node {
     bool surveysInput = false;   ///< It first reads all of its input, tile by tile.
     bool treatsAlpha = false;    ///< It deals with an alpha channel itself; otherwise alpha passes around it.
     double scratchPerVoxel = 0;  ///< The bytes that it works in, for each voxel of its input region.
+    bool fleeting = false;       ///< Asking for it keeps only what cannot be had again in parts.
     bool kept = false;           ///< Its results stay on the device for later requests, as those of whole frames do.
 
     ImagePtr source{};  ///< Set on a node that is an image.

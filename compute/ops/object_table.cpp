@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "compute/image/error.h"
 #include "compute/image/text.h"
@@ -49,11 +50,18 @@ void addIntensities(ObjectSums::Channel& channel, const Volume& volume, std::int
     });
 }
 
-using SumsByLabel = std::unordered_map<std::int64_t, ObjectSums>;
+/// Voxels of one label in a row. `index` counts the first within its slab.
+struct Run {
+    std::int64_t label;
+    Index3 start;
+    std::int64_t index;
+    std::int64_t length;
+};
 
-template <class T>
-void addSlab(SumsByLabel& sums, std::span<const T> labels, const Region& slab, const std::vector<Volume>& channels) {
+template <class T, class Visit>
+void forEachRun(std::span<const T> labels, const Region& slab, const Progress& progress, Visit visit) {
     const std::int64_t width = slab.size[0];
+    const std::int64_t rowsPerReport = std::max<std::int64_t>(1, (1 << 16) / width);
     for (std::int64_t row = 0; row < slab.size[1] * slab.size[2]; ++row) {
         const std::span<const T> line = labels.subspan(row * width, width);
         for (std::int64_t x = 0, end = 0; x < width; x = end) {
@@ -67,13 +75,32 @@ void addSlab(SumsByLabel& sums, std::span<const T> labels, const Region& slab, c
                 throw Error("labels must be whole numbers, but one is " + formatNumber(label) +
                             "; threshold and label the image first");
             }
-            ObjectSums& object = sums[static_cast<std::int64_t>(label)];
-            object.addRun({x, slab.start[1] + row % slab.size[1], slab.start[2] + row / slab.size[1]}, end - x);
-            object.channels.resize(channels.size());
-            for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-                addIntensities(object.channels[channel], channels[channel], row * width + x, end - x);
-            }
+            visit(Run{static_cast<std::int64_t>(label),
+                      {slab.start[0] + x, slab.start[1] + row % slab.size[1], slab.start[2] + row / slab.size[1]},
+                      row * width + x,
+                      end - x});
         }
+        if (row % rowsPerReport == 0) {
+            progress.report(1);
+        }
+    }
+}
+
+/// Calls `enter` with each slab, then `visit` with each of its runs.
+template <class Enter, class Visit>
+void forEachRun(const LabelSource& labels, const Progress& progress, Enter enter, Visit visit) {
+    const Index3& size = labels.region.size;
+    if (labels.region.empty()) {
+        return;
+    }
+    const std::int64_t rows = std::max<std::int64_t>(1, labels.slabVoxels / size[0]);
+    const std::vector<Region> slabs =
+        tilesOf(labels.region, {size[0], rows, std::max<std::int64_t>(1, rows / size[1])});
+    for (std::size_t index = 0; index < slabs.size(); ++index) {
+        const Progress part = progress.share(index, slabs.size());
+        const Volume voxels = labels.image->read(labels.frame, slabs[index], part);
+        enter(slabs[index], part.part(1, 1));
+        withVoxelType(voxels.type(), [&]<class T>(T) { forEachRun(voxels.values<T>(), slabs[index], part, visit); });
     }
 }
 
@@ -114,8 +141,9 @@ std::vector<double> objectRow(std::int64_t label, const ObjectSums& sums, const 
 
 }  // namespace
 
-Table measureObjects(const ImageSource& labels, Frame frame, const ImageSource* intensity, const Progress& progress) {
-    const ImageInfo& info = labels.info();
+Table measureObjects(const LabelSource& labels, const ImageSource* intensity, const Progress& progress) {
+    const ImageInfo& info = labels.image->info();
+    const Frame frame = labels.frame;
     int channelCount = 0;
     if (intensity != nullptr) {
         const ImageInfo& other = intensity->info();
@@ -125,31 +153,40 @@ Table measureObjects(const ImageSource& labels, Frame frame, const ImageSource* 
         }
         channelCount = other.channels - (other.isAlpha(other.channels - 1) ? 1 : 0);
     }
-    const std::int64_t rows = std::max<std::int64_t>(1, (16 << 20) / info.size[0]);
-    const std::vector<Region> slabs =
-        tilesOf(info.region(), {info.size[0], rows, std::max<std::int64_t>(1, rows / info.size[1])});
-    SumsByLabel sums;
-    for (std::size_t index = 0; index < slabs.size(); ++index) {
-        const Region& slab = slabs[index];
-        const Progress part = progress.share(index, slabs.size());
-        const Volume voxels = labels.read(frame, slab, part);
-        std::vector<Volume> channels(channelCount);
+    std::unordered_map<std::int64_t, ObjectSums> sums;
+    std::vector<Volume> channels(channelCount);
+    const auto readIntensities = [&](const Region& slab, const Progress& part) {
         for (int channel = 0; channel < channelCount; ++channel) {
-            channels[channel] =
-                intensity->read({channel, intensity->info().times == 1 ? 0 : frame.time}, slab, part.part(1, 1));
+            channels[channel] = intensity->read({channel, intensity->info().times == 1 ? 0 : frame.time}, slab, part);
         }
-        withVoxelType(info.type, [&]<class T>(T) { addSlab(sums, voxels.values<T>(), slab, channels); });
-        part.report(1);
-    }
+    };
+    forEachRun(labels, progress, readIntensities, [&](const Run& run) {
+        ObjectSums& object = sums[run.label];
+        object.addRun(run.start, run.length);
+        object.channels.resize(channels.size());
+        for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+            addIntensities(object.channels[channel], channels[channel], run.index, run.length);
+        }
+    });
     std::vector<std::int64_t> found;
-    std::ranges::transform(sums, std::back_inserter(found), &SumsByLabel::value_type::first);
+    std::ranges::transform(sums, std::back_inserter(found), &decltype(sums)::value_type::first);
     std::ranges::sort(found);
     const VoxelGrid grid = info.grid();
     Table table{info.geometry.unit, objectColumns(grid, channelCount)};
     for (const std::int64_t label : found) {
         table.addRow(objectRow(label, sums[label], grid));
+        if (table.rowCount() % 4096 == 0) {
+            progress.report(1);
+        }
     }
     return table;
+}
+
+std::int64_t countObjects(const LabelSource& labels, const Progress& progress) {
+    std::unordered_set<std::int64_t> found;
+    forEachRun(
+        labels, progress, [](const Region&, const Progress&) {}, [&](const Run& run) { found.insert(run.label); });
+    return std::ssize(found);
 }
 
 }  // namespace voxlens

@@ -5,10 +5,21 @@
 
 namespace voxlens {
 
-/// A row for each non-zero value of a frame of `labels`, by rising label; docs/operations.md has the columns.
-/// `intensity` is on the same grid, or null. It reads slab by slab, and throws Error unless the labels are whole
-/// numbers.
-Table measureObjects(const ImageSource& labels, Frame frame, const ImageSource* intensity,
-                     const Progress& progress = {});
+/// Where objects are looked for. The labels are read in slabs of about `slabVoxels`.
+struct LabelSource {
+    ImagePtr image;
+    Frame frame;
+    Region region;
+    std::int64_t slabVoxels;
+};
+
+// Each throws Error unless the labels are whole numbers.
+
+/// A row for each non-zero label, by rising label; docs/operations.md has the columns. `intensity` is on the same grid,
+/// or null.
+Table measureObjects(const LabelSource& labels, const ImageSource* intensity, const Progress& progress = {});
+
+/// How many rows that table has.
+std::int64_t countObjects(const LabelSource& labels, const Progress& progress = {});
 
 }  // namespace voxlens

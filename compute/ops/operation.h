@@ -39,6 +39,7 @@ struct Operation {
     std::string title;  ///< As menus show it.
     std::string family;
     std::string help;
+    std::vector<std::string> synonyms{};  ///< What users search for, with the names of Fiji, napari and Slicer.
     std::vector<Parameter> parameters{};  ///< To these, operations() adds `from`.
 
     Treatment content{};

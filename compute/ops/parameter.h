@@ -25,6 +25,7 @@ struct Parameter {
     enum class Scale {
         Fixed,
         Intensity,  ///< A voxel value of the step's input.
+        Contrast,   ///< A difference between two of those.
         PositionX,  ///< A voxel index or count along that axis of the step's input.
         PositionY,
         PositionZ,
@@ -49,9 +50,11 @@ struct Parameter {
     std::vector<Condition> usedWhen{};   ///< The parameter has an effect only while all of these hold.
     bool advanced = false;               ///< Seldom changed, so a form may fold it away.
 
-    /// What a form shows, where the name or the choices are too terse.
+    /// What a form shows, where the name or the choices are not plain words.
     std::string caption{};
     std::vector<std::string> choiceCaptions{};
+
+    bool evenSlider = false;  ///< Its notches are equal. Otherwise they grow with the value, as suits a size.
 };
 
 /// Reads a value as the command line writes it. Throws UsageError naming the parameter.

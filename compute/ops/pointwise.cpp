@@ -209,28 +209,32 @@ std::vector<Operation> pointwiseOperations() {
     Parameter with = secondImageParameter("The second image.");
     Parameter align = alignParameter();
     with.usedWhen = align.usedWhen = {{"number", {""}}};
-    const auto intensity = [](const char* name, const char* help, Value initial = {}) {
+    const auto intensity = [](const char* name, const char* caption, const char* help, Value initial = {}) {
         return Parameter{.name = name,
                          .help = help,
                          .initial = std::move(initial),
                          .limits = anyNumber,
-                         .scale = Parameter::Scale::Intensity};
+                         .scale = Parameter::Scale::Intensity,
+                         .caption = caption};
     };
     Parameter which =
         choiceParameter("mask", "Which is the mask: the second image, or this step's own input.", {"with", "this"});
     which.caption = "Mask is";
     which.choiceCaptions = {"the second image", "this step's input"};
-    Parameter outside = intensity("outside", "The value of the other voxels.", 0.0);
+    Parameter outside = intensity("outside", "Fill with", "The value of the other voxels.", 0.0);
     outside.advanced = true;
     return {
         {.name = "arithmetic",
          .title = "Arithmetic",
          .family = "Values",
          .help = "Combines each voxel with that of a second image, or with a number.",
+         .synonyms = {"image calculator", "math", "add", "subtract", "multiply", "divide", "difference",
+                      "logical operators", "scalar volumes"},
          .parameters = {captioned(
                             "Operation",
                             choiceParameter("op", "What is computed. Difference is the absolute one.",
-                                            {"add", "subtract", "multiply", "divide", "difference", "min", "max"})),
+                                            {"add", "subtract", "multiply", "divide", "difference", "min", "max"}),
+                            {"add", "subtract", "multiply", "divide", "absolute difference", "minimum", "maximum"}),
                         with,
                         {.name = "number",
                          .help = "A number to use in place of a second image.",
@@ -245,6 +249,7 @@ std::vector<Operation> pointwiseOperations() {
          .title = "Apply mask",
          .family = "Values",
          .help = "Keeps an image's voxels where a mask is not zero.",
+         .synonyms = {"clear outside", "mask volume", "mask scalar volume"},
          .parameters = {secondImageParameter("The second image."), which,
                         flagParameter("invert", "Keeps the voxels where the mask is zero instead.", false), outside,
                         alignParameter()},
@@ -258,6 +263,7 @@ std::vector<Operation> pointwiseOperations() {
          .title = "Invert",
          .family = "Values",
          .help = "Mirrors integers within their type, negates floats, and swaps a mask with its background.",
+         .synonyms = {"negative", "complement", "not"},
          .contentFor = [](const ImageInfo& input, const Arguments& /*arguments*/) -> Treatment {
              return {.takes = Takes::Anything,
                      .gives = input.content == Content::Intensity ? Gives::Intensity : Gives::Mask};
@@ -267,8 +273,11 @@ std::vector<Operation> pointwiseOperations() {
          .title = "Rescale",
          .family = "Values",
          .help = "Maps low to high onto all of an integer type, or onto 0 to 1.",
-         .parameters = {intensity("low", "The value that becomes the least. Unset, it is the image's minimum."),
-                        intensity("high", "The value that becomes the greatest. Unset, it is the image's maximum."),
+         .synonyms = {"normalize", "normalise", "enhance contrast", "rescale intensity", "stretch", "window level",
+                      "8-bit"},
+         .parameters = {intensity("low", "From", "The value that becomes the least. Unset, it is the image's minimum."),
+                        intensity("high", "Up to",
+                                  "The value that becomes the greatest. Unset, it is the image's maximum."),
                         voxelTypeParameter(VoxelType::UInt8)},
          .content = {.takes = Takes::Intensity, .gives = Gives::Intensity},
          .plan = planRescale,
@@ -277,6 +286,7 @@ std::vector<Operation> pointwiseOperations() {
          .title = "Convert type",
          .family = "Values",
          .help = "The same values in another type.",
+         .synonyms = {"cast", "astype", "data type", "bit depth", "8-bit", "16-bit", "32-bit"},
          .parameters = {voxelTypeParameter(VoxelType::Float32)},
          .content = {.takes = Takes::Anything, .gives = Gives::Same},
          .plan = planConvert},
@@ -284,18 +294,21 @@ std::vector<Operation> pointwiseOperations() {
          .title = "Pick channel",
          .family = "Channels",
          .help = "Keeps one channel.",
+         .synonyms = {"split channels", "extract channel", "split stack"},
          .parameters = {{.name = "index",
                          .help = "The channel, counted from 0.",
                          .kind = Parameter::Kind::Integer,
                          .initial = 0.0,
                          .limits = {0, 65535},
-                         .scale = Parameter::Scale::Channel}},
+                         .scale = Parameter::Scale::Channel,
+                         .caption = "Channel"}},
          .content = {.takes = Takes::Anything, .gives = Gives::Same},
          .plan = planChannel},
         {.name = "grey",
          .title = "Colour to grey",
          .family = "Channels",
          .help = "The luminance of a colour image, or the mean of other channels. Alpha is dropped.",
+         .synonyms = {"grayscale", "greyscale", "RGB to gray", "luminance", "vector to scalar"},
          .contentFor =
              [](const ImageInfo& input, const Arguments& /*arguments*/) {
                  return input.channels > (input.isAlpha(1) ? 2 : 1) ? Treatment()

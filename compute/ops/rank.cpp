@@ -30,6 +30,7 @@ std::vector<Operation> rankOperations() {
              .title = "Median",
              .family = "Filters",
              .help = "The median of a box. Removes specks and keeps edges.",
+             .synonyms = {"denoise", "despeckle", "noise reduction", "remove outliers", "salt and pepper", "smooth"},
              .parameters = withBorderParameters({radius}),
              .content = {.takes = Takes::Anything, .gives = Gives::Same},
              .plan = plan,

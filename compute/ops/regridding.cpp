@@ -218,20 +218,22 @@ Parameter axisParameter(const char* help, const char* initial) {
 
 std::vector<Parameter> cropParameters() {
     using enum Parameter::Scale;
-    const auto whole = [](const char* name, const char* help, Parameter::Scale scale, bool isLength) {
+    const auto whole = [](const char* name, const char* caption, const char* help, Parameter::Scale scale,
+                          bool isLength) {
         return Parameter{.name = name,
                          .help = help,
                          .kind = Parameter::Kind::Integer,
                          .initial = isLength ? Value() : Value(0.0),
                          .limits = {isLength ? 1.0 : 0.0, 1 << 30},
-                         .scale = scale};
+                         .scale = scale,
+                         .caption = caption};
     };
-    return {whole("x", "The first column.", PositionX, false),
-            whole("y", "The first row.", PositionY, false),
-            whole("z", "The first slice.", PositionZ, false),
-            whole("width", "How many columns. Unset, all the rest.", PositionX, true),
-            whole("height", "How many rows. Unset, all the rest.", PositionY, true),
-            whole("depth", "How many slices. Unset, all the rest.", PositionZ, true)};
+    return {whole("x", "First column", "The first column.", PositionX, false),
+            whole("y", "First row", "The first row.", PositionY, false),
+            whole("z", "First slice", "The first slice.", PositionZ, false),
+            whole("width", "Width", "How many columns. Unset, all the rest.", PositionX, true),
+            whole("height", "Height", "How many rows. Unset, all the rest.", PositionY, true),
+            whole("depth", "Depth", "How many slices. Unset, all the rest.", PositionZ, true)};
 }
 
 }  // namespace
@@ -242,6 +244,7 @@ std::vector<Operation> regriddingOperations() {
     const std::vector<Parameter::Condition> withoutLike{{"like", {""}}};
     Parameter orthogonal =
         flagParameter("orthogonal", "Puts the axes at right angles, as a scan with a gantry tilt needs.", false);
+    orthogonal.caption = "Remove shear";
     Parameter resampledAxes = axesParameter();
     orthogonal.usedWhen = resampledAxes.usedWhen = withoutLike;
     return {
@@ -249,6 +252,7 @@ std::vector<Operation> regriddingOperations() {
          .title = "Crop",
          .family = "Geometry",
          .help = "Keeps a box of voxels, cut off where the image ends.",
+         .synonyms = {"substack", "subvolume", "crop volume", "trim", "region of interest"},
          .parameters = cropParameters(),
          .content = {.takes = Takes::Anything, .gives = Gives::Same},
          .movesVoxels = true,
@@ -257,6 +261,7 @@ std::vector<Operation> regriddingOperations() {
          .title = "Flip",
          .family = "Geometry",
          .help = "Reverses the order of the voxels along an axis.",
+         .synonyms = {"mirror", "reverse", "flip horizontally", "flip vertically"},
          .parameters = {axisParameter("The axis to reverse.", "x")},
          .content = {.takes = Takes::Anything, .gives = Gives::Same},
          .movesVoxels = true,
@@ -266,12 +271,15 @@ std::vector<Operation> regriddingOperations() {
          .family = "Geometry",
          .help =
              "Turns the voxel grid about the image's centre, growing it to hold everything. Right angles lose nothing.",
+         .synonyms = {"turn", "reslice", "transform"},
          .parameters = {{.name = "angle",
                          .help = "In degrees. About z, positive is anticlockwise with the first row on top.",
                          .initial = 90.0,
                          .limits = {-360, 360},
                          .slider = {-180, 180},
-                         .increment = 0.5},
+                         .increment = 0.5,
+                         .caption = "Angle (°)",
+                         .evenSlider = true},
                         axisParameter("The axis to turn about.", "z"),
                         interpolation,
                         {.name = "outside",
@@ -279,7 +287,8 @@ std::vector<Operation> regriddingOperations() {
                          .initial = 0.0,
                          .limits = anyNumber,
                          .scale = Parameter::Scale::Intensity,
-                         .advanced = true}},
+                         .advanced = true,
+                         .caption = "Fill with"}},
          .contentFor =
              [](const ImageInfo& input, const Arguments& arguments) {
                  return blending(!turnsSquarely(arguments) && interpolates(input, arguments));
@@ -290,16 +299,21 @@ std::vector<Operation> regriddingOperations() {
          .title = "Bin",
          .family = "Geometry",
          .help = "Reduces each block of voxels to one of the same type. Voxels left over at the far edges are dropped.",
+         .synonyms = {"downsample", "downscale", "reduce", "block reduce"},
          .parameters = {{.name = "factor",
                          .help = "The block's size, rounded to whole voxels.",
                          .kind = Parameter::Kind::Length,
                          .initial = Length{{2, 2, 2}},
                          .limits = {0, 4096},
-                         .slider = {1, 16}},
-                        choiceParameter("mode",
-                                        "How the voxels are reduced to one. Auto is the commonest value for masks and "
-                                        "labels, with the least among equals, else the mean. NaN is skipped.",
-                                        {"max", "min", "mean", "commonest", "auto"}, "auto"),
+                         .slider = {1, 16},
+                         .caption = "Block size"},
+                        captioned("Keep the",
+                                  choiceParameter(
+                                      "mode",
+                                      "How the voxels are reduced to one. Auto is the commonest value for masks and "
+                                      "labels, with the least among equals, else the mean. NaN is skipped.",
+                                      {"max", "min", "mean", "commonest", "auto"}, "auto"),
+                                  {"maximum", "minimum", "mean", "commonest", "suitable value"}),
                         axesParameter()},
          .contentFor =
              [](const ImageInfo& input, const Arguments& arguments) {
@@ -312,6 +326,7 @@ std::vector<Operation> regriddingOperations() {
          .title = "Resample",
          .family = "Geometry",
          .help = "Puts the image on another grid, by default an isotropic one. It does not smooth first.",
+         .synonyms = {"resize", "scale", "make isotropic", "interpolate", "upsample", "reslice", "gantry tilt"},
          .parameters = {{.name = "spacing",
                          .help = "The new voxel size. Unset, it is the finest spacing on every axis.",
                          .kind = Parameter::Kind::Length,
@@ -334,9 +349,13 @@ std::vector<Operation> regriddingOperations() {
          .title = "Project",
          .family = "Geometry",
          .help = "A 2D image of the maximum, minimum or mean along an axis. The mean of integers is float32.",
+         .synonyms = {"max projection", "maximum intensity projection", "MIP", "Z project", "average projection",
+                      "min projection", "flatten"},
          .parameters = {axisParameter("The axis to look along.", "z"),
-                        choiceParameter("mode", "How the voxels are reduced to one. NaN is skipped.",
-                                        {"max", "min", "mean"})},
+                        captioned("Keep the",
+                                  choiceParameter("mode", "How the voxels are reduced to one. NaN is skipped.",
+                                                  {"max", "min", "mean"}),
+                                  {"maximum", "minimum", "mean"})},
          .contentFor =
              [](const ImageInfo& input, const Arguments& arguments) {
                  return arguments.word("mode") == "mean" && !bringsMaskAlong(input, arguments) ? Treatment()

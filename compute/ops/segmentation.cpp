@@ -91,6 +91,7 @@ std::vector<Operation> segmentationOperations() {
          .title = "Fill holes",
          .family = "Objects",
          .help = "A mask with the background filled in wherever no path of faces joins it to the border.",
+         .synonyms = {"binary fill holes", "fill cavities"},
          .parameters = {perObjectParameter(), axesParameter()},
          .contentFor =
              [](const ImageInfo& /*input*/, const Arguments& arguments) {
@@ -102,6 +103,8 @@ std::vector<Operation> segmentationOperations() {
          .title = "Label objects",
          .family = "Objects",
          .help = "Numbers the connected sets of non-zero voxels from 1, by their first voxel.",
+         .synonyms = {"connected components", "analyze particles", "analyse particles", "3D objects counter",
+                      "count objects", "split islands"},
          .parameters = {connectivityParameter("face"), axesParameter()},
          .content = {.takes = Takes::Mask, .gives = Gives::Labels},
          .plan = [](const NodePtr& input,
@@ -111,6 +114,8 @@ std::vector<Operation> segmentationOperations() {
          .family = "Objects",
          .help = "Clears objects by size or for touching the border, or keeps only the largest. The objects of a mask "
                  "are its connected parts.",
+         .synonyms = {"size filter", "remove small objects", "remove small islands", "keep largest island",
+                      "clear border", "kill borders", "exclude on edges"},
          .parameters =
              {captioned("Smaller than", amountParameter("smaller", "Removes objects smaller than this.", 0.0, 1000, 1)),
               captioned("Larger than", amountParameter("larger", "Removes objects larger than this.", {}, 100000, 10)),

@@ -88,16 +88,19 @@ std::vector<Operation> thresholdOperations() {
     };
     Parameter method = choiceParameter(
         "method", "Without above or below, voxels above this automatic level are selected.", {"otsu", "mean"});
+    method.choiceCaptions = {"Otsu", "mean"};
     method.usedWhen = {{"above", {""}}, {"below", {""}}};
-    return {{.name = "threshold",
-             .title = "Threshold",
-             .family = "Objects",
-             .help = "A mask of the voxels above one value, below another, or above an automatic level.",
-             .parameters = {method, bound("above", "Selects voxels greater than this."),
-                            bound("below", "Selects voxels less than this.")},
-             .content = {.takes = Takes::Anything, .gives = Gives::Mask},
-             .plan = planThreshold,
-             .find = findLevel}};
+    return {
+        {.name = "threshold",
+         .title = "Threshold",
+         .family = "Objects",
+         .help = "A mask of the voxels above one value, below another, or above an automatic level.",
+         .synonyms = {"binarize", "binarise", "make binary", "convert to mask", "auto threshold", "Otsu", "segment"},
+         .parameters = {method, bound("above", "Selects voxels greater than this."),
+                        bound("below", "Selects voxels less than this.")},
+         .content = {.takes = Takes::Anything, .gives = Gives::Mask},
+         .plan = planThreshold,
+         .find = findLevel}};
 }
 
 }  // namespace voxlens

@@ -9,6 +9,8 @@
 #include "compute/ops/frame_survey.h"
 #include "compute/ops/object_table.h"
 #include "compute/ops/per_object.h"
+#include "compute/ops/pointwise.h"
+#include "compute/ops/selection.h"
 #include "compute/pipeline/evaluation.h"
 #include "compute/pipeline/stopwatch.h"
 
@@ -27,6 +29,24 @@ void requireFrame(const ImageInfo& info, Frame frame) {
                     std::to_string(frame.time));
     }
 }
+
+NodePtr objectsOf(const Pipeline& pipeline) {
+    const ImageInfo& info = pipeline.info();
+    return info.content == Content::Mask ? labelNode(pipeline.result(), {false, info.size[2] > 1}) : pipeline.result();
+}
+
+/// Gives a device a pace until this goes. Work that interrupts other work has its own.
+class PaceScope {
+public:
+    PaceScope(Device& device, Pace pace) : device_(device), earlier_(std::move(pace)) { device_.swapPace(earlier_); }
+    ~PaceScope() { device_.swapPace(earlier_); }
+    PaceScope(const PaceScope&) = delete;
+    PaceScope& operator=(const PaceScope&) = delete;
+
+private:
+    Device& device_;
+    Pace earlier_;
+};
 
 }  // namespace
 
@@ -80,6 +100,7 @@ void Engine::persevere(const Progress& progress, const std::function<void(Evalua
         // Held here, because more urgent work that runs during a progress report may replace it.
         const std::shared_ptr<Evaluator> tried = evaluator_;
         try {
+            const PaceScope pace(tried->device(), {options_.interactive, [&] { forwards.report(0); }});
             work(*tried, forwards);
             shortSpell_ = sparingFor_ > 0 ? shortSpell_ : 0;
             return;
@@ -162,21 +183,61 @@ Volume Engine::compute(const Node& result, const Block& block, const Progress& p
 
 Statistics Engine::statistics(const Pipeline& pipeline, Frame frame, const Selection& selection,
                               const Progress& progress) {
-    requireFrame(pipeline.info(), frame);
+    return statistics(pipeline.result(), frame, selection, progress);
+}
+
+Statistics Engine::statistics(const NodePtr& result, Frame frame, const Selection& selection,
+                              const Progress& progress) {
+    requireFrame(result->info, frame);
     Statistics found;
     persevere(progress, [&](Evaluator& on, const Progress& forwards) {
         Evaluation upstream(on);
-        found = statisticsOfFrame(upstream, pipeline.result(), frame, selection, forwards);
+        found = statisticsOfFrame(upstream, result, frame, selection, forwards);
     });
     return found;
 }
 
-Table Engine::objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity, const Progress& progress) {
+void Engine::keep(const Node& result, Frame frame, const Progress& progress) {
+    requireFrame(result.info, frame);
+    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+        on.forEachTile(result, frame, result.info.region(), forwards, [](const DeviceVolume&, const Progress&) {});
+    });
+}
+
+ValueRange Engine::range(const NodePtr& result, Frame frame, const Progress& progress) {
+    requireFrame(result->info, frame);
+    ValueRange found;
+    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+        Evaluation upstream(on);
+        found = rangeOfFrame(upstream, result, frame, {}, forwards);
+    });
+    return found;
+}
+
+LabelSource Engine::labelsWithin(const Pipeline& pipeline, Frame frame, const Selection& selection) {
     const ImageInfo& info = pipeline.info();
     requireFrame(info, frame);
-    const NodePtr labels =
-        info.content == Content::Mask ? labelNode(pipeline.result(), {false, info.size[2] > 1}) : pipeline.result();
-    return measureObjects(*imageOf(labels), frame, intensity ? imageOf(intensity).get() : nullptr, progress);
+    NodePtr labels = objectsOf(pipeline);
+    if (const NodePtr selected = selectedVoxels(selection, info, frame)) {
+        labels = share(combinationNode(labels, selected, {.how = Combination::KeepWhere, .type = labels->info.type}));
+    }
+    // Reading a slab cannot be interrupted, but an image that is streamed pays for the halo of each.
+    const bool smallSlabs = options_.interactive && info.region().voxelCount() <= 1 << 28;
+    return {imageOf(labels), frame, boundsOf(selection, info), smallSlabs ? 1 << 20 : 16 << 20};
+}
+
+Table Engine::objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity, const Progress& progress,
+                      const Selection& selection) {
+    return measureObjects(labelsWithin(pipeline, frame, selection), intensity ? imageOf(intensity).get() : nullptr,
+                          progress);
+}
+
+std::int64_t Engine::objectCount(const Pipeline& pipeline, Frame frame, const Selection& selection,
+                                 const Progress& progress) {
+    if (pipeline.info().content == Content::Mask && !selection.region && !selection.mask) {
+        return std::llround(range(objectsOf(pipeline), frame, progress).high);  // They are numbered without gaps.
+    }
+    return countObjects(labelsWithin(pipeline, frame, selection), progress);
 }
 
 Findings Engine::findings(const Pipeline& input, const Step& step, Frame frame, const Progress& progress) {

@@ -9,6 +9,8 @@ namespace voxlens {
 
 class Evaluator;
 struct DeviceOverrides;
+struct LabelSource;
+struct ValueRange;
 
 struct EngineOptions {
     std::string device{};          ///< As chooseDevice takes it.
@@ -17,6 +19,8 @@ struct EngineOptions {
     /// Hears, on the engine's thread, that the device ran out of memory or was lost and replaced, and what steps warn
     /// of once they see the voxels.
     std::function<void(const std::string& message)> notify = [](const std::string&) {};
+
+    bool interactive = false;  ///< Work reports every few milliseconds, as a preview may be waiting to interrupt it.
 };
 
 /// The options for process `rank` of `count` on a machine with `devices`, of which `chosen` is the one that the options
@@ -47,12 +51,27 @@ public:
     Volume compute(const Pipeline& pipeline, Frame frame, const Region& region, const Progress& progress = {},
                    const std::optional<Block>& sequel = {});
 
+    Volume compute(const Node& result, const Block& block, const Progress& progress,
+                   const std::optional<Block>& sequel = {});
+
     Statistics statistics(const Pipeline& pipeline, Frame frame, const Selection& selection = {},
                           const Progress& progress = {});
+    Statistics statistics(const NodePtr& result, Frame frame, const Selection& selection, const Progress& progress);
+
+    /// Computes a frame and leaves it on the device, where requests for its parts will find it if it fits.
+    void keep(const Node& result, Frame frame, const Progress& progress);
+
+    /// Of the finite voxels of a frame.
+    ValueRange range(const NodePtr& result, Frame frame, const Progress& progress);
 
     /// Measures the result's objects; those of a mask are its face-connected parts. Their min, max and mean come from
-    /// `intensity`, a second image of the pipeline, unless that is null.
-    Table objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity = {}, const Progress& progress = {});
+    /// `intensity`, a second image of the pipeline, unless that is null. Only their selected voxels count.
+    Table objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity = {}, const Progress& progress = {},
+                  const Selection& selection = {});
+
+    /// How many rows that table has.
+    std::int64_t objectCount(const Pipeline& pipeline, Frame frame, const Selection& selection,
+                             const Progress& progress);
 
     /// What `step` would take from a frame of the result of `input`, such as Otsu's level. Only finite numbers count.
     Findings findings(const Pipeline& input, const Step& step, Frame frame, const Progress& progress = {});
@@ -69,9 +88,8 @@ public:
 private:
     class ComputedImage;
 
-    Volume compute(const Node& result, const Block& block, const Progress& progress,
-                   const std::optional<Block>& sequel);
     ImagePtr imageOf(const NodePtr& result);
+    LabelSource labelsWithin(const Pipeline& pipeline, Frame frame, const Selection& selection);
 
     /// Does `work` again with smaller tiles when the device runs out of memory, and on a fresh one when it is lost.
     /// The next work has the whole budget again, as another program may have held the memory only for a while. While

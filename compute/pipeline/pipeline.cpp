@@ -1,24 +1,44 @@
 #include "compute/pipeline/pipeline.h"
 
+#include "compute/ops/display.h"
 #include "compute/pipeline/plan.h"
 #include "compute/pipeline/stage.h"
 
 namespace voxlens {
+namespace {
+
+/// `step`, which was meant for voxels of `fine`, for the larger ones of `coarse`.
+Step scaledStep(Step step, const Geometry& fine, const Geometry& coarse) {
+    using enum Parameter::Scale;
+    const auto scaled = [&](double voxels, int axis) { return voxels * fine.spacing[axis] / coarse.spacing[axis]; };
+    for (const Parameter& parameter : step.operation().parameters) {
+        Value value = step.value(parameter.name);
+        auto* length = std::get_if<Length>(&value);
+        auto* number = std::get_if<double>(&value);
+        if (length != nullptr && length->unit == Unit::None) {
+            length->values = {scaled(length->values[0], 0), scaled(length->values[1], 1), scaled(length->values[2], 2)};
+        } else if (number != nullptr && parameter.scale >= PositionX && parameter.scale <= PositionZ) {
+            const int axis = static_cast<int>(parameter.scale) - static_cast<int>(PositionX);
+            *number = std::max(parameter.limits.low, std::floor(scaled(*number, axis) + 1e-6));
+        }
+        step.set(parameter.name, std::move(value));
+    }
+    return step;
+}
+
+}  // namespace
 
 struct Pipeline::Graph {
     std::vector<Stage> stages;
-    std::vector<std::string> names{""};  ///< Of each stage's step.
-    Align align;
+    Recipe recipe;  ///< Renumbered.
 };
 
 Pipeline::Pipeline(const ImagePtr& input, const Recipe& recipe, std::optional<StepError>& problem) {
-    Graph graph{.stages = {{sourceNode(input)}}, .align = recipe.align};
-    const Recipe plain = recipe.renumbered();
+    Graph graph{.stages = {{sourceNode(input)}}, .recipe = recipe.renumbered()};
     problem.reset();
-    for (const Step& step : plain.steps()) {
+    for (const Step& step : graph.recipe.steps()) {
         try {
             graph.stages.push_back(stageAfter(graph.stages, step, recipe.align));
-            graph.names.push_back(step.operation().name);
         } catch (const Error& error) {
             problem.emplace(lastStage_, step.operation().name + ": " + error.what());
             break;
@@ -40,6 +60,23 @@ Pipeline Pipeline::upTo(std::size_t stage) const {
     Pipeline shorter = *this;
     shorter.lastStage_ = std::min(stage, lastStage_);
     return shorter;
+}
+
+Pipeline Pipeline::coarsened(const Index3& stride) const {
+    const Recipe& recipe = graph_->recipe;
+    const NodePtr& input = graph_->stages.front().node;
+    Node thinned = *thinnedNode(input, Lattice::over(input->info.region(), stride));
+    thinned.kept = true;
+    Graph graph{.stages = {{share(std::move(thinned))}}, .recipe = recipe};
+    for (std::size_t index = 0; index < lastStage_; ++index) {
+        const std::size_t from = std::min(recipe.inputStageOf(index), index);
+        const Step step = scaledStep(recipe.steps()[index], graph_->stages[from].node->info.geometry,
+                                     graph.stages[from].node->info.geometry);
+        graph.stages.push_back(stageAfter(graph.stages, step, recipe.align));
+    }
+    Pipeline coarse = *this;
+    coarse.graph_ = std::make_shared<const Graph>(std::move(graph));
+    return coarse;
 }
 
 const NodePtr& Pipeline::result() const {
@@ -66,7 +103,7 @@ std::vector<std::string> Pipeline::warnings() const {
     std::vector<std::string> all;
     for (std::size_t stage = 1; stage <= lastStage_; ++stage) {
         for (const std::string& warning : warningsAt(stage)) {
-            all.push_back(graph_->names[stage] + ": " + warning);
+            all.push_back(graph_->recipe.steps()[stage - 1].operation().name + ": " + warning);
         }
     }
     return all;
@@ -76,7 +113,7 @@ SecondImage Pipeline::secondImage(const Operand& operand, Role role, std::option
     if (!operand.image && operand.step >= std::ssize(graph_->stages)) {
         throw Error("there is no " + formatValue(operand));
     }
-    return secondImageOn(graph_->stages, lastStage_, operand, role, align.value_or(graph_->align));
+    return secondImageOn(graph_->stages, lastStage_, operand, role, align.value_or(graph_->recipe.align));
 }
 
 }  // namespace voxlens

@@ -30,6 +30,10 @@ public:
     /// The same pipeline, ending at `stage`.
     Pipeline upTo(std::size_t stage) const;
 
+    /// The same steps on every `stride`-th voxel of the input, with their lengths and positions scaled to match. Its
+    /// result only resembles this one's. Throws Error when a step cannot be planned there.
+    Pipeline coarsened(const Index3& stride) const;
+
     std::size_t lastStage() const { return lastStage_; }
 
     /// Describes the result.

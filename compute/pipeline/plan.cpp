@@ -82,6 +82,10 @@ Plan::Plan(const Node& result, const MemoryLimits& limits) : limits_(limits) {
             node->wholeFrames && node->runStreamed &&
             (!footprintOfFrame(index).fits(limits) || node->info.region().voxelCount() >= std::int64_t{1} << 32);
     }
+    for (Entry& entry : entries_) {
+        const Node& node = *entry.node;
+        entry.kept &= !result.fleeting || node.wholeFrames || (node.source && !node.source->resident({}).empty());
+    }
 }
 
 Demands Plan::demandsOf(std::size_t root, const Block& block, const Foresight& foresight) const {

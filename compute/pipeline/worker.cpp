@@ -22,7 +22,7 @@ void Worker::submit(Lane lane, Job job) {
         Queue& queue = queues_.at(static_cast<std::size_t>(lane));
         if (lane != Lane::Export) {
             dropped.swap(queue.waiting);
-            queue.cancelled |= lane != Lane::Preview;
+            queue.cancelled |= lane != Lane::Preview && lane != Lane::Live;
         }
         queue.waiting.push_back(std::move(job));
     }
@@ -69,7 +69,11 @@ void Worker::serve() {
 
 bool Worker::runOneBefore(std::size_t laneLimit) {
     std::unique_lock lock(mutex_);
-    for (std::size_t lane = 0; lane < laneLimit && !stopping_; ++lane) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+    const Queue& live = queues_.at(static_cast<std::size_t>(Lane::Live));
+    const bool livesTurn = start < liveUntil_ && (live.running || !live.waiting.empty());
+    for (std::size_t lane = livesTurn ? 1 : 0; lane < laneLimit && !stopping_; ++lane) {
         Queue& queue = queues_.at(lane);
         if (!queue.waiting.empty()) {
             {
@@ -82,6 +86,10 @@ bool Worker::runOneBefore(std::size_t laneLimit) {
             }
             lock.lock();
             queue.running = false;
+            if (lane == static_cast<std::size_t>(Lane::Preview)) {
+                const Clock::time_point now = Clock::now();
+                liveUntil_ = now + std::min<Clock::duration>((now - start) / 4, std::chrono::milliseconds(40));
+            }
             return true;
         }
     }
@@ -106,8 +114,9 @@ void Worker::execute(std::size_t lane, const Job& job) {
     try {
         if (!engine_) {
             std::unique_lock lock(mutex_);
-            const EngineOptions options = options_;
+            EngineOptions options = options_;
             lock.unlock();
+            options.interactive = true;
             engine_ = std::make_unique<Engine>(options);
         }
         job.run(*engine_, progress);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -18,7 +19,7 @@ class Worker {
 public:
     enum class Lane {
         Preview,  ///< Only the latest job waits. A running one finishes, so that a moving slider keeps showing results.
-        Probe,    ///< Small side jobs. A new job cancels the one before.
+        Live,     ///< As Preview, for what else follows a slider. Previews leave it a fifth of the time.
         Export,   ///< Every job runs, in order.
         Settle,   ///< Whole volumes and statistics. A new job cancels the one before.
     };
@@ -70,6 +71,7 @@ private:
     EngineOptions options_;
     bool reconfigured_ = false;
     bool stopping_ = false;
+    std::chrono::steady_clock::time_point liveUntil_;  ///< Until then no preview interrupts the live lane.
     std::unique_ptr<Engine> engine_;
     std::thread thread_;
 };

@@ -96,7 +96,7 @@ void askForCorrections(QWidget* parent, const Document& document,
     auto* timeStep = named(new QLineEdit(knownStep ? qt(formatNumber(*knownStep)) + " s" : ""), "Time step");
     QComboBox* content = contentCombo(info, document.recipe().content);
     QComboBox* align = compactCombo("Line up");
-    align->addItems({"automatically", "voxel by voxel", "by place in space"});
+    align->addItems({"automatically", inWordsFor(info, "voxel by voxel"), "by place in space"});
     align->setCurrentIndex(static_cast<int>(document.recipe().align));
     align->setToolTip("How a mask, or a step's second image, is lined up with this one");
     dialog->add("Spacing x, y, z", inEqualRow({spacing[0], spacing[1], spacing[2]}));

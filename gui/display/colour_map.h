@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "compute/ops/label_code.h"
+
 namespace voxlens::gui {
 
 /// Automatic stands for grey, a channel's tint in a composite, or Diverging for a signed result.
@@ -38,11 +40,7 @@ struct ChannelStyle {
 };
 
 inline constexpr int labelColourCount = 24;
-
-/// Any label in 32 bits, and 0 for the background. Negative ones wrap around.
-inline std::uint32_t labelCode(double value) {
-    return std::abs(value) < 0x1p63 ? static_cast<std::uint32_t>(static_cast<std::int64_t>(value)) : 0;
-}
+inline constexpr QRgb chosenLabelColour = 0xffffffff;
 
 /// The colour of a non-zero label. Neighbouring numbers differ widely in hue.
 QRgb labelColour(std::uint32_t label);

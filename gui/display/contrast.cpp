@@ -21,6 +21,15 @@ bool straddlesZero(const Spread& spread) {
     return std::min(-spread.low, spread.high) > 0.22 * reach && std::abs(spread.median) < 0.15 * reach;
 }
 
+bool suits(const Contrast& contrast, Layer layer, const Spread& spread, bool centred) {
+    if (contrast.centred == centred) {
+        return spreadAlike(contrast.fittedTo, spread, 0.4);
+    }
+    // Signed data such as CT keeps its plain contrast through a filter, though that would be centred if it were new.
+    return centred && layer != Layer::Difference && contrast.fittedTo.low < spread.low / 2 &&
+           spreadAlike(contrast.fittedTo, spread, 0.6);
+}
+
 /// Always of a finite, positive width, which everything that draws relies on.
 Levels levelsFor(const Spread& spread, bool centred) {
     const double reach = std::max(std::abs(spread.low), std::abs(spread.high));
@@ -61,37 +70,72 @@ Spread spreadOf(const std::vector<Volume>& volumes) {
     if (sample.empty()) {
         return {};
     }
-    std::ranges::sort(sample);
-    const auto at = [&](double share) { return sample[std::llround(share * static_cast<double>(sample.size() - 1))]; };
+    const auto at = [&](double share) {
+        const auto ranked = sample.begin() + std::llround(share * static_cast<double>(sample.size() - 1));
+        std::ranges::nth_element(sample, ranked);
+        return *ranked;
+    };
     const Spread spread{at(outlierShare), at(0.5), at(1 - outlierShare)};
-    return spread.high > spread.low ? spread : Spread{sample.front(), spread.median, sample.back()};
+    return spread.high > spread.low ? spread : Spread{at(0), spread.median, at(1)};
 }
 
-bool ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
-    const bool centred = layer == Layer::Difference || (mayCentre && straddlesZero(spread));
-    // Signed data such as CT keeps its plain contrast through a filter, though that would be centred if it were new.
-    const auto suits = [&](const Contrast& contrast) {
-        if (contrast.centred == centred) {
-            return spreadAlike(contrast.fittedTo, spread, 0.4);
-        }
-        return centred && layer != Layer::Difference && contrast.fittedTo.low < spread.low / 2 &&
-               spreadAlike(contrast.fittedTo, spread, 0.6);
+Spread carriedOver(const Spread& spread, const Spread& from, const Spread& to) {
+    const auto moved = [&](double value) {
+        return to.low + (value - from.low) / (from.high - from.low) * (to.high - to.low);
     };
-    const auto current = chosen_.find(layer);
-    if (current != chosen_.end() && suits(known_[current->second])) {
-        return false;
+    return {moved(spread.low), to.median, moved(spread.high)};
+}
+
+bool Contrast::isSetByUser() const {
+    return levels != levelsFor(fittedTo, centred);
+}
+
+void ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
+    const bool centred = layer == Layer::Difference || (mayCentre && straddlesZero(spread));
+    const auto suitable = [&](const Contrast& contrast) { return suits(contrast, layer, spread, centred); };
+    if (chosen_.contains(layer) && suitable(of(layer))) {
+        return;
     }
-    auto found = std::ranges::find_if(known_, suits);
+    auto found = std::ranges::find_if(known_, suitable);
     if (found == known_.end()) {
         remember({spread, levelsFor(spread, centred), centred});
         found = known_.end() - 1;
     }
     chosen_[layer] = found - known_.begin();
-    return true;
+}
+
+void ContrastMemory::track(Layer layer, const Spread& spread, bool mayCentre) {
+    const Contrast current = of(layer);
+    // The colours change back later than they changed, or they would flicker at the turning point.
+    const bool stillSigned = current.centred && std::min(-spread.low, spread.high) > 0.05 * (spread.high - spread.low);
+    const bool centred = layer == Layer::Difference || stillSigned || (mayCentre && straddlesZero(spread));
+    if (chosen_.contains(layer) && !(isShared(layer) && suits(current, layer, spread, centred))) {
+        giveOwn(layer, {spread, levelsFor(spread, centred), centred});
+    }
 }
 
 void ContrastMemory::refit(Layer layer, const Spread& spread) {
-    setLevels(layer, levelsFor(spread, of(layer).centred));
+    const Contrast current = of(layer);
+    const Contrast fitted{spread, levelsFor(spread, current.centred), current.centred};
+    if (chosen_.contains(layer) && spreadAlike(current.fittedTo, spread, 0.4)) {
+        known_[chosen_[layer]] = fitted;
+    } else {
+        giveOwn(layer, fitted);
+    }
+}
+
+bool ContrastMemory::isShared(Layer layer) const {
+    const std::size_t own = chosen_.at(layer);
+    return own == 0 || std::ranges::count(chosen_, own, &decltype(chosen_)::value_type::second) > 1;
+}
+
+void ContrastMemory::giveOwn(Layer layer, const Contrast& contrast) {
+    if (chosen_.contains(layer) && !isShared(layer)) {
+        known_[chosen_[layer]] = contrast;
+        return;
+    }
+    remember(contrast);
+    chosen_[layer] = known_.size() - 1;
 }
 
 void ContrastMemory::setLevels(Layer layer, const Levels& levels) {

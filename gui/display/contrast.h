@@ -20,6 +20,9 @@ Spread spreadOf(const Statistics& statistics);
 /// An estimate from a sample of the voxels.
 Spread spreadOf(const std::vector<Volume>& volumes);
 
+/// `spread`, changed in scale and offset as a sample of its values has changed `from` one spread `to` another.
+Spread carriedOver(const Spread& spread, const Spread& from, const Spread& to);
+
 /// What a view can show: the chosen stage, the image that it was made from, or one minus the other.
 enum class Layer { Result, Before, Difference };
 
@@ -27,6 +30,8 @@ struct Contrast {
     Spread fittedTo;
     Levels levels;
     bool centred = false;  ///< The values are signed, and zero lies in the middle of the levels.
+
+    bool isSetByUser() const;
 };
 
 /// The contrasts of one channel.
@@ -35,8 +40,12 @@ struct Contrast {
 /// and a small edit never changes the brightness, while a Laplacian gets levels of its own.
 class ContrastMemory {
 public:
-    /// Gives `layer` a contrast that suits `spread`, a known one if possible. Returns whether that changed anything.
-    bool follow(Layer layer, const Spread& spread, bool mayCentre);
+    /// Gives `layer` a contrast that suits `spread`, a known one if possible.
+    void follow(Layer layer, const Spread& spread, bool mayCentre);
+
+    /// For values that change under a slider. A shared contrast stays while it suits; from then on the layer has its
+    /// own, which is fitted at every move, so that the brightness does not jump.
+    void track(Layer layer, const Spread& spread, bool mayCentre);
 
     /// Fits the layer's levels to `spread`, whatever they were.
     void refit(Layer layer, const Spread& spread);
@@ -49,6 +58,11 @@ public:
     const std::vector<Contrast>& known() const { return known_; }
 
 private:
+    bool isShared(Layer layer) const;
+
+    /// Gives the layer this contrast, and no other layer.
+    void giveOwn(Layer layer, const Contrast& contrast);
+
     std::vector<Contrast> known_;
     std::map<Layer, std::size_t> chosen_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -8,36 +9,52 @@
 
 namespace voxlens::gui {
 
-/// A volume as the ray caster takes it: 16-bit codes, free of NaN, with the channels interleaved.
+struct DisplayVolume;
+using DisplayVolumePtr = std::shared_ptr<const DisplayVolume>;
+
+/// A volume as the ray caster takes it.
 ///
-/// Codes up to `topValueCode` stand for values. Those above stand for labels, which replace the values beneath them.
+/// That of an image has 16-bit codes, free of NaN, with the channels interleaved along x. That of objects has the four
+/// bytes of surfacesNode.
 struct DisplayVolume {
-    static constexpr int topValueCode = 8191;
-    static constexpr int labelCodeStep = 256;
+    /// In the order in which they are drawn.
+    enum Part { Image, Objects, ChosenObject };
+    static constexpr std::size_t partCount = 3;
+
+    static constexpr int topCode = 8191;
     static constexpr std::size_t channelLimit = 3;
 
-    ImageInfo info;  ///< Of the image at full size.
+    std::string key{};  ///< Names what it shows, at whatever detail.
+    bool estimate = false;
+    ImageInfo info{};  ///< Of the image at full size, in whose voxels `first` and `stride` are.
     Index3 size{};
-    Index3 stride{1, 1, 1};
-    std::vector<int> channels;
-    std::vector<Levels> ranges;  ///< For each channel, the values of code 0 and the top code.
-    bool labelled = false;
-    std::vector<std::uint16_t> codes;
+    Vector3 first{};
+    Vector3 stride{1, 1, 1};
+    Index3 reducedTo{};  ///< The size of the grid that the whole image was thinned to.
+    Volume codes{};
 
-    static int codeOfLabel(std::uint32_t label);
-    double codeOfValue(std::size_t component, double value) const;
+    std::vector<int> channels{};
+    std::vector<Levels> ranges{};        ///< For each channel, the values of code 0 and the top code.
+    std::vector<ChannelStyle> styles{};  ///< That suited its values when it was asked for.
 
-    /// Fills `size`, `ranges` and `codes` from a volume for each channel.
-    void encode(const std::vector<Volume>& values);
+    DisplayVolumePtr draft{};  ///< A smaller copy to draw while the camera moves, if the renderer wants one.
 
-    /// Marks the non-zero voxels of `labels` in a one-channel volume.
-    void overlay(const Volume& labels);
-
-    /// Half the size on each long axis, to draw while the camera moves.
-    DisplayVolume halved() const;
+    double codeOfValue(std::size_t component, double value) const {
+        return (value - ranges[component].low) / ranges[component].width() * topCode;
+    }
 };
 
-using DisplayVolumePtr = std::shared_ptr<const DisplayVolume>;
+/// By DisplayVolume::Part. Any may be null.
+using DisplayVolumes = std::array<DisplayVolumePtr, DisplayVolume::partCount>;
+
+/// How many voxels a renderer draws at a useful speed.
+struct VolumeLimits {
+    std::int64_t still = 0;    ///< 0 while there is no 3D view.
+    std::int64_t turning = 0;  ///< 0 if it can turn as many as that.
+    std::int64_t live = 0;     ///< When each picture has new voxels.
+
+    bool operator==(const VolumeLimits&) const = default;
+};
 
 /// The strides that bring an image within `voxelLimit`, thinning the finest axes first.
 Index3 strideWithin(const ImageInfo& info, std::int64_t voxelLimit);

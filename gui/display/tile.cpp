@@ -94,33 +94,17 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
     return image;
 }
 
-QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity, std::uint32_t highlighted) {
-    QImage labels = blankImageFor(tile, axes, QImage::Format_ARGB32);
-    paintVoxels(tile.planes.front(), axes, labels, [](QRgb& pixel, double value) { pixel = labelCode(value); });
-    QImage image = blankImageFor(tile, axes, QImage::Format_ARGB32_Premultiplied);
-    const int inner = qRound(255 * opacity);
-    const int edge = std::min(255, 2 * inner);
-    const int last = image.width() - 1;
-    const auto rowAt = [&](int y) {
-        return reinterpret_cast<const QRgb*>(labels.constScanLine(std::clamp(y, 0, image.height() - 1)));
-    };
-    for (int y = 0; y < image.height(); ++y) {
-        const QRgb* above = rowAt(y - 1);
-        const QRgb* row = rowAt(y);
-        const QRgb* below = rowAt(y + 1);
-        auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
-        for (int x = 0; x <= last; ++x) {
-            const std::uint32_t label = row[x];
-            if (label == 0) {
-                pixels[x] = 0;
-                continue;
-            }
-            const bool inside = above[x] == label && below[x] == label && row[std::max(x - 1, 0)] == label &&
-                                row[std::min(x + 1, last)] == label;
-            const QRgb colour = label == highlighted ? qRgb(255, 255, 255) : labelColour(label);
-            pixels[x] = qPremultiply(qRgba(qRed(colour), qGreen(colour), qBlue(colour), inside ? inner : edge));
+QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity) {
+    ColourTable table{};
+    for (int colour = 0; colour <= labelColourCount; ++colour) {
+        const QRgb rgb = colour == labelColourCount ? chosenLabelColour : labelColour(colour + 1);
+        for (const int edge : {0, 1}) {
+            const int alpha = std::min(255, (1 + edge) * qRound(255 * opacity));
+            table.at(1 + 2 * colour + edge) = qPremultiply(qRgba(qRed(rgb), qGreen(rgb), qBlue(rgb), alpha));
         }
     }
+    QImage image = blankImageFor(tile, axes, QImage::Format_ARGB32_Premultiplied);
+    paintVoxels(tile.outlines, axes, image, [&](QRgb& pixel, double entry) { pixel = table[static_cast<int>(entry)]; });
     return image;
 }
 

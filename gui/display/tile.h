@@ -19,6 +19,7 @@ struct Tile {
     std::vector<int> channels;
     std::vector<Volume> planes;  ///< One for each of `channels`.
     bool averaged = false;       ///< The planes come from a reduced level of the file, and so are not single voxels.
+    Volume outlines{};           ///< Of a mask or labels, as outlinesNode gives them.
 
     /// The voxel that the tile shows in place of `voxel`, which lies in its region.
     Index3 nearestHeld(const Index3& voxel) const;
@@ -33,7 +34,7 @@ Tile differenceOf(const Tile& first, const Tile& second);
 /// A pixel for each voxel, unflipped. Channels add up; `styles` has an entry for each.
 QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<ChannelStyle>& styles);
 
-/// The non-zero voxels of a mask or label tile in colour, with firmer edges. `highlighted` is drawn in white.
-QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity, std::uint32_t highlighted);
+/// The non-zero voxels of a mask or label tile in colour, with firmer edges. The chosen label is white.
+QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity);
 
 }  // namespace voxlens::gui

@@ -76,6 +76,12 @@ QString describe(const ImageInfo& info) {
     return sizeText(info.size) + " · " + qt(nameOf(info.type)) + content + '\n' + details.join(" · ");
 }
 
+QString inWordsFor(const ImageInfo& info, QString text) {
+    return info.size[2] > 1
+               ? text
+               : text.replace("Voxel", "Pixel").replace("voxel", "pixel").replace("volumes or areas", "areas");
+}
+
 QString channelTitle(const ImageInfo& info, int channel) {
     if (info.isAlpha(channel)) {
         return "Alpha";

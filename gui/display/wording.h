@@ -32,6 +32,9 @@ QString voxelText(const Index3& voxel, const ImageInfo& info);
 /// Size, type, spacing, channels and time points, in two lines.
 QString describe(const ImageInfo& info);
 
+/// `text`, which speaks of voxels and volumes, with pixels and areas for a 2D image.
+QString inWordsFor(const ImageInfo& info, QString text);
+
 QString channelTitle(const ImageInfo& info, int channel);
 
 /// A message of the layers below, with the window's controls in place of the command line's flags.

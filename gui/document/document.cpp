@@ -184,7 +184,7 @@ void Document::adopt(const Edits& edits) {
         }
     }
     if (earlier.roi != edits_.roi) {
-        lineUpMask();
+        planMeasurements();
         emit roiChanged();
     }
 }
@@ -197,23 +197,23 @@ void Document::plan() {
         ++earliest;
     }
     before_ = pipeline_.upTo(earliest);
-    lineUpMask();
-    measurement_.reset();
-    measurementProblem_.clear();
-    try {
-        if (showsOverlay()) {
-            measurement_.emplace(shown_, edits_.recipe);
-        }
-    } catch (const Error& error) {
-        measurementProblem_ = error.what();
-    }
+    planMeasurements();
 }
 
-void Document::lineUpMask() {
+void Document::planMeasurements() {
     try {
         mask_ = edits_.roi.mask ? maskFor(shown_, *edits_.roi.mask) : SecondImage();
     } catch (const Error& error) {
         mask_ = {nullptr, {error.what()}};
+    }
+    measurement_.reset();
+    measurementProblem_.clear();
+    try {
+        if (showsOverlay()) {
+            measurement_ = ObjectMeasurement(shown_, edits_.recipe).within(selection());
+        }
+    } catch (const Error& error) {
+        measurementProblem_ = error.what();
     }
 }
 

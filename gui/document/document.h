@@ -94,13 +94,11 @@ public:
     /// The part of the region of interest that applies to the shown stage.
     Selection selection() const;
 
-    /// Equal for masks that select the same voxels of the shown stage.
-    std::string maskKey() const { return mask_.key(); }
-
     /// Why the mask does not apply to the shown stage, or what the user should know of how it does.
     const std::vector<std::string>& maskRemarks() const { return mask_.warnings; }
 
-    /// The objects of the shown stage, while that is a mask or labels. Without them, `measurementProblem` may say why.
+    /// The objects of the shown stage, while that is a mask or labels, within the region of interest. Without them,
+    /// `measurementProblem` may say why.
     const std::optional<ObjectMeasurement>& measurement() const { return measurement_; }
     const QString& measurementProblem() const { return measurementProblem_; }
 
@@ -131,7 +129,7 @@ private:
     void record(const QString& description, Edits edits);
     void adopt(const Edits& edits);
     void plan();
-    void lineUpMask();
+    void planMeasurements();
     void carryViewOver(const ImageInfo& from);
     void constrain(ViewState& view) const;
 

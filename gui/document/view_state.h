@@ -87,6 +87,7 @@ struct Rendering {
     double isoLevel = 0.3;  ///< Across the contrast's levels.
     bool shaded = true;
     bool axes = true;
+    bool imageAround = true;                       ///< Objects are shown within a faint image.
     std::array<double, 6> clip{0, 1, 0, 1, 0, 1};  ///< The part kept, from and to on each axis.
     Camera camera;
 

@@ -25,6 +25,12 @@ struct CtWindow {
 constexpr std::array<CtWindow, 5> ctWindows{
     {{"Brain", 80, 40}, {"Soft tissue", 400, 50}, {"Liver", 150, 60}, {"Lung", 1500, -600}, {"Bone", 1800, 400}}};
 
+/// Few files say what took them, but only Hounsfield units put air so far below 0 on a grid in millimetres.
+bool looksLikeCt(const ImageInfo& info, const Statistics& statistics) {
+    return info.geometry.unit == Unit::Millimetre && info.channels == 1 && statistics.min <= -500 &&
+           statistics.max >= 100 && statistics.histogram.quantile(0.995) < 5000;
+}
+
 QIcon swatchOf(const ColourTable& colours) {
     const QImage strip(reinterpret_cast<const uchar*>(colours.data()), 256, 1, QImage::Format_RGB32);
     return QPixmap::fromImage(strip.scaled(88, 24));
@@ -38,6 +44,7 @@ DisplayPanel::DisplayPanel(Results& results)
       channel_(compactCombo("Channel")),
       composite_(named(new QCheckBox("Blend all"), "Composite")),
       map_(compactCombo("Colour map")),
+      presets_(compactCombo("CT window")),
       low_(new NumberField("Lowest level")),
       high_(new NumberField("Highest level")),
       slab_(compactSlider("Slab")),
@@ -72,6 +79,7 @@ DisplayPanel::DisplayPanel(Results& results)
     connect(&document_, &Document::viewChanged, this, &DisplayPanel::sync);
     connect(&document_, &Document::pipelineChanged, this, &DisplayPanel::sync);
     connect(&document_, &Document::contrastChanged, this, &DisplayPanel::syncLevels);
+    connect(&results.survey(), &Survey::changed, this, &DisplayPanel::syncPresets);
     sync();
 }
 
@@ -104,13 +112,12 @@ void DisplayPanel::addColourRow(QGridLayout* form) {
 void DisplayPanel::addContrastRows(QGridLayout* form) {
     auto* automatic = named(new QPushButton("Auto"), "Auto contrast");
     automatic->setToolTip("Fit the levels to the values (A)");
-    QComboBox* presets = compactCombo("CT window");
-    presets->setPlaceholderText("CT preset");
+    presets_->setPlaceholderText("CT window");
     for (const CtWindow& window : ctWindows) {
-        presets->addItem(window.title);
+        presets_->addItem(window.title);
     }
     addRow(form, "Levels", inEqualRow({low_, high_}));
-    addRow(form, {}, inRow({automatic, presets}, 1));
+    addRow(form, {}, inEqualRow({automatic, presets_}));
     for (NumberField* field : {low_, high_}) {
         connect(field, &NumberField::valueChanged, this, [this, field] {
             // A level typed past the other one takes that along.
@@ -122,10 +129,10 @@ void DisplayPanel::addContrastRows(QGridLayout* form) {
         });
     }
     connect(automatic, &QPushButton::clicked, &results_, &Results::fitContrast);
-    connect(presets, &QComboBox::activated, this, [this, presets](int index) {
+    connect(presets_, &QComboBox::activated, this, [this](int index) {
         const CtWindow& window = ctWindows.at(index);
         adjustLevels(document_, {window.level - window.width / 2, window.level + window.width / 2});
-        presets->setCurrentIndex(-1);
+        presets_->setCurrentIndex(-1);
     });
 }
 
@@ -160,7 +167,17 @@ void DisplayPanel::sync() {
     syncLevels();
 }
 
+void DisplayPanel::syncPresets() {
+    const Pipeline& before = document_.before();
+    if (const Statistics* statistics =
+            results_.survey().wholeStatistics(before, chosenFrame(before.info(), document_.view()))) {
+        isCt_ = looksLikeCt(before.info(), *statistics);
+    }
+    presets_->setVisible(isCt_ && !document_.contrast(adjustedLayer(document_), 0).centred);
+}
+
 void DisplayPanel::syncLevels() {
+    syncPresets();
     const ChannelStyle style = chosenStyle(document_, adjustedLayer(document_));
     low_->showQuietly(style.levels.low);
     high_->showQuietly(style.levels.high);

@@ -23,6 +23,7 @@ private:
     void addColourRow(QGridLayout* form);
     void addContrastRows(QGridLayout* form);
     void sync();
+    void syncPresets();
     void syncLevels();
 
     Results& results_;
@@ -31,6 +32,7 @@ private:
     QComboBox* channel_;
     QCheckBox* composite_;
     QComboBox* map_;
+    QComboBox* presets_;
     NumberField* low_;
     NumberField* high_;
     QSlider* slab_;
@@ -40,6 +42,7 @@ private:
     QList<QWidget*> channelRow_;
     QList<QWidget*> slabRow_;
     QList<QWidget*> opacityRow_;
+    bool isCt_ = false;
 };
 
 }  // namespace voxlens::gui

@@ -39,7 +39,8 @@ void ObjectModel::setTable(std::shared_ptr<const Table> table, const ImageInfo& 
     for (std::size_t source = 0; table_ && source < table_->columns.size(); ++source) {
         const Column& column = table_->columns[source];
         if (objects.size[2] > 1 || !(column.name.ends_with("_z") || column.name.ends_with("_depth"))) {
-            columns_.push_back({source, columnTitle(*table_, column, intensity)});
+            columns_.push_back({source, column.name == "voxels" ? inWordsFor(objects, "Voxels")
+                                                                : columnTitle(*table_, column, intensity)});
         }
     }
     // Sizes and intensities matter more than places, and a narrow panel shows only the first columns.

@@ -19,17 +19,19 @@
 namespace voxlens::gui {
 namespace {
 
-QString totalsOf(const Table& table, const ImageInfo& info) {
+QString totalsOf(const Table& table, const ImageInfo& info, bool restricted) {
+    const QString scope = restricted ? " in the region" : "";
     const auto sum = [&](std::string_view column) {
         return std::accumulate(table[column].begin(), table[column].end(), 0.0);
     };
     const auto count = static_cast<std::int64_t>(table.rowCount());
     if (count == 0) {
-        return "No objects";
+        return "No objects" + scope;
     }
     return QString("%1 %2 · %3 %4, %5% of the image · mean diameter %6 %7")
-        .arg(countText(count), count == 1 ? "object" : "objects", numberText(sum("volume"), 4),
-             unitText(table, "volume"), numberText(100 * sum("voxels") / info.region().voxelCount(), 3),
+        .arg(countText(count), (count == 1 ? "object" : "objects") + scope + (restricted ? ", cut at its edge" : ""),
+             numberText(sum("volume"), 4), unitText(table, "volume"),
+             numberText(100 * sum("voxels") / info.region().voxelCount(), 3),
              numberText(sum("equivalent_diameter") / count, 3), unitText(table.unit));
 }
 
@@ -128,7 +130,7 @@ void ObjectsPanel::sync() {
         model_->setTable(survey.objects(), info,
                          document_.pipeline().upTo(measurement->intensityStage().value_or(0)).info());
         table_->resizeColumnsToContents();
-        totals_ = totalsOf(*survey.objects(), info);
+        totals_ = totalsOf(*survey.objects(), info, document_.selection().region || document_.selection().mask);
     } else if (!document_.showsOverlay() && model_->table()) {
         model_->setTable({});
     }

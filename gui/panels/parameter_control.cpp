@@ -3,18 +3,19 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDialog>
 #include <QFileInfo>
 #include <QPointer>
 #include <QPushButton>
 #include <QToolButton>
 #include <algorithm>
 #include <optional>
+#include <utility>
 
-#include "gui/dialogs/grid_dialog.h"
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
+#include "gui/panels/grid_editor.h"
 #include "gui/panels/slider_controls.h"
+#include "gui/panels/step_wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
 #include "gui/widgets/layouts.h"
@@ -43,10 +44,9 @@ public:
         if (binding.isOptional()) {
             combo_->addItem("—", QString());
         }
-        const Parameter& parameter = binding.parameter;
-        const auto& captions = parameter.choiceCaptions.empty() ? parameter.choices : parameter.choiceCaptions;
-        for (std::size_t entry = 0; entry < captions.size(); ++entry) {
-            combo_->addItem(qt(captions[entry]), qt(parameter.choices[entry]));
+        const ImageInfo input = binding.document().inputOf(binding.index).info();
+        for (const std::string& choice : binding.parameter.choices) {
+            combo_->addItem(inWordsFor(input, captionOf(binding.parameter, choice)), qt(choice));
         }
         stack({combo_});
         connect(combo_, &QComboBox::activated, this, [this] {
@@ -66,16 +66,28 @@ public:
     explicit GridControl(const Binding& bound)
         : ParameterControl(bound),
           edit_(named(new QPushButton, binding.name())),
-          clear_(iconButton("close", "Clear " + binding.name())) {
-        stack({inRow({edit_, clear_})});
-        connect(edit_, &QPushButton::clicked, this, [this] { edit(); });
+          clear_(iconButton("close", "Clear " + binding.name())),
+          line_(inRow({edit_, clear_})) {
+        stack({line_});
+        connect(edit_, &QPushButton::clicked, this, [this] { toggleEditor(); });
         connect(clear_, &QToolButton::clicked, this, [this] { binding.commit({}); });
     }
 
     void sync() override {
         const auto* grid = std::get_if<Grid>(&binding.value());
-        edit_->setText(grid != nullptr ? "Edit " + sizeText(grid->size) + "…" : "Draw your own…");
+        edit_->setText(editor_ != nullptr ? "Done"
+                       : grid != nullptr  ? "Edit " + sizeText(grid->size)
+                                          : "Draw your own");
         clear_->setVisible(grid != nullptr && binding.isOptional());
+        if (editor_ != nullptr && std::exchange(edited_, binding.step) != binding.step) {
+            editor_->showGrid(startingGrid());
+        }
+    }
+
+    bool takeCaption(QLabel* caption) override {
+        caption->setMinimumWidth(captionWidth + 2);
+        static_cast<QBoxLayout*>(line_->layout())->insertWidget(0, caption);
+        return true;
     }
 
 private:
@@ -92,24 +104,28 @@ private:
         }
     }
 
-    void edit() {
-        auto* dialog = new GridDialog(this, binding.name(), startingGrid(), true);
-        binding.document().beginGesture();
-        const Step original = binding.step;
-        const auto own = [this, original](const Grid& grid) {
-            return withOwnStencil(original, binding.parameter, grid, binding.document().inputOf(binding.index).info());
-        };
-        connect(dialog, &GridDialog::edited, this,
-                [=, this](const Grid& grid) { binding.change([&] { return own(grid); }); });
-        connect(dialog, &QDialog::finished, this, [=, this](int result) {
-            binding.change([&] { return result == QDialog::Accepted ? own(dialog->grid()) : original; });
-            binding.document().endGesture();
-        });
-        dialog->open();
+    void toggleEditor() {
+        if (editor_ != nullptr) {
+            editor_->hide();
+            std::exchange(editor_, nullptr)->deleteLater();
+        } else {
+            editor_ = new GridEditor(startingGrid(), true);
+            layout()->addWidget(editor_);
+            connect(editor_, &GridEditor::edited, this, [this](const Grid& grid) {
+                binding.change([&] {
+                    return withOwnStencil(binding.step, binding.parameter, grid,
+                                          binding.document().inputOf(binding.index).info());
+                });
+            });
+        }
+        sync();
     }
 
     QPushButton* edit_;
     QToolButton* clear_;
+    QWidget* line_;
+    GridEditor* editor_ = nullptr;
+    std::optional<Step> edited_;  ///< The step whose grid the editor shows.
 };
 
 class OperandControl final : public ParameterControl {

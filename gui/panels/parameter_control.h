@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QLabel>
 #include <QList>
 #include <QString>
 #include <QWidget>
@@ -40,10 +41,15 @@ public:
         std::optional<double> numberInEffect() const;
     };
 
+    static constexpr int captionWidth = 84;
+
     static ParameterControl* create(const Binding& binding);
 
     /// Shows the step's value.
     virtual void sync() = 0;
+
+    /// A control that wants its card's whole width lays its caption out itself, and returns true.
+    virtual bool takeCaption(QLabel* /*caption*/) { return false; }
 
 protected:
     explicit ParameterControl(Binding bound) : binding(std::move(bound)) {}

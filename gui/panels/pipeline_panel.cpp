@@ -1,8 +1,8 @@
 #include "gui/panels/pipeline_panel.h"
 
 #include <QEvent>
+#include <QScrollBar>
 #include <QSizePolicy>
-#include <QTimer>
 #include <algorithm>
 
 #include "gui/display/wording.h"
@@ -23,6 +23,7 @@ public:
         setWidget(content);
         setWidgetResizable(true);
         setFrameShape(NoFrame);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         setFocusPolicy(Qt::NoFocus);
     }
 
@@ -51,7 +52,7 @@ PipelinePanel::PipelinePanel(Results& results, Tasks& tasks)
       input_(named(new QPushButton, "Input")),
       description_(plainLabel({}, "muted")),
       add_(named(new QPushButton(themedIcon("plus"), " Add Step"), "Add step")),
-      hint_(plainLabel("Add a step, then drag its sliders. The views follow at once, and Export saves the same voxels.",
+      hint_(plainLabel("Add a step, then drag its sliders. The views follow at once, and Export saves what they show.",
                        "muted")),
       showLast_(named(new QPushButton("Show the Final Result"), "Show the final result")),
       list_(new QVBoxLayout) {
@@ -95,6 +96,8 @@ PipelinePanel::PipelinePanel(Results& results, Tasks& tasks)
     connect(input_, &QPushButton::clicked, this, [this] { document_.showStage(0); });
     connect(showLast_, &QPushButton::clicked, this, [this] { document_.showStage(document_.steps().size()); });
     connect(add_, &QPushButton::clicked, this, &PipelinePanel::offerSteps);
+    connect(scroller_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &PipelinePanel::revealNewCard,
+            Qt::QueuedConnection);
     connect(&document_, &Document::pipelineChanged, this, &PipelinePanel::sync);
     sync();
 }
@@ -107,17 +110,17 @@ void PipelinePanel::offerSteps() {
             setRegion(step, *box);
         }
         document_.addStep(step);
-        QTimer::singleShot(50, this, [this] {
-            if (!cards_.empty()) {
-                scroller_->ensureWidgetVisible(cards_.back(), 0, 0);
-            }
-        });  // Once the card has its size.
     });
     picker->popUp(QRect(add_->mapToGlobal(QPoint()), add_->size()));
 }
 
 void PipelinePanel::sync() {
     const std::vector<Step>& steps = document_.steps();
+    const Recipe& recipe = document_.recipe();
+    std::erase_if(folded_, [&](StepId id) { return !recipe.stageOf(id); });
+    if (steps.size() == cards_.size() + 1) {
+        revealing_.setRemainingTime(500);
+    }
     std::size_t kept = 0;
     while (kept < std::min(cards_.size(), steps.size()) && &cards_[kept]->operation() == &steps[kept].operation()) {
         ++kept;
@@ -130,15 +133,29 @@ void PipelinePanel::sync() {
         StepCard* card = cards_.emplace_back(new StepCard(results_, tasks_, index));
         list_->addWidget(card);
         connect(card, &StepCard::dragged, this, [this, index](int y, bool dropped) { drag(index, y, dropped); });
+        connect(card, &StepCard::foldClicked, this, [this, index] {
+            if (const StepId id = document_.recipe().idOf(index + 1); folded_.erase(id) == 0) {
+                folded_.insert(id);
+            }
+            sync();
+        });
     }
     if (kept < steps.size()) {
         orderTabsByLayout(this);
     }
-    std::ranges::for_each(cards_, &StepCard::sync);
+    for (std::size_t index = 0; index < cards_.size(); ++index) {
+        cards_[index]->showStep(folded_.contains(recipe.idOf(index + 1)));
+    }
     description_->setText(describe(document_.image()->info()));
     setLook(input_, "shown", document_.stage() == 0 && !steps.empty());
     hint_->setVisible(steps.empty());
     showLast_->setVisible(document_.stage() < document_.pipeline().lastStage());
+}
+
+void PipelinePanel::revealNewCard() {
+    if (!revealing_.hasExpired() && !cards_.empty() && !document_.inGesture()) {
+        scroller_->verticalScrollBar()->setValue(cards_.back()->y());
+    }
 }
 
 void PipelinePanel::drag(std::size_t index, int y, bool dropped) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <QBoxLayout>
+#include <QDeadlineTimer>
 #include <QFrame>
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QWidget>
+#include <set>
 #include <vector>
 
 #include "gui/panels/step_card.h"
@@ -24,6 +26,7 @@ public:
 
 private:
     void sync();
+    void revealNewCard();
     void drag(std::size_t index, int y, bool dropped);
 
     Results& results_;
@@ -38,6 +41,8 @@ private:
     QScrollArea* scroller_;
     QFrame* dropMark_;
     std::vector<StepCard*> cards_;
+    std::set<StepId> folded_;
+    QDeadlineTimer revealing_;  ///< A new card takes several passes of the layouts to find its size.
 };
 
 }  // namespace voxlens::gui

@@ -65,15 +65,22 @@ void ProfilePlot::paintEvent(QPaintEvent* /*event*/) {
     if (shared) {
         before = after = both;
     }
-    const QRectF area = QRectF(rect()).adjusted(52, 8, shared ? -10 : -52, -24);
+    const auto widthOf = [this](const Levels& span) {
+        return std::max(fontMetrics().horizontalAdvance(numberText(span.low, 4)),
+                        fontMetrics().horizontalAdvance(numberText(span.high, 4))) +
+               2;
+    };
+    const int line = fontMetrics().height();
+    const QRectF area =
+        QRectF(rect()).adjusted(widthOf(before) + 14, 8, shared ? -10 : -widthOf(after) - 14, -line - 10);
     painter.fillRect(area.adjusted(0, -4, 0, 4), palette().base());
     const auto drawScale = [&](const Levels& span, double left, Qt::Alignment side) {
-        const QRectF column(left, area.top() - 4, 46, area.height() + 8);
+        const QRectF column(left, area.top() - 4, widthOf(span), area.height() + 8);
         painter.drawText(column, side | Qt::AlignTop, numberText(span.high, 4));
         painter.drawText(column, side | Qt::AlignBottom, numberText(span.low, 4));
     };
-    const QRectF footer(area.left(), area.bottom() + 6, area.width(), 16);
-    drawScale(before, 0, Qt::AlignRight);
+    const QRectF footer(area.left(), area.bottom() + 6, area.width(), line);
+    drawScale(before, 8, Qt::AlignRight);
     painter.drawText(footer, Qt::AlignLeft, "0");
     painter.drawText(footer, Qt::AlignRight,
                      numberText(profile.length, 4) + ' ' + unitText(results_.document().shown().info().geometry.unit));

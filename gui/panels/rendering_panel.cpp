@@ -36,6 +36,7 @@ RenderingPanel::RenderingPanel(Results& results)
       iso_(compactSlider("Isosurface level")),
       isoValue_(plainLabel({}, "muted")),
       shaded_(named(new QCheckBox("Shading"), "Shading")),
+      imageAround_(named(new QCheckBox("Show the image faintly around"), "Image around the objects")),
       axes_(named(new QCheckBox("Axes"), "Axes")) {
     QGridLayout* form = formLayout(this);
     form->setContentsMargins(8, 8, 10, 4);
@@ -46,8 +47,9 @@ RenderingPanel::RenderingPanel(Results& results)
     for (const TransferPreset& preset : transferPresets()) {
         preset_->addItem(preset.title);
     }
-    form->addWidget(inEqualRow({mode_, preset_}), 0, 0, 1, 2);
-    form->addWidget(editor_, 1, 0, 1, 2);
+    form->addWidget(imageAround_, 0, 0, 1, 2);
+    form->addWidget(inEqualRow({mode_, preset_}), 1, 0, 1, 2);
+    form->addWidget(editor_, 2, 0, 1, 2);
     iso_->setRange(1, 199);
     isoValue_->setFixedWidth(52);
     isoValue_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -70,6 +72,8 @@ RenderingPanel::RenderingPanel(Results& results)
     });
     connect(shaded_, &QCheckBox::toggled, this,
             [this](bool on) { document_.changeRendering([&](Rendering& rendering) { rendering.shaded = on; }); });
+    connect(imageAround_, &QCheckBox::toggled, this,
+            [this](bool on) { document_.changeRendering([&](Rendering& rendering) { rendering.imageAround = on; }); });
     connect(axes_, &QCheckBox::toggled, this,
             [this](bool on) { document_.changeRendering([&](Rendering& rendering) { rendering.axes = on; }); });
     connect(reset, &QPushButton::clicked, this, [this] {
@@ -100,7 +104,12 @@ void RenderingPanel::addClipRows(QGridLayout* form) {
 
 void RenderingPanel::sync() {
     const Rendering& rendering = document_.rendering();
-    const bool composite = rendering.mode == RenderMode::Composite;
+    const bool objects = document_.showsOverlay();
+    const bool hasImage = document_.before().info().content == Content::Intensity;
+    const bool composite = objects ? hasImage && rendering.imageAround : rendering.mode == RenderMode::Composite;
+    imageAround_->setVisible(objects && hasImage);
+    showQuietly(imageAround_, rendering.imageAround);
+    mode_->setVisible(!objects);
     setEnabled(isVolume(document_.shown().info()));
     mode_->setCurrentIndex(static_cast<int>(rendering.mode));
     const auto preset = std::ranges::find(transferPresets(), rendering.opacity, &TransferPreset::points);
@@ -109,15 +118,15 @@ void RenderingPanel::sync() {
     preset_->setVisible(composite);
     editor_->setVisible(composite);
     for (QWidget* part : isoRow_) {
-        part->setVisible(rendering.mode == RenderMode::Isosurface && !document_.showsOverlay());
+        part->setVisible(rendering.mode == RenderMode::Isosurface && !objects);
     }
     showQuietly(iso_, qRound(200 * rendering.isoLevel));
     isoValue_->setText(numberText(isosurfaceLevel(document_), 4));
     for (std::size_t axis = 0; axis < 3; ++axis) {
         clips_[axis]->showRange(rendering.clip[2 * axis], rendering.clip[2 * axis + 1]);
     }
-    shaded_->setEnabled(composite);
-    showQuietly(shaded_, rendering.shaded);
+    shaded_->setEnabled(composite && !objects);
+    showQuietly(shaded_, rendering.shaded || objects);
     showQuietly(axes_, rendering.axes);
 }
 

@@ -32,6 +32,7 @@ private:
     QList<QWidget*> isoRow_;
     std::array<RangeSlider*, 3> clips_{};
     QCheckBox* shaded_;
+    QCheckBox* imageAround_;
     QCheckBox* axes_;
 };
 

@@ -7,49 +7,54 @@
 #include <cmath>
 
 #include "gui/display/wording.h"
+#include "gui/panels/step_wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
-namespace {
-
-/// The largest power of ten that is no more than `value`.
-double decadeBelow(double value) {
-    return value > 0 ? std::pow(10, std::floor(std::log10(value))) : 1;
-}
-
-}  // namespace
 
 SliderField::SliderField(const QString& name, Document& document, const std::function<void(double)>& commit)
-    : slider_(compactSlider(name)), field_(new NumberField(name + " value")) {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(6);
-    row->addWidget(slider_, 1);
-    row->addWidget(field_);
+    : slider_(compactSlider(name)), field_(new NumberField(name + " value")), line_(new QHBoxLayout) {
+    line_->setSpacing(4);
+    line_->addWidget(field_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(1);
+    column->addLayout(line_);
+    column->addWidget(slider_);
     makeDragOneGesture(slider_, [&document](bool down) { down ? document.beginGesture() : document.endGesture(); });
-    connect(slider_, &QSlider::valueChanged, this,
-            [this, commit](int notch) { commit(roundedToDigits(span_.low + notch * increment_, 12)); });
+    connect(slider_, &QSlider::valueChanged, this, [this, commit](int notch) { commit(valueAt(notch)); });
     connect(field_, &NumberField::valueChanged, this, commit);
 }
 
-void SliderField::setScale(const Range& span, double increment) {
+void SliderField::prepend(QWidget* widget, bool caption) {
+    line_->insertWidget(0, widget, caption ? 1 : 0);
+}
+
+void SliderField::setScale(const Stops& stops, double increment) {
     const QSignalBlocker blocker(slider_);
-    span_ = span;
-    increment_ = increment;
-    slider_->setRange(0, static_cast<int>(std::clamp(std::round((span.high - span.low) / increment), 0.0, 1e9)));
+    stops_ = stops;
+    slider_->setRange(0, static_cast<int>(stops.size()) - 1);
     slider_->setPageStep(std::max(1, slider_->maximum() / 10));
     field_->setIncrement(increment);
 }
 
+int SliderField::notchOf(double value) const {
+    const auto distance = [value](double stop) { return std::abs(stop - value); };
+    return static_cast<int>(std::ranges::min_element(stops_, {}, distance) - stops_.begin());
+}
+
+void SliderField::setAdjustable(bool adjustable) {
+    slider_->setEnabled(adjustable);
+    field_->setEnabled(adjustable);
+}
+
 void SliderField::showValue(std::optional<double> value) {
-    const double number = value.value_or(span_.low);
-    showQuietly(slider_, static_cast<int>(std::clamp(std::round((number - span_.low) / increment_), 0.0, 1e9)));
+    const double number = value.value_or(stops_.front());
+    showQuietly(slider_, notchOf(number));
     value ? field_->showQuietly(number) : field_->showBlank();
-    if (!slider_->isSliderDown()) {  // The slider must not move under the pointer.
-        const double widest = roundedToDigits(std::floor(span_.high / increment_ - 1) * increment_, 12);
-        field_->setFixedWidth(std::max({52, field_->widthFor(number), field_->widthFor(widest)}));
-    }
+    const int width = std::max({52, field_->widthFor(number), field_->widthFor(stops_.back())});
+    field_->setFixedWidth(slider_->isSliderDown() ? std::max(width, field_->width()) : width);
 }
 
 NumberControl::NumberControl(const Binding& bound)
@@ -59,45 +64,55 @@ NumberControl::NumberControl(const Binding& bound)
       number_(new SliderField(binding.name(), binding.document(), [this](double number) { binding.commit(number); })) {
     word_->addItem("a number");
     for (const std::string& word : binding.parameter.choices) {
-        word_->addItem(qt(word));
+        word_->addItem(captionOf(binding.parameter, word), qt(word));
     }
-    stack({word_, inRow({given_, number_}, 1)});
-    given_->setVisible(binding.isOptional());
+    word_->setFixedWidth(128);
+    number_->prepend(word_);
+    stack({number_});
     word_->setVisible(!binding.parameter.choices.empty());
     connect(given_, &QCheckBox::toggled, this,
             [this](bool on) { binding.commit(on ? Value(lastNumber_.value_or(start_)) : Value()); });
     connect(word_, &QComboBox::activated, this, [this](int entry) {
-        binding.commit(entry == 0 ? Value(lastNumber_.value_or(start_)) : Value(word_->currentText().toStdString()));
+        binding.commit(entry == 0 ? Value(lastNumber_.value_or(start_))
+                                  : Value(word_->currentData().toString().toStdString()));
     });
 }
 
+bool NumberControl::takeCaption(QLabel* caption) {
+    number_->prepend(caption, true);
+    number_->prepend(given_);
+    given_->setVisible(binding.isOptional());
+    return true;
+}
+
 void NumberControl::rescale() {
-    using enum Parameter::Scale;
+    using Scale = Parameter::Scale;
     const Parameter& parameter = binding.parameter;
-    Range span = parameter.slider;
+    const Pipeline input = binding.document().inputOf(binding.index);
+    const ImageInfo& info = input.info();
     double increment = parameter.increment;
-    if (parameter.scale == Intensity) {
+    Stops stops;
+    if (parameter.scale == Scale::Intensity || parameter.scale == Scale::Contrast) {
         const Statistics* statistics = binding.inputStatistics();
         if (statistics == nullptr || std::ranges::none_of(statistics->histogram.counts, std::identity())) {
             return;  // The earlier span stays until the input has been measured.
         }
-        span = {std::max(statistics->min, statistics->histogram.low),
-                std::min(statistics->max, statistics->histogram.high)};
-        increment = isFloat(binding.document().inputOf(binding.index).info().type)
-                        ? decadeBelow((span.high - span.low) / 200)
-                        : 1;
-        span.low = std::floor(span.low / increment) * increment;
-    } else if (parameter.scale != Fixed) {
-        const ImageInfo input = binding.document().inputOf(binding.index).info();
-        const int axis = static_cast<int>(parameter.scale) - static_cast<int>(PositionX);
-        const double count = parameter.scale == Channel ? input.channels : input.size.at(axis);
+        stops = intensityStops(*statistics, !isFloat(info.type));
+        const double width = stops.back() - stops.front();
+        increment = isFloat(info.type) ? roundStepBelow(width / 1000) : 1;
+        stops = parameter.scale == Scale::Contrast ? growingStops({0, roundedToDigits(width, 2)}, increment) : stops;
+    } else if (parameter.scale != Scale::Fixed) {
+        const int axis = static_cast<int>(parameter.scale) - static_cast<int>(Scale::PositionX);
+        const double count = parameter.scale == Scale::Channel ? info.channels : info.size.at(axis);
         const double first = std::max(0.0, parameter.limits.low);
-        span = {first, first + count - 1};
+        stops = evenStops({first, first + count - 1}, increment);
+    } else {
+        stops = (parameter.evenSlider ? evenStops : growingStops)(parameter.slider, increment);
     }
-    number_->setScale(span, increment);
-    const bool counts = parameter.kind == Parameter::Kind::Integer && parameter.scale == Fixed;
-    start_ =
-        roundedToDigits(span.low + (counts ? 0 : std::round((span.high - span.low) / 2 / increment) * increment), 12);
+    number_->setScale(stops, increment);
+    const bool counts = parameter.kind == Parameter::Kind::Integer && parameter.scale == Scale::Fixed;
+    const bool grows = parameter.scale == Scale::Fixed && parameter.slider.low >= 0;
+    start_ = counts ? stops.front() : stops[grows ? number_->notchOf(stops.back() / 2) : stops.size() / 2];
 }
 
 void NumberControl::sync() {
@@ -110,8 +125,8 @@ void NumberControl::sync() {
         lastNumber_ = inEffect;
     }
     showQuietly(given_, number != nullptr || word != nullptr);
-    word_->setCurrentIndex(word != nullptr ? word_->findText(qt(*word)) : 0);
-    number_->setEnabled(number != nullptr);
+    word_->setCurrentIndex(word != nullptr ? word_->findData(qt(*word)) : 0);
+    number_->setAdjustable(number != nullptr);
     number_->showValue(inEffect);
 }
 
@@ -125,15 +140,23 @@ LengthControl::LengthControl(const Binding& bound)
                                          [this, axis](double value) { setAxis(axis, value); });
         sliders_[axis]->field()->takeText([this, axis](const QString& text) { return setTyped(axis, text); });
         letters_[axis] = plainLabel(letter, "muted");
-        letters_[axis]->setFixedWidth(8);
-        rows_[axis] = inRow({letters_[axis], sliders_[axis]}, 1);
+        letters_[axis]->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        sliders_[axis]->prepend(letters_[axis], axis > 0);
     }
     link_->setCheckable(true);
     link_->setToolTip("The same on every axis");
-    stack({rows_[0], rows_[1], rows_[2], inRow({unit_, link_})});
+    unit_->setFixedWidth(74);
+    sliders_[0]->prepend(link_);
+    sliders_[0]->prepend(unit_);
+    stack({sliders_[0], sliders_[1], sliders_[2]});
     connect(unit_, &QComboBox::activated, this,
             [this] { binding.commit(inUnit(static_cast<Unit>(unit_->currentData().toInt()))); });
     connect(link_, &QToolButton::toggled, this, &LengthControl::setLinked);
+}
+
+bool LengthControl::takeCaption(QLabel* caption) {
+    sliders_[0]->prepend(caption, true);
+    return true;
 }
 
 Length LengthControl::length() const {
@@ -208,13 +231,14 @@ void LengthControl::sync() {
 
     const Parameter& parameter = binding.parameter;
     const double voxel = now.unit == Unit::None ? 1 : input.geometry.inUnit(now.unit).spacing[0];
-    const double increment = now.unit == Unit::None ? parameter.increment : decadeBelow(parameter.increment * voxel);
+    const double increment = now.unit == Unit::None ? parameter.increment : roundStepBelow(parameter.increment * voxel);
+    const double low = roundedToDigits(std::ceil(parameter.slider.low * voxel / increment - 1e-9) * increment, 12);
+    const Stops stops = growingStops({low, roundedToDigits(parameter.slider.high * voxel, 2)}, increment);
     for (int axis = 0; axis < 3; ++axis) {
-        const double low = std::ceil(parameter.slider.low * voxel / increment - 1e-9) * increment;
-        sliders_[axis]->setScale({low, parameter.slider.high * voxel}, increment);
+        sliders_[axis]->setScale(stops, increment);
         sliders_[axis]->showValue(now.values[axis]);
         letters_[axis]->setVisible(!linked_);
-        rows_[axis]->setVisible(axis == 0 || (!linked_ && input.size[axis] > 1));
+        sliders_[axis]->setVisible(axis == 0 || (!linked_ && input.size[axis] > 1));
     }
 }
 

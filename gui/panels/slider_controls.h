@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
@@ -12,16 +13,29 @@
 #include <optional>
 
 #include "gui/panels/parameter_control.h"
+#include "gui/panels/slider_stops.h"
 #include "gui/widgets/number_field.h"
 
 namespace voxlens::gui {
 
-/// A slider with a number field. The field takes values beyond the slider's span. A drag is one edit.
+/// A number field above a slider of the full width. The field takes any value, also beyond the slider's span. A drag is
+/// one edit.
 class SliderField : public QWidget {
 public:
     SliderField(const QString& name, Document& document, const std::function<void(double)>& commit);
 
-    void setScale(const Range& span, double increment);
+    /// Puts a widget into the field's line, to the left of those that are there. A caption takes the spare room.
+    void prepend(QWidget* widget, bool caption = false);
+
+    /// `increment` is the step of the field's arrow keys.
+    void setScale(const Stops& stops, double increment);
+
+    /// The slider's position that is nearest to a value, and the value at a position.
+    int notchOf(double value) const;
+    double valueAt(int notch) const { return stops_.at(notch); }
+
+    /// Leaves what was prepended as it is.
+    void setAdjustable(bool adjustable);
 
     /// Without a value the field is blank.
     void showValue(std::optional<double> value);
@@ -30,8 +44,8 @@ public:
 private:
     QSlider* slider_;
     NumberField* field_;
-    Range span_;
-    double increment_ = 1;
+    QHBoxLayout* line_;
+    Stops stops_{0.0};
 };
 
 /// An integer or a number, which may be optional or take a word such as "auto".
@@ -40,6 +54,7 @@ public:
     explicit NumberControl(const Binding& bound);
 
     void sync() override;
+    bool takeCaption(QLabel* caption) override;
 
 private:
     void rescale();
@@ -57,6 +72,7 @@ public:
     explicit LengthControl(const Binding& bound);
 
     void sync() override;
+    bool takeCaption(QLabel* caption) override;
 
 private:
     Length length() const;
@@ -67,7 +83,6 @@ private:
 
     std::array<SliderField*, 3> sliders_{};
     std::array<QLabel*, 3> letters_{};
-    std::array<QWidget*, 3> rows_{};
     QComboBox* unit_;
     QToolButton* link_;
     bool linked_ = true;

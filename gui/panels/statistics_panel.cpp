@@ -6,6 +6,7 @@
 #include <QSizePolicy>
 #include <cmath>
 
+#include "compute/ops/node.h"
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
 #include "gui/widgets/controls.h"
@@ -25,21 +26,26 @@ StatisticsPanel::StatisticsPanel(Results& results)
     form->setVerticalSpacing(0);
     const auto addFigure = [&](const QString& name, QWidget* companion) {
         QLabel* figure = named(plainLabel({}, "figure"), name);
-        figure->setTextInteractionFlags(Qt::TextSelectableByMouse);
         figure->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        addRow(form, name, companion != nullptr ? inRow({figure, companion}) : figure)->setFixedHeight(22);
-        return figure;
+        QWidget* field = companion != nullptr ? inRow({figure, companion}) : figure;
+        QLabel* caption = addRow(form, name, field);
+        caption->setFixedHeight(22);
+        return Row{caption, field, figure};
     };
+    objects_ = addFigure("Objects", nullptr);
+    objects_.figure->setAccessibleName("Number of objects");
+    total_ = addFigure("Total size", nullptr);
+    source_ = addFigure("Intensities", nullptr);
     for (const int end : {0, 1}) {
         const QString name = end == 0 ? "Minimum" : "Maximum";
         places_[end] = named(new QToolButton, "Go to " + name.toLower());
         places_[end]->setObjectName("link");
-        places_[end]->setToolTip("Go to this voxel");
+        places_[end]->setToolTip("Go there");
         places_[end]->setCursor(Qt::PointingHandCursor);
         extremes_[end] = addFigure(name, places_[end]);
         connect(places_[end], &QToolButton::clicked, this, [this, end] {
-            if (const auto& statistics = results_.survey().statistics()) {
-                document_.jumpTo(end == 0 ? statistics->minAt : statistics->maxAt);
+            if (const auto& figures = results_.survey().figures()) {
+                document_.jumpTo(end == 0 ? figures->statistics.minAt : figures->statistics.maxAt);
             }
         });
     }
@@ -70,14 +76,32 @@ StatisticsPanel::StatisticsPanel(Results& results)
     sync();
 }
 
+void StatisticsPanel::Row::show(bool visible, const QString& text, bool estimate) const {
+    caption->setVisible(visible);
+    field->setVisible(visible);
+    figure->setTextInteractionFlags(estimate ? Qt::NoTextInteraction : Qt::TextSelectableByMouse);
+    figure->setText(text.isEmpty() ? "—" : estimate ? "≈ " + text : text);
+}
+
 void StatisticsPanel::sync() {
-    const Statistics statistics = results_.survey().statistics().value_or(Statistics());
-    const bool current = results_.survey().statisticsAreCurrent();
+    const LiveUpdate::Figures figures = results_.survey().figures().value_or(LiveUpdate::Figures());
+    const Statistics& statistics = figures.statistics;
+    const bool estimate = figures.estimate;
+    const bool exact = results_.survey().statisticsFreshness() == Freshness::Exact;
+    // Under a slider they are never far behind, and dimming them at every move would flicker.
+    const bool dimmed =
+        results_.survey().statisticsFreshness() == Freshness::Stale && (!document_.inGesture() || results_.settled());
+    const bool hasValues = !document_.showsOverlay() || intensitiesOf(document_);
     const bool any = statistics.count > 0;
-    const auto figure = [any](double value) { return any ? numberText(value, 6) : "—"; };
-    histogram_->setHistogram(statistics.histogram, !current);
-    figures_->setEnabled(current);
-    scope_->setText(current ? scopeText() : results_.settled() ? "Out of date" : "Updating…");
+    const auto figure = [&](double value) { return any ? numberText(value, estimate ? 3 : 6) : QString(); };
+    histogram_->setHistogram(statistics.histogram, dimmed);
+    histogram_->setVisible(hasValues);
+    figures_->setEnabled(!dimmed);
+    scope_->setText(exact                ? scopeText()
+                    : results_.settled() ? (estimate ? "Estimate, out of date" : "Out of date")
+                    : estimate           ? "Estimate from a sample"
+                                         : "Updating…");
+    setLook(scope_, "role", estimate ? "caution" : "muted");
     QStringList remarks;
     for (const std::string& remark : document_.maskRemarks()) {
         const QString path = qt(document_.roi().mask.value_or(Operand()).path);
@@ -87,39 +111,68 @@ void StatisticsPanel::sync() {
     remarks_->setVisible(!remarks.isEmpty());
     clear_->setVisible(document_.roi() != Roi());
     for (const int end : {0, 1}) {
-        extremes_[end]->setText(figure(end == 0 ? statistics.min : statistics.max));
+        extremes_[end].show(hasValues, figure(end == 0 ? statistics.min : statistics.max), estimate);
         places_[end]->setText("at " +
                               voxelText(end == 0 ? statistics.minAt : statistics.maxAt, document_.shown().info()));
-        places_[end]->setVisible(any);
+        places_[end]->setVisible(any && !estimate);
     }
-    mean_->setText(figure(statistics.mean));
-    deviation_->setText(figure(statistics.deviation));
-    count_->setText(countText(statistics.count) +
-                    (statistics.nanCount > 0 ? " (+ " + countText(statistics.nanCount) + " NaN)" : ""));
+    mean_.show(hasValues, figure(statistics.mean), estimate);
+    deviation_.show(hasValues, figure(statistics.deviation), estimate);
+    const auto count = [&](std::int64_t voxels) {
+        return countText(estimate ? std::llround(roundedToDigits(voxels, 3)) : voxels);
+    };
+    count_.caption->setText(inWordsFor(document_.shown().info(), "Voxels"));
+    count_.show(
+        true, count(statistics.count) + (statistics.nanCount > 0 ? " (+ " + count(statistics.nanCount) + " NaN)" : ""),
+        estimate);
+    syncObjects(statistics, estimate);
     syncHandles();
 }
 
+void StatisticsPanel::syncObjects(const Statistics& statistics, bool estimate) {
+    const bool visible = document_.showsOverlay();
+    const std::optional<std::int64_t> count = results_.survey().objectCount();
+    objects_.show(visible, count ? countText(*count) : results_.settled() ? "" : "…", false);
+    const VoxelGrid grid = document_.shown().info().grid();
+    const double size = grid.sizeOf(static_cast<double>(statistics.count + statistics.nanCount));
+    const int digits = estimate ? 3 : 6;
+    total_.caption->setText(grid.flatAxis() ? "Area" : "Volume");
+    total_.show(visible,
+                numberText(estimate ? roundedToDigits(size, digits) : size, digits) + ' ' +
+                    unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³"),
+                estimate);
+    const std::optional<ObjectMeasurement>& measurement = document_.measurement();
+    const std::optional<std::size_t> stage = measurement ? measurement->intensityStage() : std::nullopt;
+    source_.show(stage.has_value(), stageTitle(document_, stage.value_or(0)) + ", in the objects", false);
+}
+
 void StatisticsPanel::syncHandles() {
-    if (adjustedLayer(document_) != Layer::Result) {  // The contrast on show is not that of the values counted here.
+    if (!handlesSetContrast()) {
         histogram_->setColours({});
         histogram_->unsetCursor();
         histogram_->setHandles({});
         return;
     }
-    const ChannelStyle style = chosenStyle(document_, Layer::Result);
+    const ChannelStyle style = chosenStyle(document_, adjustedLayer(document_));
     histogram_->setColours(style);
     histogram_->setCursor(Qt::SizeHorCursor);
     histogram_->setHandles({style.levels.low, style.levels.high});
 }
 
 void StatisticsPanel::moveHandle(int handle, double value) {
-    if (adjustedLayer(document_) != Layer::Result) {
+    if (!handlesSetContrast()) {
         return;
     }
-    ChannelStyle style = chosenStyle(document_, Layer::Result);
+    ChannelStyle style = chosenStyle(document_, adjustedLayer(document_));
     (handle == 0 ? style.levels.low : style.levels.high) = value;
     adjustLevels(document_,
                  style.map == ColourMap::Diverging ? Levels{-std::abs(value), std::abs(value)} : style.levels);
+}
+
+/// Not when the contrast on show is that of other values than those counted here.
+bool StatisticsPanel::handlesSetContrast() const {
+    const NodePtr intensities = intensitiesOf(document_);
+    return adjustedLayer(document_) == Layer::Result || (intensities && intensities == document_.before().result());
 }
 
 QString StatisticsPanel::scopeText() const {
@@ -136,8 +189,8 @@ QString StatisticsPanel::scopeText() const {
     if (parts.isEmpty()) {
         parts << (isVolume(info) ? "Whole volume" : "Whole image");
     }
-    if (info.channels > 1) {
-        parts << channelTitle(info, chosenFrame(info, document_.view()).channel);
+    if (const Measurand measurand = measurandOf(document_); measurand.image->info.channels > 1) {
+        parts << channelTitle(measurand.image->info, measurand.frame.channel);
     }
     return parts.join(" · ");
 }

@@ -11,7 +11,7 @@
 
 namespace voxlens::gui {
 
-/// The histogram and figures of the shown stage, within the region of interest. The handles set the contrast.
+/// The histogram and figures of the document's measurand. The handles set the contrast.
 class StatisticsPanel : public QWidget {
     Q_OBJECT
 
@@ -23,9 +23,20 @@ signals:
     void exportRequested();
 
 private:
+    struct Row {
+        QLabel* caption = nullptr;
+        QWidget* field = nullptr;
+        QLabel* figure = nullptr;
+
+        /// An estimate is marked, and cannot be selected and copied.
+        void show(bool visible, const QString& text, bool estimate) const;
+    };
+
     void sync();
+    void syncObjects(const Statistics& statistics, bool estimate);
     void syncHandles();
     void moveHandle(int handle, double value);
+    bool handlesSetContrast() const;
     QString scopeText() const;
 
     Results& results_;
@@ -35,11 +46,14 @@ private:
     QLabel* remarks_;
     QToolButton* clear_;
     QWidget* figures_;
-    std::array<QLabel*, 2> extremes_{};
     std::array<QToolButton*, 2> places_{};
-    QLabel* mean_ = nullptr;
-    QLabel* deviation_ = nullptr;
-    QLabel* count_ = nullptr;
+    Row objects_;
+    Row total_;
+    Row source_;
+    std::array<Row, 2> extremes_{};
+    Row mean_;
+    Row deviation_;
+    Row count_;
 };
 
 }  // namespace voxlens::gui

@@ -10,11 +10,13 @@
 #include <functional>
 #include <utility>
 
-#include "gui/dialogs/grid_dialog.h"
 #include "gui/display/wording.h"
 #include "gui/document/step_region.h"
+#include "gui/panels/grid_editor.h"
+#include "gui/panels/step_wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
+#include "gui/widgets/theme.h"
 
 namespace voxlens::gui {
 
@@ -26,20 +28,22 @@ StepCard::StepCard(Results& results, Tasks& tasks, std::size_t index)
       step_(document_.steps()[index]),
       operation_(step_.operation()) {
     setObjectName("card");
+    guardDrag(this);
     setAccessibleName(QString("Step %1").arg(index + 1));
     problem_ = named(plainLabel({}, "danger"), accessibleName() + " problem");
     warning_ = named(plainLabel({}, "caution"), accessibleName() + " warning");
     problem_->setWordWrap(true);
     warning_->setWordWrap(true);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 5, 8, 7);
+    column->setContentsMargins(8, 5, 8, 5);
     column->setSpacing(5);
     column->addLayout(createHeader());
     column->addWidget(body_ = createBody());
     column->addWidget(problem_);
     column->addWidget(warning_);
     connect(&document_, &Document::roiChanged, this, &StepCard::sync);
-    if (histogram_ != nullptr) {
+    if (histogram_ != nullptr ||
+        std::ranges::count(operation_.parameters, Parameter::Scale::Contrast, &Parameter::scale) > 0) {
         connect(&results.survey(), &Survey::changed, this, &StepCard::sync);
     }
 }
@@ -51,12 +55,22 @@ QLayout* StepCard::createHeader() {
     enabled_ = named(new QCheckBox, name + " on");
     enabled_->setToolTip("Switch the step on or off");
     connect(enabled_, &QCheckBox::toggled, this, [this](bool on) { document_.enableStep(index_, on); });
-    QLabel* title = named(plainLabel(qt(operation_.title), "strong"), name + " title");
-    title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* title = named(elidedLabel(qt(operation_.title), "strong"), name + " title");
+    summary_ = named(elidedLabel({}, "muted"), name + " summary");
+    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    fold_ = iconButton("unfolded", name + " fold");
+    fold_->setObjectName("fold");
+    fold_->setToolTip("Fold to one line, or unfold");
+    fold_->setIconSize({14, 14});
+    connect(fold_, &QToolButton::clicked, this, &StepCard::foldClicked);
     title->setToolTip(plainTip(qt(operation_.help) + "\n\nClick to show this step's output. Drag to move it."));
+    header->addWidget(fold_);
+    header->addSpacing(2);
     header->addWidget(enabled_);
-    header->addSpacing(4);
-    header->addWidget(title, 1);
+    header->addSpacing(2);
+    header->addWidget(title);
+    header->addSpacing(8);
+    header->addWidget(summary_, 1);
     const auto addButton = [&](const QString& icon, const QString& verb, const std::function<void()>& act) {
         QToolButton* button = iconButton(icon, name + ' ' + verb.toLower());
         button->setIconSize({14, 14});
@@ -66,10 +80,12 @@ QLayout* StepCard::createHeader() {
         return button;
     };
     if (operation_.stencil) {
-        addButton("stencil", "Show stencil", [this] { showStencil(); });
+        tools_ << addButton("stencil", "Show stencil", [this] { showStencil(); });
     }
-    addButton("up", "Move up", [this] { document_.moveStep(index_, index_ - 1); })->setEnabled(index_ > 0);
+    tools_ << addButton("up", "Move up", [this] { document_.moveStep(index_, index_ - 1); });
+    tools_.back()->setEnabled(index_ > 0);
     down_ = addButton("down", "Move down", [this] { document_.moveStep(index_, index_ + 1); });
+    tools_ << down_;
     addButton("close", "Remove", [this] { document_.removeStep(index_); });
     return header;
 }
@@ -77,13 +93,23 @@ QLayout* StepCard::createHeader() {
 QWidget* StepCard::createBody() {
     auto* body = new QWidget;
     QGridLayout* form = formLayout(body);
-    form->setColumnMinimumWidth(0, 52);
+    form->setColumnMinimumWidth(0, ParameterControl::captionWidth);
+    form->setContentsMargins(2, 0, 0, 2);
     const std::vector<Parameter>& parameters = operation_.parameters;
     const auto addParameter = [&](const Parameter& parameter) {
         ParameterControl* control = ParameterControl::create(bindingOf(parameter));
-        const std::string& words = parameter.caption.empty() ? parameter.name : parameter.caption;
-        QLabel* caption = addRow(form, capitalised(qt(words)).replace('_', ' '), control);
-        caption->setToolTip(plainTip(qt(parameter.help + "\n" + describeAccepted(parameter))));
+        QLabel* caption = elidedLabel(captionOf(parameter), "muted");
+        const int row = form->rowCount();
+        if (control->takeCaption(caption)) {
+            form->addWidget(control, row, 0, 1, 2);
+        } else {
+            caption->setFixedHeight(24);
+            form->addWidget(caption, row, 0, Qt::AlignTop);
+            form->addWidget(control, row, 1);
+        }
+        const QString help =
+            qt(parameter.help + "\nIn step text, " + parameter.name + " is " + describeAccepted(parameter) + '.');
+        caption->setToolTip(plainTip(inWordsFor(document_.inputOf(index_).info(), help)));
         control->setToolTip(caption->toolTip());
         rows_.push_back({&parameter, caption, control});
     };
@@ -141,7 +167,7 @@ void StepCard::change(const Parameter& parameter, const std::function<Step()>& c
         return;
     }
     try {
-        document_.changeRecipe("Change " + capitalised(qt(parameter.name)),
+        document_.changeRecipe("Change " + captionOf(parameter),
                                [&](Recipe& recipe) { recipe.step(index_) = changed(); });
     } catch (const Error& error) {
         refuse(error);
@@ -163,12 +189,7 @@ void StepCard::sync() {
         step_ = document_.steps()[index_];
         refusal_.clear();
     }
-    showQuietly(enabled_, step_.enabled);
-    down_->setEnabled(index_ + 1 < document_.steps().size());
-    body_->setVisible(step_.enabled && (more_ != nullptr || std::ranges::any_of(rows_, [this](const Row& row) {
-                                            return shows(*row.parameter);
-                                        })));
-    setLook(this, "shown", document_.stage() == index_ + 1);
+    syncHeader();
     for (const Row& row : rows_) {
         const bool visible = shows(*row.parameter);
         row.caption->setVisible(visible);
@@ -193,6 +214,29 @@ void StepCard::sync() {
     const Pipeline& pipeline = document_.pipeline();
     warning_->setText(index_ < pipeline.lastStage() ? warningsText(pipeline.warningsAt(index_ + 1)) : QString());
     warning_->setVisible(!warning_->text().isEmpty());
+}
+
+void StepCard::syncHeader() {
+    const bool hasControls =
+        step_.enabled &&
+        (more_ != nullptr || std::ranges::any_of(rows_, [this](const Row& row) { return shows(*row.parameter); }));
+    showQuietly(enabled_, step_.enabled);
+    down_->setEnabled(index_ + 1 < document_.steps().size());
+    fold_->setEnabled(hasControls);
+    body_->setVisible(hasControls && !folded_);
+    summary_->setText(folded_ ? summaryOf(document_, index_) : QString());
+    summary_->setToolTip(folded_ ? plainTip(summary_->text()) : QString());
+    for (QWidget* tool : tools_) {
+        tool->setVisible(!folded_ || !hasControls);
+    }
+    setLook(this, "shown", document_.stage() == index_ + 1);
+}
+
+void StepCard::showStep(bool folded) {
+    if (std::exchange(folded_, folded) != folded) {
+        fold_->setIcon(themedIcon(folded ? "folded" : "unfolded"));
+    }
+    sync();
 }
 
 bool StepCard::shows(const Parameter& parameter) const {
@@ -237,7 +281,7 @@ void StepCard::showStencil() {
         if (!stencil) {
             throw Error("with these values the step has no stencil");
         }
-        (new GridDialog(this, "Stencil of " + qt(operation_.title), *stencil, false))->open();
+        showGridDialog(this, "Stencil of " + qt(operation_.title), *stencil);
     } catch (const Error& error) {
         refuse(error);
     }

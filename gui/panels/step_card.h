@@ -25,7 +25,9 @@ public:
     StepCard(Results& results, Tasks& tasks, std::size_t index);
 
     const Operation& operation() const { return operation_; }
-    void sync();
+
+    /// Shows the step: folded, as one line with a summary of its settings.
+    void showStep(bool folded);
 
     /// Cuts the card off from the document, whose step of this number is now another, and deletes it later.
     void retire();
@@ -33,6 +35,7 @@ public:
 signals:
     /// The card is being dragged by its header to this height of its parent, or was dropped there.
     void dragged(int y, bool dropped);
+    void foldClicked();
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
@@ -46,12 +49,14 @@ private:
         ParameterControl* control;
     };
 
+    void sync();
     QLayout* createHeader();
     QWidget* createBody();
     ParameterControl::Binding bindingOf(const Parameter& parameter);
     void change(const Parameter& parameter, const std::function<Step()>& changed);
     void refuse(const Error& error);
     bool shows(const Parameter& parameter) const;
+    void syncHeader();
     void syncHistogram();
     void showStencil();
     void takeRegion();
@@ -65,6 +70,9 @@ private:
     std::vector<Row> rows_;
     std::vector<const Parameter*> handled_;  ///< The parameters behind the histogram's handles.
     QCheckBox* enabled_ = nullptr;
+    QToolButton* fold_ = nullptr;
+    QLabel* summary_ = nullptr;
+    QList<QWidget*> tools_;  ///< The buttons that give way to the summary.
     QToolButton* down_ = nullptr;
     QWidget* body_ = nullptr;
     HistogramView* histogram_ = nullptr;
@@ -74,6 +82,7 @@ private:
     QLabel* warning_ = nullptr;
     QString refusal_;                  ///< Why the last value typed was not taken. It shows until the step changes.
     std::optional<QPoint> pressedAt_;  ///< Unset for the moves that a button passes on when the pointer slides off it.
+    bool folded_ = false;
     bool dragging_ = false;
     bool syncing_ = false;
     bool retired_ = false;

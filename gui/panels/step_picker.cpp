@@ -3,10 +3,14 @@
 #include <QBoxLayout>
 #include <QFont>
 #include <QKeyEvent>
+#include <QRegularExpression>
 #include <QScreen>
 #include <algorithm>
+#include <map>
+#include <optional>
 #include <utility>
 
+#include "compute/image/text.h"
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/theme.h"
@@ -14,23 +18,45 @@
 namespace voxlens::gui {
 namespace {
 
-/// Lower is better; negative for no match.
-int matchRank(const Operation& operation, const QString& query) {
-    const QString title = qt(operation.title);
-    const QString name = qt(operation.name);
-    if (name.compare(query, Qt::CaseInsensitive) == 0) {
-        return 0;
-    }
-    if (title.startsWith(query, Qt::CaseInsensitive) || name.startsWith(query, Qt::CaseInsensitive)) {
-        return 1;
-    }
-    const auto hasAllWords = [&](const QString& text) {
-        return std::ranges::all_of(query.split(' '),
-                                   [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+/// Without case and punctuation, so that "Top-hat", "top hat" and "Z Project..." are found however they are typed.
+QString plainWords(const QString& text) {
+    static const QRegularExpression punctuation("[^\\w]+", QRegularExpression::UseUnicodePropertiesOption);
+    return text.toLower().replace(punctuation, " ").trimmed();
+}
+
+struct Match {
+    int rank;           ///< Lower is better.
+    QString synonym{};  ///< That matched, if the title did not.
+};
+
+std::optional<Match> matchOf(const Operation& operation, const QString& query) {
+    const auto hasAllWords = [words = query.split(' ')](const std::string& text) {
+        const QString plain = ' ' + plainWords(qt(text));
+        return std::ranges::all_of(words, [&](const QString& word) { return plain.contains(' ' + word); });
     };
-    return hasAllWords(title + ' ' + name)                                          ? 2
-           : hasAllWords(title + qt(' ' + operation.family + ' ' + operation.help)) ? 3
-                                                                                    : -1;
+    const auto starts = [&](const std::string& text) { return plainWords(qt(text)).startsWith(query); };
+    if (query == qt(operation.name) || query == plainWords(qt(operation.title))) {
+        return Match{0};
+    }
+    if (starts(operation.title) || starts(operation.name)) {
+        return Match{1};
+    }
+    // An operation's first synonyms are what it is best for.
+    const std::vector<std::string>& synonyms = operation.synonyms;
+    const auto named = std::ranges::find(synonyms, query, [](const std::string& text) { return plainWords(qt(text)); });
+    if (named != synonyms.end()) {
+        return Match{10 + static_cast<int>(named - synonyms.begin()), qt(*named)};
+    }
+    if (hasAllWords(operation.title + ' ' + operation.name)) {
+        return Match{100};
+    }
+    if (const auto found = std::ranges::find_if(synonyms, hasAllWords); found != synonyms.end()) {
+        return Match{101 + static_cast<int>(found - synonyms.begin()), qt(*found)};
+    }
+    const std::string all =
+        operation.title + ' ' + operation.family + ' ' + operation.help + ' ' + joined(synonyms, " ");
+    return hasAllWords(all) || plainWords(qt(operation.title)).contains(query) ? std::optional(Match{200})
+                                                                               : std::nullopt;
 }
 
 }  // namespace
@@ -46,6 +72,7 @@ StepPicker::StepPicker(QWidget* parent)
     search_->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     list_->setFocusPolicy(Qt::NoFocus);
     list_->setMouseTracking(true);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     help_->setWordWrap(true);
     help_->setAlignment(Qt::AlignTop);
     help_->setFixedHeight(66);
@@ -54,7 +81,7 @@ StepPicker::StepPicker(QWidget* parent)
     column->addWidget(search_);
     column->addWidget(list_, 1);
     column->addWidget(help_);
-    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) { fill(text.simplified()); });
+    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) { fill(plainWords(text)); });
     connect(search_, &QLineEdit::returnPressed, this, [this] { pick(list_->currentItem()); });
     connect(list_, &QListWidget::itemClicked, this, &StepPicker::pick);
     connect(list_, &QListWidget::itemEntered, list_, qOverload<QListWidgetItem*>(&QListWidget::setCurrentItem));
@@ -87,15 +114,16 @@ void StepPicker::keyPressEvent(QKeyEvent* event) {
 }
 
 void StepPicker::fill(const QString& query) {
-    std::multimap<int, const Operation*> matches;
+    std::multimap<int, std::pair<const Operation*, QString>> matches;
     for (const Operation& operation : operations()) {
-        if (const int rank = matchRank(operation, query); rank >= 0) {
-            matches.emplace(rank, &operation);
+        if (const std::optional<Match> match = matchOf(operation, query)) {
+            matches.emplace(match->rank, std::pair(&operation, match->synonym));
         }
     }
     list_->clear();
     std::string family;
-    for (const auto& [rank, operation] : matches) {
+    for (const auto& [rank, match] : matches) {
+        const auto& [operation, synonym] = match;
         if (query.isEmpty() && std::exchange(family, operation->family) != operation->family) {
             auto* heading = new QListWidgetItem(qt(family).toUpper(), list_);
             QFont small = font();
@@ -104,7 +132,8 @@ void StepPicker::fill(const QString& query) {
             heading->setFont(small);
             heading->setFlags(Qt::NoItemFlags);
         }
-        auto* item = new QListWidgetItem(qt(operation->title), list_);
+        auto* item =
+            new QListWidgetItem(qt(operation->title) + (synonym.isEmpty() ? "" : "  (" + synonym + ")"), list_);
         item->setData(Qt::UserRole, qt(operation->name));
         item->setData(Qt::AccessibleDescriptionRole, qt(operation->help));
     }

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "gui/document/layers.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/histogram_view.h"
 
 namespace voxlens::gui {
@@ -17,10 +18,11 @@ TransferEditor::TransferEditor(Results& results) : results_(results), document_(
     setAccessibleName("Transfer function");
     setToolTip("Opacity by value. Drag a node, click to add one, right-click to remove one.");
     setFixedHeight(78);
+    guardDrag(this);
     const auto redraw = qOverload<>(&QWidget::update);
     connect(&document_, &Document::renderingChanged, this, redraw);
     connect(&document_, &Document::contrastChanged, this, redraw);
-    connect(&results.survey().line(), &JobLine::delivered, this, redraw);
+    connect(&results.survey(), &Survey::changed, this, redraw);
 }
 
 QPointF TransferEditor::positionOf(const OpacityPoint& point) const {

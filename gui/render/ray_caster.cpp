@@ -2,6 +2,7 @@
 
 #include <vtkAutoInit.h>
 #include <vtkCamera.h>
+#include <vtkDataArray.h>
 #include <vtkFixedPointVolumeRayCastMapper.h>
 #include <vtkGPUVolumeRayCastMapper.h>
 #include <vtkGenericOpenGLRenderWindow.h>
@@ -11,7 +12,6 @@
 #include <vtkPointData.h>
 #include <vtkRenderer.h>
 #include <vtkUnsignedCharArray.h>
-#include <vtkUnsignedShortArray.h>
 #include <vtkVolume.h>
 #include <vtkVolumeProperty.h>
 
@@ -49,25 +49,29 @@ vtkSmartPointer<vtkVolumeMapper> createMapper(bool onCpu) {
 /// from each of the first three and without checking the size. Below six voxels it reads past the end of the codes.
 constexpr std::int64_t leastRenderedSide = 8;
 
-/// The volume with voxels repeated along its thin axes, on which `spacing` shrinks to keep the extent.
-DisplayVolumePtr thickened(const DisplayVolume& thin, Vector3& spacing) {
-    auto thick = std::make_shared<DisplayVolume>(thin);
+/// The codes with voxels repeated along the thin axes, on which `spacing` shrinks to keep the extent.
+Volume thickened(const DisplayVolume& thin, Index3& size, Vector3& spacing) {
     Vector3 ratio{};
     for (int axis = 0; axis < 3; ++axis) {
-        thick->size[axis] = std::max(thin.size[axis], leastRenderedSide);
-        ratio[axis] = (thin.size[axis] - 1.0) / (thick->size[axis] - 1.0);
-        spacing[axis] *= ratio[axis];
+        size[axis] = std::max(thin.size[axis], leastRenderedSide);
+        ratio[axis] = (thin.size[axis] - 1.0) / (size[axis] - 1.0);
+        spacing[axis] *= thin.size[axis] > 1 ? ratio[axis] : 1.0 / leastRenderedSide;
     }
-    thick->codes.clear();
-    const Index3& size = thick->size;
+    const std::int64_t components = thin.codes.size()[0] / thin.size[0];
+    const std::int64_t bytes = components * bytesOf(thin.codes.type());
+    Volume thick(thin.codes.type(), {size[0] * components, size[1], size[2]});
     for (std::int64_t index = 0; index < productOf(size); ++index) {
         const Index3 at{index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
         const auto from = [&](int axis) { return std::llround(at[axis] * ratio[axis]); };
-        const auto voxel = thin.codes.begin() +
-                           (from(0) + thin.size[0] * (from(1) + thin.size[1] * from(2))) * std::ssize(thin.channels);
-        thick->codes.insert(thick->codes.end(), voxel, voxel + std::ssize(thin.channels));
+        std::copy_n(thin.codes.data() + (from(0) + thin.size[0] * (from(1) + thin.size[1] * from(2))) * bytes, bytes,
+                    thick.data() + index * bytes);
     }
     return thick;
+}
+
+/// VTK's tolerances are absolute, so its world is measured in voxels, whatever the image's unit.
+double worldScale(const ImageInfo& info) {
+    return 1 / std::ranges::min(info.geometry.spacing);
 }
 
 }  // namespace
@@ -89,53 +93,65 @@ public:
     const std::atomic<bool>* abandoned = nullptr;
 };
 
-/// One resolution of the volume with its own mapper, which keeps the gradients or the texture for it.
+/// One resolution of one part of the scene, with its own mapper, which keeps the gradients or the texture for it.
 struct DetailLevel {
     DisplayVolumePtr data;
+    Volume codes;
     vtkSmartPointer<vtkVolumeMapper> mapper;
     vtkNew<vtkVolume> actor;
     double voxelSize = 1;
 
-    /// Each volume gets a new mapper, so that nothing sized for the one before is left.
-    void load(DisplayVolumePtr volume, bool onCpu, vtkWindow& window) {
+    void unload(vtkWindow& window) {
         actor->ReleaseGraphicsResources(&window);
+        actor->SetMapper(nullptr);
+        mapper = nullptr;
+        codes = {};
+        data = nullptr;
+    }
+
+    /// Each volume gets a new mapper, so that nothing sized for the one before is left.
+    void load(const DisplayVolumePtr& volume, bool onCpu, vtkWindow& window) {
+        unload(window);
         mapper = createMapper(onCpu);
         actor->SetMapper(mapper);
-        data = std::move(volume);
+        actor->SetProperty(vtkNew<vtkVolumeProperty>());
+        data = volume;
+        Index3 size = data->size;
         Vector3 spacing{};
+        Vector3 origin{};
         for (int axis = 0; axis < 3; ++axis) {
-            spacing[axis] = data->info.geometry.spacing[axis] * data->stride[axis] * worldScale(data->info);
+            const double voxel = data->info.geometry.spacing[axis] * worldScale(data->info);
+            spacing[axis] = voxel * data->stride[axis];
+            origin[axis] = voxel * data->first[axis];
         }
-        if (std::ranges::min(data->size) < leastRenderedSide) {
-            data = thickened(*data, spacing);
-        }
-        vtkNew<vtkUnsignedShortArray> codes;
-        codes->SetNumberOfComponents(static_cast<int>(data->channels.size()));
-        codes->SetArray(const_cast<std::uint16_t*>(data->codes.data()), std::ssize(data->codes), 1);  // Only read.
+        codes = std::ranges::min(size) < leastRenderedSide ? thickened(*data, size, spacing) : data->codes;
+        const bool coloured = codes.type() == VoxelType::UInt32;
+        const int components = coloured ? 4 : static_cast<int>(data->channels.size());
+        const auto scalars =
+            vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(coloured ? VTK_UNSIGNED_CHAR : VTK_UNSIGNED_SHORT));
+        scalars->SetNumberOfComponents(components);
+        scalars->SetVoidArray(codes.data(), productOf(size) * components, 1);
         vtkNew<vtkImageData> image;
-        image->SetDimensions(data->size[0], data->size[1], data->size[2]);
+        image->SetDimensions(size[0], size[1], size[2]);
         image->SetSpacing(spacing.data());
-        image->GetPointData()->SetScalars(codes);
+        image->SetOrigin(origin.data());
+        image->GetPointData()->SetScalars(scalars);
         mapper->SetInputData(image);
         voxelSize = std::cbrt(spacing[0] * spacing[1] * spacing[2]);
     }
-
-    /// VTK's tolerances are absolute, so its world is measured in voxels, whatever the image's unit.
-    static double worldScale(const ImageInfo& info) { return 1 / std::ranges::min(info.geometry.spacing); }
 };
 
 struct RayCaster::Parts {
     vtkNew<OffscreenWindow> window;
     vtkNew<vtkRenderer> renderer;
-    vtkNew<vtkVolumeProperty> property;
-    DisplayVolumePtr loaded;
-    DetailLevel fine;
-    DetailLevel coarse;
+    std::array<std::array<DetailLevel, 2>, DisplayVolume::partCount> levels;  ///< Of each part: itself, and its draft.
     bool onCpu = false;
     double draftScale = 0.5;
     const std::atomic<bool>* abandoned = nullptr;
 
-    void dress(const Scene& scene, DetailLevel& level, const Projection& projection) const;
+    /// Shows the level of a part that suits the scene. Returns whether that had to be loaded.
+    bool stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection);
+    void dress(const Scene& scene, DisplayVolume::Part part, DetailLevel& level, const Projection& projection) const;
 
     /// Returns whether the picture comes out mirrored, as it does for left-handed voxel axes.
     bool aim(const Projection& projection, double scale) const;
@@ -160,45 +176,60 @@ RayCaster::RayCaster(bool onCpu, const std::atomic<bool>& abandoned) : parts_(st
     parts.renderer->AddLight(lamp);
     parts.renderer->SetBackground(qRed(canvasColour) / 255.0, qGreen(canvasColour) / 255.0,
                                   qBlue(canvasColour) / 255.0);
-    for (DetailLevel* level : {&parts.fine, &parts.coarse}) {
-        level->actor->SetProperty(parts.property);
-        parts.renderer->AddVolume(level->actor);
+    for (auto& levels : parts.levels) {
+        for (DetailLevel& level : levels) {
+            parts.renderer->AddVolume(level.actor);
+        }
     }
 }
 
 RayCaster::~RayCaster() = default;
 
-void RayCaster::Parts::dress(const Scene& scene, DetailLevel& level, const Projection& projection) const {
-    const Rendering& rendering = scene.rendering;
-    const double scale = DetailLevel::worldScale(scene.volume->info);
-    const bool maximum = rendering.mode == RenderMode::Maximum;
-    const bool shaded = !maximum && (rendering.shaded || rendering.mode == RenderMode::Isosurface);
-    for (int component = 0; component < std::ssize(scene.styles); ++component) {
-        setTransferFunctions(*property, scene, component);
-        property->SetScalarOpacityUnitDistance(component, projection.diagonal * scale / 400);
-        property->SetShade(component, shaded ? 1 : 0);
-        property->SetAmbient(component, 0.24);
-        property->SetDiffuse(component, 0.8);
-        property->SetSpecular(component, 0.15);
-        property->SetSpecularPower(component, 24);
+bool RayCaster::Parts::stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection) {
+    const DisplayVolumePtr& volume = scene.volumes.at(part);
+    const std::array wanted{volume, volume ? volume->draft : nullptr};
+    const bool faint = volume != scene.subject() && part == DisplayVolume::Image;
+    const std::size_t shown = wanted[1] && (scene.draft || faint) ? 1 : 0;
+    bool loaded = false;
+    for (std::size_t index = 0; index < wanted.size(); ++index) {
+        DetailLevel& level = levels.at(part)[index];
+        const bool visible = volume && index == shown;
+        if (level.data != wanted[index]) {
+            visible ? level.load(wanted[index], onCpu, *window) : level.unload(*window);
+            loaded |= visible;
+        }
+        level.actor->SetVisibility(visible);
+        if (visible) {
+            dress(scene, part, level, projection);
+        }
     }
-    property->SetInterpolationType(scene.volume->labelled ? VTK_NEAREST_INTERPOLATION : VTK_LINEAR_INTERPOLATION);
+    return loaded;
+}
 
+void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, DetailLevel& level,
+                             const Projection& projection) const {
+    const Rendering& rendering = scene.rendering;
+    const double scale = worldScale(level.data->info);
+    vtkVolumeProperty& property = *level.actor->GetProperty();
+    setAppearance(property, scene, part, *level.data);
+    for (int component = 0; component < std::ssize(level.data->channels); ++component) {
+        property.SetScalarOpacityUnitDistance(component, projection.diagonal * scale / 400);
+    }
+    const bool maximum = projectsMaximum(scene, part);
+    const bool faint = part == DisplayVolume::Image && scene.subject() != scene.volumes[part];
     std::array<double, 6> kept{};
     for (int side = 0; side < 6; ++side) {
         kept[side] = rendering.clip[side] * projection.extent[side / 2] * scale;
     }
-    level.mapper->SetCropping(rendering.clip != Rendering().clip);
+    level.mapper->SetCropping(part == DisplayVolume::Image && rendering.clip != Rendering().clip);
     level.mapper->SetCroppingRegionPlanes(kept.data());
     level.mapper->SetBlendMode(maximum ? vtkVolumeMapper::MAXIMUM_INTENSITY_BLEND : vtkVolumeMapper::COMPOSITE_BLEND);
-    const auto step = static_cast<float>(level.voxelSize * (scene.draft ? 1 : 0.4));
+    const auto step = static_cast<float>(level.voxelSize * (faint ? 2 : scene.draft ? 1 : 0.4));
     if (onCpu) {
         static_cast<vtkFixedPointVolumeRayCastMapper&>(*level.mapper).SetSampleDistance(step);
     } else {
         static_cast<vtkGPUVolumeRayCastMapper&>(*level.mapper).SetSampleDistance(step);
     }
-    fine.actor->SetVisibility(&level == &fine);
-    coarse.actor->SetVisibility(&level == &coarse);
 }
 
 bool RayCaster::Parts::aim(const Projection& projection, double scale) const {
@@ -221,15 +252,13 @@ bool RayCaster::Parts::aim(const Projection& projection, double scale) const {
 
 QImage RayCaster::draw(const Scene& scene) {
     Parts& parts = *parts_;
-    const bool reloaded = std::exchange(parts.loaded, scene.volume) != scene.volume;
-    if (reloaded) {
-        parts.fine.load(scene.volume, parts.onCpu, *parts.window);
-        parts.coarse.load(parts.onCpu ? std::make_shared<DisplayVolume>(scene.volume->halved()) : scene.volume,
-                          parts.onCpu, *parts.window);
+    const ImageInfo& info = scene.subject()->info;
+    const Projection projection(info, scene.rendering.camera, scene.pixels);
+    bool reloaded = false;
+    for (const auto part : {DisplayVolume::Image, DisplayVolume::Objects, DisplayVolume::ChosenObject}) {
+        reloaded |= parts.stage(scene, part, projection);
     }
-    const Projection projection(scene.volume->info, scene.rendering.camera, scene.pixels);
-    parts.dress(scene, scene.draft && parts.onCpu ? parts.coarse : parts.fine, projection);
-    const bool mirrored = parts.aim(projection, DetailLevel::worldScale(scene.volume->info));
+    const bool mirrored = parts.aim(projection, worldScale(info));
 
     QElapsedTimer timer;
     timer.start();

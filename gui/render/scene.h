@@ -17,11 +17,20 @@ inline constexpr QRgb canvasColour = 0xff0b0c0f;
 
 /// Everything that one picture of a volume depends on.
 struct Scene {
-    DisplayVolumePtr volume;
+    DisplayVolumes volumes;
     Rendering rendering;
-    std::vector<ChannelStyle> styles;  ///< One for each channel of the volume.
+    std::vector<ChannelStyle> styles;  ///< One for each channel of the image.
     QSize pixels;
     bool draft = false;  ///< Speed matters more than detail.
+
+    /// The part that the picture is mainly of; null without any.
+    const DisplayVolumePtr& subject() const {
+        return volumes[volumes[DisplayVolume::Objects] ? DisplayVolume::Objects : DisplayVolume::Image];
+    }
+
+    bool isEstimate() const {
+        return std::ranges::any_of(volumes, [](const DisplayVolumePtr& volume) { return volume && volume->estimate; });
+    }
 
     bool operator==(const Scene&) const = default;
 };

@@ -27,11 +27,11 @@ std::pair<QRgb, double> appearanceOf(double level, const ChannelStyle& style, co
     const double clamped = std::min(1.0, std::max(0.0, level));  // NaN gives 0.
     const double strength = diverging ? std::abs(2 * clamped - 1) : clamped;
     const auto colourAt = [table = style.colours()](double at) { return table[qRound(255 * at)]; };
+    if (faint) {
+        return {colourAt(0.5 + strength / 2), 0.005 * opacityAt(rendering.opacity, strength)};
+    }
     if (rendering.mode == RenderMode::Maximum) {
         return {colourAt(clamped), diverging ? strength : std::min(1.0, 8 * strength)};
-    }
-    if (faint) {
-        return {colourAt(0.5 + strength / 2), 0.004 * opacityAt(rendering.opacity, strength)};
     }
     // Surfaces take their darkness from the shading, so the dark end of a map is left out.
     const double lifted = rendering.mode == RenderMode::Isosurface ? 0.9 : 0.68 + 0.32 * std::sqrt(strength);
@@ -48,10 +48,19 @@ std::pair<QRgb, double> appearanceOf(double level, const ChannelStyle& style, co
     return {colour, std::pow(opacityAt(rendering.opacity, strength), 2)};
 }
 
-}  // namespace
+bool showsObjects(const Scene& scene) {
+    return scene.volumes[DisplayVolume::Objects] != nullptr;
+}
 
-void setTransferFunctions(vtkVolumeProperty& property, const Scene& scene, int component) {
-    const DisplayVolume& volume = *scene.volume;
+void setLighting(vtkVolumeProperty& property, int component, bool shaded, double brightness) {
+    property.SetShade(component, shaded ? 1 : 0);
+    property.SetAmbient(component, 0.24 * brightness);
+    property.SetDiffuse(component, 0.8 * brightness);
+    property.SetSpecular(component, 0.15 * brightness);
+    property.SetSpecularPower(component, 24);
+}
+
+void setTransferFunctions(vtkVolumeProperty& property, const Scene& scene, const DisplayVolume& volume, int component) {
     const ChannelStyle& style = scene.styles[component];
     vtkNew<vtkColorTransferFunction> colours;
     vtkNew<vtkPiecewiseFunction> opacities;
@@ -62,9 +71,9 @@ void setTransferFunctions(vtkVolumeProperty& property, const Scene& scene, int c
     const double low = volume.codeOfValue(component, style.levels.low);
     const double high = volume.codeOfValue(component, style.levels.high);
     const auto addCode = [&](double code) {
-        if (code >= 0 && code <= DisplayVolume::topValueCode) {
+        if (code >= 0 && code <= DisplayVolume::topCode) {
             const auto [colour, opacity] =
-                appearanceOf((code - low) / (high - low), style, scene.rendering, volume.labelled);
+                appearanceOf((code - low) / (high - low), style, scene.rendering, showsObjects(scene));
             add(code, colour, opacity);
         }
     };
@@ -73,14 +82,37 @@ void setTransferFunctions(vtkVolumeProperty& property, const Scene& scene, int c
     for (int node = 0; node <= nodes; ++node) {
         addCode(std::lerp(low, high, 1.0 * node / nodes));
     }
-    addCode(DisplayVolume::topValueCode);
-    for (std::uint32_t label = 1; volume.labelled && label <= labelColourCount; ++label) {
-        for (const int side : {-1, 1}) {
-            add(DisplayVolume::codeOfLabel(label) + side * 0.4 * DisplayVolume::labelCodeStep, labelColour(label), 1);
-        }
-    }
+    addCode(DisplayVolume::topCode);
     property.SetColor(component, colours);
     property.SetScalarOpacity(component, opacities);
+}
+
+}  // namespace
+
+void setAppearance(vtkVolumeProperty& property, const Scene& scene, DisplayVolume::Part part,
+                   const DisplayVolume& volume) {
+    property.SetInterpolationTypeToLinear();
+    property.SetIndependentComponents(part == DisplayVolume::Image ? 1 : 0);
+    if (part == DisplayVolume::Image) {
+        const RenderMode mode = scene.rendering.mode;
+        const bool shaded = mode == RenderMode::Isosurface || (mode == RenderMode::Composite && scene.rendering.shaded);
+        for (int component = 0; component < std::ssize(scene.styles); ++component) {
+            setTransferFunctions(property, scene, volume, component);
+            setLighting(property, component, shaded && !showsObjects(scene), 1);
+        }
+        return;
+    }
+    vtkNew<vtkPiecewiseFunction> opacities;
+    for (const auto& [field, opacity] : {std::pair{0, 0}, {120, 0}, {128, 1}, {255, 1}}) {
+        opacities->AddPoint(field, opacity);
+    }
+    property.SetScalarOpacity(opacities);
+    const bool recedes = part == DisplayVolume::Objects && scene.volumes[DisplayVolume::ChosenObject];
+    setLighting(property, 0, true, recedes ? 0.45 : 1);
+}
+
+bool projectsMaximum(const Scene& scene, DisplayVolume::Part part) {
+    return part == DisplayVolume::Image && scene.rendering.mode == RenderMode::Maximum && !showsObjects(scene);
 }
 
 }  // namespace voxlens::gui

@@ -6,7 +6,11 @@ class vtkVolumeProperty;
 
 namespace voxlens::gui {
 
-/// Gives one channel of a scene's volume the colour and opacity of each of its codes.
-void setTransferFunctions(vtkVolumeProperty& property, const Scene& scene, int component);
+/// Gives each code of `volume`, which is or stands for that part of the scene, its colour, opacity and shading.
+void setAppearance(vtkVolumeProperty& property, const Scene& scene, DisplayVolume::Part part,
+                   const DisplayVolume& volume);
+
+/// Whether the part shows the brightest value along each ray.
+bool projectsMaximum(const Scene& scene, DisplayVolume::Part part);
 
 }  // namespace voxlens::gui

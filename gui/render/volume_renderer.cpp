@@ -73,7 +73,7 @@ void VolumeRenderer::serve() {
     } catch (const std::exception& error) {
         deliver(this, [this, problem = QString(error.what())] {
             problem_ = problem;
-            voxelLimit_ = 0;
+            limits_ = {};
             emit readyChanged();
         });
     }
@@ -90,7 +90,8 @@ void VolumeRenderer::drawScenes(QOpenGLContext& context) {
     RayCaster caster(onCpu, abandoned_);
     deliver(this, [this, driver, onCpu] {
         driver_ = driver + (onCpu ? ", rays cast on the CPU" : "");
-        voxelLimit_ = std::int64_t{1} << (onCpu ? 24 : 27);
+        limits_ = onCpu ? VolumeLimits{.still = 1 << 24, .turning = 1 << 21, .live = 1 << 20}
+                        : VolumeLimits{.still = 1 << 27, .live = 1 << 22};
         emit readyChanged();
     });
     while (true) {

@@ -29,8 +29,8 @@ public:
     /// Looks for OpenGL in the background, the first time that it is called.
     void start();
 
-    /// The most voxels that it draws at a useful speed; 0 until it is ready.
-    std::int64_t voxelLimit() const { return voxelLimit_; }
+    /// All 0 until it is ready.
+    const VolumeLimits& limits() const { return limits_; }
 
     /// Why there will be no pictures; empty if there will.
     const QString& problem() const { return problem_; }
@@ -50,7 +50,7 @@ private:
     void serve();
     void drawScenes(QOpenGLContext& context);
 
-    std::int64_t voxelLimit_ = 0;
+    VolumeLimits limits_;
     QString problem_;
     QString driver_;
     std::unique_ptr<QThread> thread_;

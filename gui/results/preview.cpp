@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "compute/ops/display.h"
 #include "gui/document/layers.h"
 #include "gui/results/sampling.h"
 
@@ -24,18 +25,28 @@ struct TileRequest {
     Region slab;
     Tile tile;  ///< Without its planes.
     TilePtr known;
+    std::uint32_t chosenLabel = 0;
 
     TilePtr fulfil(Engine& engine, std::int64_t byteLimit, bool mayUseLevels, const Progress& progress) const {
-        const bool averaged = Sampler{engine, pipeline, {}, byteLimit, mayUseLevels}.usesLevel(slab, tile.stride);
+        const Sampler sampler{pipeline, byteLimit, mayUseLevels};
+        const bool averaged = sampler.usesLevel(slab, tile.stride);
         if (known && known->key == tile.key && known->region == tile.region && known->averaged == averaged) {
             return known;
         }
         auto filled = std::make_shared<Tile>(tile);
         filled->averaged = averaged;
+        const NodePtr plane = sampler.sample(slab, tile.stride, normal);
+        const bool dense = productOf(plane->info.size) == slab.voxelCount() && !averaged &&
+                           slab.voxelCount() * bytesOf(plane->info.type) <= byteLimit;
         for (const int channel : tile.channels) {
-            const Sampler sampler{engine, pipeline, {channel, time}, byteLimit, mayUseLevels};
-            filled->planes.push_back(sampler.project(slab, normal, tile.stride,
-                                                     progress.share(filled->planes.size(), tile.channels.size())));
+            const Progress part = progress.share(filled->planes.size(), tile.channels.size());
+            filled->planes.push_back(dense ? engine.compute(pipeline, {channel, time}, slab, part)
+                                           : engine.compute(*plane, {{channel, time}, plane->info.region()}, part));
+        }
+        if (pipeline.info().content != Content::Intensity) {
+            filled->outlines =
+                engine.compute(*outlinesNode(plane, labelColourCount, chosenLabel),
+                               {{tile.channels.front(), time}, plane->info.region()}, progress.part(1, 1));
         }
         return filled;
     }
@@ -48,9 +59,11 @@ TileRequest tileRequest(const Pipeline& pipeline, const ViewState& view, const S
     const Region region = mapping.visible();
     const Region slab = region.slab(normal, region.start[normal] - view.slab / 2, view.slab).intersected(info.region());
     const std::vector<int> channels = shownChannels(info, view);
+    const std::uint32_t chosen = info.content == Content::Labels ? view.chosenLabel : 0;
     const std::string key = pipeline.key() + keyOf({channels.front(), std::ssize(channels), time}) +
-                            keyOf(mapping.stride()) + std::to_string(view.slab);
-    return {pipeline, time, normal, slab, {key, region, mapping.stride(), channels, {}}, std::move(known)};
+                            keyOf(mapping.stride()) + std::to_string(view.slab) +
+                            keyOf({static_cast<int>(info.content), chosen, 0});
+    return {pipeline, time, normal, slab, {key, region, mapping.stride(), channels, {}}, std::move(known), chosen};
 }
 
 struct SliceRequest {
@@ -65,7 +78,7 @@ struct SliceRequest {
     }
 
     Slice fulfil(Engine& engine, std::int64_t byteLimit, const Progress& progress) const {
-        Slice slice{key(), result.pipeline.info(), before.pipeline.info(), {}, {}, {}};
+        Slice slice{key(), result.pipeline.key(), result.pipeline.info(), before.pipeline.info(), {}, {}, {}};
         // Once there are steps, both sides of a comparison are single voxels.
         slice.result = result.fulfil(engine, byteLimit, true, progress.part(0, 0.95));
         slice.before = before.tile.key == result.tile.key
@@ -165,11 +178,11 @@ void Preview::refresh() {
                      }
                      Profile profile;
                      if (view.ruler) {
-                         const auto trace = [&](const Pipeline& pipeline) {
-                             const Sampler sampler{engine, pipeline, chosenFrame(pipeline.info(), view), byteLimit};
-                             return sampler.trace(*view.ruler, progress.part(1, 1));
+                         const auto along = [&](const Pipeline& pipeline) {
+                             return trace(engine, pipeline, chosenFrame(pipeline.info(), view), *view.ruler,
+                                          progress.part(1, 1));
                          };
-                         profile = {view.ruler->length(shown.info().geometry), trace(before), trace(shown)};
+                         profile = {view.ruler->length(shown.info().geometry), along(before), along(shown)};
                      }
                      return [this, publish, done, profile, device = engine.device().name] {
                          device_ = device;

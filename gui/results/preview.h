@@ -15,6 +15,7 @@ namespace voxlens::gui {
 /// What one slice view draws.
 struct Slice {
     std::string key;  ///< Names the request that gave these tiles.
+    std::string pipelineKey;
     ImageInfo info;
     ImageInfo beforeInfo;
     TilePtr result;
@@ -49,6 +50,9 @@ public:
 
     /// The pipeline that the newest slices come from, by key.
     const std::string& pipelineKey() const { return pipelineKey_; }
+
+    /// Whether only some of the slices come from it yet.
+    bool isPartial() const { return partlyDelivered_; }
 
     /// The name of the device that computed them.
     const std::string& device() const { return device_; }

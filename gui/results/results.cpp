@@ -1,5 +1,7 @@
 #include "gui/results/results.h"
 
+#include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 
@@ -21,6 +23,10 @@ std::string outlineOf(const Document& document, std::size_t stage) {
         }
     }
     return outline;
+}
+
+bool mayCentre(const Pipeline& pipeline) {
+    return pipeline.lastStage() > 0 || isFloat(pipeline.info().type);
 }
 
 bool sharesContrast(const ImageInfo& info) {
@@ -53,6 +59,7 @@ void Results::fitContrast() {
     const int channel = contrastChannel(info, chosenFrame(info, document_.view()).channel);
     const Statistics* whole = wholeStatisticsOf(layer, channel);
     if (const auto spread = whole != nullptr ? spreadOf(*whole) : spreadInSight(layer, channel)) {
+        followed_[{layer, channel}].expected.reset();
         document_.changeContrast(channel, [&](ContrastMemory& memory) { memory.refit(layer, *spread); });
     }
 }
@@ -71,11 +78,14 @@ void Results::followLayer(Layer layer, int channel) {
     const Pipeline& pipeline = pipelineOf(document_, layer);
     const ImageInfo& info = pipeline.info();
     Followed& followed = followed_[{layer, channel}];
-    const Followed now{outlineOf(document_, pipeline.lastStage()),
-                       pipeline.key() + std::to_string(document_.view().time)};
-    const bool reshaped = now.outline != followed.outline;
-    if (!reshaped && (document_.inGesture() || now.key == followed.key)) {
-        return;
+    const std::string outline = outlineOf(document_, pipeline.lastStage());
+    const std::string key = pipeline.key() + std::to_string(document_.view().time);
+    const bool reshaped = outline != followed.outline;
+    if (!reshaped) {
+        trackSlices(layer, channel);
+        if (document_.inGesture() || key == followed.key || document_.contrast(layer, channel).isSetByUser()) {
+            return;
+        }
     }
     // The slices give a first guess. After that only whole frames count, where there will be any.
     const bool surveyed =
@@ -93,18 +103,62 @@ void Results::followLayer(Layer layer, int channel) {
     if (sharesContrast(info) && info.type == VoxelType::UInt8 && layer != Layer::Difference) {
         spread = {0, 128, 255};  // A photograph is shown as it is.
     }
-    followed = {now.outline, whole != nullptr || !surveyed ? now.key : ""};
-    const bool mayCentre = pipeline.lastStage() > 0 || isFloat(info.type);
-    document_.changeContrast(channel, [&](ContrastMemory& memory) { memory.follow(layer, *spread, mayCentre); });
+    followed = {outline, whole != nullptr || !surveyed ? key : ""};
+    document_.changeContrast(channel,
+                             [&](ContrastMemory& memory) { memory.follow(layer, *spread, mayCentre(pipeline)); });
+    trackSlices(layer, channel);
+}
+
+/// Changes the contrast as the same slices have changed from one value of a slider to the next.
+void Results::trackSlices(Layer layer, int channel) {
+    Followed& followed = followed_[{layer, channel}];
+    const std::vector<TilePtr> tiles = newestTiles(layer);
+    if (preview_.isPartial() || std::exchange(followed.tiles, tiles) == tiles) {
+        return;
+    }
+    const std::optional<Spread> spread = spreadInTiles(layer, channel);
+    if (!spread || spread->high <= spread->low) {
+        return;
+    }
+    std::string places = keyOf({document_.view().time, document_.view().slab, 0});
+    for (const TilePtr& tile : tiles) {
+        places += keyOf(tile->region.start) + keyOf(tile->region.size) + keyOf(tile->stride);
+    }
+    const Spread earlier = std::exchange(followed.inSight, *spread);
+    const bool otherSteps = std::exchange(followed.steps, preview_.pipelineKey()) != preview_.pipelineKey();
+    const Contrast contrast = document_.contrast(layer, channel);
+    if (std::exchange(followed.places, places) != places || !otherSteps || contrast.isSetByUser()) {
+        return;
+    }
+    const Spread expected = carriedOver(followed.expected.value_or(contrast.fittedTo), earlier, *spread);
+    followed.expected = expected;
+    document_.changeContrast(channel, [&](ContrastMemory& memory) {
+        memory.track(layer, expected, mayCentre(pipelineOf(document_, layer)));
+    });
 }
 
 std::optional<Spread> Results::spreadInSight(Layer layer, int channel) const {
-    std::vector<Volume> planes;
+    const bool current = preview_.pipelineKey() == document_.shown().key() &&
+                         std::ranges::any_of(std::array{0, 1, 2}, [this](int plane) {
+                             return preview_.slice(plane).result && preview_.isCurrent(plane);
+                         });
+    return current ? spreadInTiles(layer, channel) : std::nullopt;
+}
+
+std::vector<TilePtr> Results::newestTiles(Layer layer) const {
+    std::vector<TilePtr> tiles;
     for (int plane = 0; plane < planeCount; ++plane) {
-        const TilePtr& tile = preview_.slice(plane).tile(layer);
-        if (!tile || !preview_.isCurrent(plane) || preview_.pipelineKey() != document_.shown().key()) {
-            continue;
+        const Slice& slice = preview_.slice(plane);
+        if (slice.tile(layer) && slice.pipelineKey == preview_.pipelineKey()) {
+            tiles.push_back(slice.tile(layer));
         }
+    }
+    return tiles;
+}
+
+std::optional<Spread> Results::spreadInTiles(Layer layer, int channel) const {
+    std::vector<Volume> planes;
+    for (const TilePtr& tile : newestTiles(layer)) {
         for (std::size_t index = 0; index < tile->planes.size(); ++index) {
             if (contrastChannel(pipelineOf(document_, layer).info(), tile->channels[index]) == channel) {
                 planes.push_back(tile->planes[index]);

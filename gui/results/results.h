@@ -38,12 +38,22 @@ signals:
 private:
     void followValues();
     void followLayer(Layer layer, int channel);
+    void trackSlices(Layer layer, int channel);
     std::optional<Spread> spreadInSight(Layer layer, int channel) const;
+    std::vector<TilePtr> newestTiles(Layer layer) const;
+    std::optional<Spread> spreadInTiles(Layer layer, int channel) const;
     const Statistics* wholeStatisticsOf(Layer layer, int channel) const;
 
     struct Followed {
         std::string outline;  ///< Changes when the values may have become quite different.
         std::string key;      ///< Changes with any value.
+
+        // The latest slices: which they are, of which steps and voxels, and how their values spread.
+        std::vector<TilePtr> tiles{};
+        std::string steps{};
+        std::string places{};
+        Spread inSight{};
+        std::optional<Spread> expected{};  ///< Of the whole frame, as they suggest, since the contrast was last chosen.
     };
 
     Document& document_;

@@ -5,45 +5,10 @@
 #include <optional>
 #include <utility>
 
+#include "compute/ops/display.h"
+
 namespace voxlens::gui {
 namespace {
-
-Index3 thinnedSize(const Index3& size, const Index3& stride) {
-    return {(size[0] - 1) / stride[0] + 1, (size[1] - 1) / stride[1] + 1, (size[2] - 1) / stride[2] + 1};
-}
-
-/// Every `stride`-th voxel, until there are `size`; the last one repeats if the volume ends first.
-Volume thinned(const Volume& volume, const Index3& stride, const Index3& size) {
-    if (size == volume.size() && thinnedSize(size, stride) == size) {
-        return volume;
-    }
-    const auto at = [&](int axis, std::int64_t index) {
-        return std::min(index * stride[axis], volume.size()[axis] - 1);
-    };
-    Volume thin(volume.type(), size);
-    withVoxelType(volume.type(), [&]<class T>(T) {
-        T* out = thin.values<T>().data();
-        for (std::int64_t z = 0; z < size[2]; ++z) {
-            for (std::int64_t y = 0; y < size[1]; ++y) {
-                const T* row = volume.values<T>().data() + volume.indexOf({0, at(1, y), at(2, z)});
-                for (std::int64_t x = 0; x < size[0]; ++x) {
-                    *out++ = row[at(0, x)];
-                }
-            }
-        }
-    });
-    return thin;
-}
-
-/// The voxels from the first sample of `piece` to its last.
-Region spanned(const Region& piece, const Index3& origin, const Index3& stride) {
-    Region box;
-    for (int axis = 0; axis < 3; ++axis) {
-        box =
-            box.slab(axis, origin[axis] + piece.start[axis] * stride[axis], (piece.size[axis] - 1) * stride[axis] + 1);
-    }
-    return box;
-}
 
 /// The same request, put to a reduced level.
 struct LevelRequest {
@@ -74,13 +39,13 @@ std::optional<LevelRequest> levelFor(const Sampler& sampler, const Region& regio
     return best;
 }
 
-/// How many of the sampled voxels to fetch at once, on each axis.
-Index3 pieceFor(const Sampler& sampler, const Region& region, const Index3& stride) {
-    const ImageInfo& info = sampler.pipeline.info();
-    const ImagePtr input = sampler.pipeline.unchangedInput();
-    const bool onlyRead = input && input->resident(sampler.frame).empty();
-    Index3 piece = thinnedSize(region.size, stride);
-    const auto span = [&](int axis) { return (piece[axis] - 1) * stride[axis] + 1; };
+/// How many points of the lattice to compute at once, on each axis.
+Index3 pieceFor(const Sampler& sampler, const Node& image, const Lattice& lattice) {
+    const ImageInfo& info = image.info;
+    const Index3& stride = lattice.stride;
+    const bool onlyRead = image.source && image.source->resident({}).empty();
+    Index3 piece = lattice.size;
+    const auto span = [&](int axis) { return lattice.spanned(Region::whole(piece)).size[axis]; };
     const auto fits = [&] { return span(0) * span(1) * span(2) * bytesOf(info.type) <= sampler.byteLimit; };
     // Layers and rows that lie far apart are fetched one by one. Close ones go together, to share halos and chunks.
     for (const int axis : {2, 1}) {
@@ -98,64 +63,44 @@ Index3 pieceFor(const Sampler& sampler, const Region& region, const Index3& stri
     return piece;
 }
 
-Volume maximumAlong(const Volume& slab, int axis) {
-    Index3 size = slab.size();
-    const std::int64_t depth = std::exchange(size[axis], 1);
-    const std::int64_t run = axis == 0 ? 1 : axis == 1 ? size[0] : size[0] * size[1];
-    Volume flat(slab.type(), size);
-    withVoxelType(slab.type(), [&]<class T>(T) {
-        const T* in = slab.values<T>().data();
-        for (std::int64_t start = 0; start < flat.voxelCount(); start += run) {
-            T* out = flat.values<T>().data() + start;
-            std::copy_n(in, run, out);
-            for (std::int64_t layer = 0; layer < depth; ++layer, in += run) {
-                for (std::int64_t index = 0; index < run; ++index) {
-                    out[index] = in[index] > out[index] || std::isnan(out[index]) ? in[index] : out[index];
-                }
-            }
-        }
-    });
-    return flat;
-}
-
 }  // namespace
 
 bool Sampler::usesLevel(const Region& region, const Index3& stride) const {
     return levelFor(*this, region, stride).has_value();
 }
 
-Volume Sampler::sample(const Region& region, const Index3& stride, const Progress& progress) const {
-    const Index3 size = thinnedSize(region.size, stride);
+NodePtr Sampler::sample(const Region& region, const Index3& stride, std::optional<int> flattened) const {
+    NodePtr image = pipeline.result();
+    Lattice lattice = Lattice::over(region, stride, flattened);
     if (const std::optional<LevelRequest> reduced = levelFor(*this, region, stride)) {
-        const Pipeline level(reduced->level, {});
-        return thinned(Sampler{engine, level, frame, byteLimit}.sample(reduced->region, reduced->stride, progress),
-                       {1, 1, 1}, size);
+        image = sourceNode(reduced->level);
+        const Index3 size = lattice.size;
+        lattice = Lattice::over(reduced->region, reduced->stride, flattened);
+        lattice.size = size;
     }
-    const std::vector<Region> pieces = tilesOf(Region::whole(size), pieceFor(*this, region, stride));
+    return gatheredNode(image, lattice, pieceFor(*this, *image, lattice), false);
+}
+
+Volume fetch(Engine& engine, const NodePtr& node, Frame frame, const Progress& progress) {
+    constexpr std::int64_t pieceBytes = 4 << 20;
+    const ImageInfo& info = node->info;
+    const std::int64_t planes = divideUp(pieceBytes, info.size[0] * info.size[1] * bytesOf(info.type));
+    const std::vector<Region> pieces = tilesOf(info.region(), {info.size[0], info.size[1], planes});
     if (pieces.size() == 1) {
-        const bool oversized = region.voxelCount() * bytesOf(pipeline.info().type) > byteLimit;
-        return thinned(engine.compute(pipeline, frame,
-                                      oversized ? spanned(pieces.front(), region.start, stride) : region, progress),
-                       stride, size);
+        return engine.compute(*node, {frame, info.region()}, progress);
     }
-    Volume all(pipeline.info().type, size);
+    Volume all(info.type, info.size);
     for (std::size_t index = 0; index < pieces.size(); ++index) {
-        const Region& piece = pieces[index];
-        const Progress share = progress.share(index, pieces.size());
-        share.report(0);
-        all.paste(
-            thinned(engine.compute(pipeline, frame, spanned(piece, region.start, stride), share), stride, piece.size),
-            piece.start);
+        const Progress part = progress.share(index, pieces.size());
+        const Volume piece = engine.compute(*node, {frame, pieces[index]}, part);
+        part.report(1);
+        all.paste(piece, pieces[index].start);
     }
     return all;
 }
 
-Volume Sampler::project(const Region& slab, int axis, const Index3& stride, const Progress& progress) const {
-    const Volume voxels = sample(slab, stride, progress);
-    return slab.size[axis] == 1 ? voxels : maximumAlong(voxels, axis);
-}
-
-std::vector<double> Sampler::trace(const Ruler& line, const Progress& progress) const {
+std::vector<double> trace(Engine& engine, const Pipeline& pipeline, Frame frame, const Ruler& line,
+                          const Progress& progress) {
     std::int64_t steps = 1;
     for (int axis = 0; axis < 3; ++axis) {
         steps = std::max(steps, std::abs(line.to[axis] - line.from[axis]));

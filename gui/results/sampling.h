@@ -7,11 +7,9 @@
 
 namespace voxlens::gui {
 
-/// Takes from a frame of a result just the voxels that a display needs. For use on the worker's thread.
+/// Says which voxels of a result a display needs, in pieces that suit where the image lies.
 struct Sampler {
-    Engine& engine;
     const Pipeline& pipeline;
-    Frame frame;
     std::int64_t byteLimit;  ///< The most that is computed at once, however large the image.
 
     /// Whether the file's own reduced levels may stand in for an input that no step has changed.
@@ -20,14 +18,15 @@ struct Sampler {
     /// Whether `sample` takes its values from such a level, so that they are not single voxels.
     bool usesLevel(const Region& region, const Index3& stride) const;
 
-    /// Every `stride`-th voxel of `region`.
-    Volume sample(const Region& region, const Index3& stride, const Progress& progress) const;
-
-    /// The same for a slab, keeping the maximum along `axis`.
-    Volume project(const Region& slab, int axis, const Index3& stride, const Progress& progress) const;
-
-    /// The voxels that a line passes through, one for each step along its longest axis.
-    std::vector<double> trace(const Ruler& line, const Progress& progress) const;
+    /// Every `stride`-th voxel of `region`, keeping the maximum along `flattened`.
+    NodePtr sample(const Region& region, const Index3& stride, std::optional<int> flattened = {}) const;
 };
+
+/// All of a frame of `node`. It leaves the device in pieces, between which more urgent work can run.
+Volume fetch(Engine& engine, const NodePtr& node, Frame frame, const Progress& progress);
+
+/// The voxels that a line passes through, one for each step along its longest axis.
+std::vector<double> trace(Engine& engine, const Pipeline& pipeline, Frame frame, const Ruler& line,
+                          const Progress& progress);
 
 }  // namespace voxlens::gui

@@ -1,11 +1,10 @@
 #include "gui/results/survey.h"
 
+#include <QPointer>
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "gui/document/layers.h"
-#include "gui/results/sampling.h"
 
 namespace voxlens::gui {
 namespace {
@@ -13,28 +12,8 @@ namespace {
 constexpr int restMs = 200;
 constexpr double quickSurveyMs = 40;
 
-std::string frameKey(const Pipeline& pipeline, Frame frame) {
-    return pipeline.key() + keyOf({frame.channel, frame.time, 0});
-}
-
-bool takesIntensity(const Step& step) {
-    return std::ranges::any_of(step.operation().parameters, [](const Parameter& parameter) {
-        return parameter.scale == Parameter::Scale::Intensity;
-    });
-}
-
-/// The stage whose intensities the 3D view shows, and which of its channels.
-std::pair<Pipeline, std::vector<int>> renderedIntensities(const Document& document) {
-    const Pipeline& pipeline = document.showsOverlay() ? document.before() : document.shown();
-    const ImageInfo& info = pipeline.info();
-    std::vector<int> channels = shownChannels(info, document.view());
-    std::erase_if(channels, [&](int channel) { return info.isAlpha(channel); });
-    if (document.showsOverlay() || channels.empty()) {
-        channels = {chosenFrame(info, document.view()).channel};
-    }
-    channels.resize(std::min(channels.size(), DisplayVolume::channelLimit));
-    return {pipeline, channels};
-}
+/// After this long, a live update for an earlier value is dropped rather than finished.
+constexpr std::int64_t livePatienceMs = 2000;
 
 }  // namespace
 
@@ -43,29 +22,44 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
       preview_(preview),
       byteLimit_(byteLimit),
       line_(worker, Worker::Lane::Settle),
-      probe_(worker, Worker::Lane::Probe) {
+      live_(worker, Worker::Lane::Live) {
     resting_.setSingleShot(true);
     connect(&resting_, &QTimer::timeout, this, &Survey::advance);
     connect(&document, &Document::pipelineChanged, this, &Survey::restart);
-    connect(&document, &Document::viewChanged, this, &Survey::advance);
-    connect(&document, &Document::roiChanged, this, &Survey::advance);
-    connect(&preview.line(), &JobLine::delivered, this, &Survey::advance);
+    for (const auto change :
+         {&Document::viewChanged, &Document::roiChanged, &Document::renderingChanged, &Document::gestureEnded}) {
+        connect(&document, change, this, &Survey::advance);
+    }
+    connect(&preview.line(), &JobLine::delivered, this, [this] {
+        followSlices();  // Even if newer slices are on their way.
+        advance();
+    });
     connect(&preview.line(), &JobLine::failed, this, &Survey::advance);
-    connect(&line_, &JobLine::delivered, this, [this](double milliseconds) { spentMs_ += milliseconds; });
-    for (JobLine* line : {&line_, &probe_}) {
-        connect(line, &JobLine::delivered, this, &Survey::advance);
-        connect(line, &JobLine::failed, this, [this, line](const QString& message) {
-            failedKeys_.insert(line->key());
-            emit failed(message);
+    for (JobLine* line : {&line_, &live_}) {
+        connect(line, &JobLine::delivered, this, [this](double milliseconds) {
+            spentMs_ += milliseconds;
             advance();
         });
     }
+    connect(&live_, &JobLine::failed, this, &Survey::advance);  // The chore that follows says what is wrong.
+    connect(&line_, &JobLine::failed, this, [this](const QString& message) {
+        failedKeys_.insert(line_.key());
+        dropEstimates();
+        emit failed(message);
+        advance();
+    });
     resting_.start(0);
 }
 
+Freshness Survey::statisticsFreshness() const {
+    return !figures_ || figures_->key != measurandOf(document_).key() ? Freshness::Stale
+           : figures_->estimate                                       ? Freshness::Estimate
+                                                                      : Freshness::Exact;
+}
+
 const Statistics* Survey::wholeStatistics(const Pipeline& pipeline, Frame frame) const {
-    const auto found = wholeStatistics_.find(frameKey(pipeline, frame));
-    return found == wholeStatistics_.end() ? nullptr : &found->second;
+    const auto found = statistics_.find(Measurand{pipeline.result(), frame}.key());
+    return found == statistics_.end() ? nullptr : &found->second;
 }
 
 const Findings* Survey::findings(std::size_t index) const {
@@ -73,10 +67,37 @@ const Findings* Survey::findings(std::size_t index) const {
     return found == findings_.end() ? nullptr : &found->second;
 }
 
-void Survey::setVolumeLimit(std::int64_t voxels) {
-    if (std::exchange(volumeLimit_, voxels) != voxels) {
+void Survey::setVolumeLimits(const VolumeLimits& limits) {
+    if (std::exchange(limits_, limits) != limits) {
+        if (limits.still > 0 && std::exchange(thinnedFor_, limits) != limits) {
+            volumes_ = {};
+            live_.cancel();
+        }
         advance();
     }
+}
+
+DisplayVolumes Survey::volumes() const {
+    DisplayVolumes shown;
+    for (const VolumeRequest& request : wantedVolumes()) {
+        const DisplayVolumePtr& latest = volumes_.at(request.part);
+        // The image that objects were found in must not stand in for a result, nor one chosen object for another.
+        const bool lingers = request.part == DisplayVolume::Objects ||
+                             (request.part == DisplayVolume::Image && !document_.showsOverlay());
+        shown.at(request.part) = latest && (lingers || latest->key == request.key()) ? latest : nullptr;
+    }
+    return shown;
+}
+
+Freshness Survey::volumeFreshness() const {
+    Freshness least = Freshness::Exact;
+    for (const VolumeRequest& request : wantedVolumes()) {
+        const DisplayVolumePtr& latest = volumes_.at(request.part);
+        least = std::min(least, !latest || latest->key != request.key() ? Freshness::Stale
+                                : latest->estimate                      ? Freshness::Estimate
+                                                                        : Freshness::Exact);
+    }
+    return least;
 }
 
 void Survey::setObjectsWanted(bool wanted) {
@@ -85,16 +106,26 @@ void Survey::setObjectsWanted(bool wanted) {
     }
 }
 
+std::optional<std::int64_t> Survey::objectCount() const {
+    return document_.measurement() && counted_.first == wantedObjectsKey() ? std::optional(counted_.second)
+                                                                           : std::nullopt;
+}
+
 void Survey::setPaused(bool paused) {
     paused_ = paused;
+    live_.cancel();
     restart();
 }
 
 void Survey::restart() {
+    constexpr std::size_t mostPassed = 64;
     line_.cancel();
-    probe_.cancel();
     failedKeys_.clear();
     spentMs_ = 0;
+    if (passed_.size() == mostPassed) {
+        passed_.pop_front();
+    }
+    passed_.emplace_back(document_.shown().key(), liveUpdate());
     resting_.start(quick_ ? 0 : restMs);
     emit changed();
 }
@@ -102,20 +133,25 @@ void Survey::restart() {
 void Survey::advance() {
     const std::vector<Chore> wanted = chores();
     const auto isWanted = [&](const std::string& key) { return std::ranges::count(wanted, key, &Chore::key) > 0; };
-    const std::string volumeKey = wantedVolumeKey();
-    const bool volumeWaits =
-        samplesFirst() && volumeKey != volumeKey_ && volumeKey != line_.key() && !failedKeys_.contains(volumeKey);
-    if (line_.busy() && (!isWanted(line_.key()) || volumeWaits)) {
+    const std::optional<Chore> next = nextChore();
+    // Beyond memory a chore can take minutes, which one that has come before it should not wait for.
+    if (line_.busy() && (!isWanted(line_.key()) || (beyondMemory() && next && next->key != line_.key()))) {
         line_.cancel();
     }
-    if (!paused_ && !resting_.isActive() && !preview_.line().busy()) {
-        std::erase_if(wholeStatistics_, [&](const auto& entry) { return !isWanted(entry.first); });
+    const std::string measured = measurandOf(document_).key();
+    if (const auto known = statistics_.find(measured); known != statistics_.end()) {
+        figures_ = {measured, known->second};
+    }
+    if (!preview_.line().busy()) {
+        followSlices();
+    }
+    if (!paused_ && !resting_.isActive() && !preview_.line().busy() && !live_.busy()) {
+        std::erase_if(statistics_, [&](const auto& entry) { return !isWanted(entry.first); });
         std::erase_if(findings_, [&](const auto& entry) { return !isWanted(entry.first); });
-        measureSelection();
-        if (const auto chore = nextChore(); !chore) {
+        if (!next) {
             quick_ = spentMs_ > 0 ? spentMs_ < quickSurveyMs : quick_;
         } else if (!line_.busy()) {
-            line_.submit(chore->key, [this, work = chore->work](Engine& engine, const Progress& progress) {
+            line_.submit(next->key, [this, work = next->work](Engine& engine, const Progress& progress) {
                 return [this, store = work(engine, progress)] { store(*this); };
             });
         }
@@ -123,163 +159,117 @@ void Survey::advance() {
     emit changed();
 }
 
-std::optional<Survey::Chore> Survey::nextChore() const {
-    for (const Chore& chore : chores()) {
-        if (chore.key != volumeKey_ && chore.key != objectsKey_ && !wholeStatistics_.contains(chore.key) &&
-            !findings_.contains(chore.key) && !failedKeys_.contains(chore.key)) {
-            return chore;
-        }
+LiveUpdate Survey::liveUpdate() const {
+    const Measurand measurand = measurandOf(document_);
+    const std::int64_t voxels = measurand.bounds().voxelCount();
+    LiveUpdate update{.limits = limits_, .expectedMs = msPerVoxel_ * voxels, .mayEstimate = !beyondMemory()};
+    if (update.mayEstimate || voxels <= byteLimit_ / 16) {
+        update.measurand = measurand;
     }
-    return std::nullopt;
+    if (update.mayEstimate) {
+        update.volumes = wantedVolumes();
+    }
+    return update;
 }
 
-std::vector<Survey::Chore> Survey::chores() const {
-    std::vector<Chore> all;
-    const auto addStatistics = [&](const Pipeline& pipeline) {
-        all.push_back(statisticsChore(pipeline, chosenFrame(pipeline.info(), document_.view())));
-    };
-    for (std::size_t index = 0; index < document_.steps().size() && index <= document_.pipeline().lastStage();
-         ++index) {
-        if (takesIntensity(document_.steps()[index])) {
-            addStatistics(document_.inputOf(index));
+void Survey::followSlices() {
+    const std::string& shown = preview_.pipelineKey();
+    const auto passed = std::ranges::find(passed_, shown, &decltype(passed_)::value_type::first);
+    const bool current = shown == document_.shown().key();
+    if (paused_ || !failedKeys_.empty() || (!current && passed == passed_.end())) {
+        return;
+    }
+    LiveUpdate update = current ? liveUpdate() : passed->second;
+    passed_.erase(passed_.begin(), current ? passed_.end() : passed);
+    std::string key = update.measurand ? update.measurand->key() : "";
+    for (VolumeRequest& request : update.volumes) {
+        key += request.key();
+        if (request.pipeline.key() == shown &&
+            request.part == DisplayVolume::Image) {  // They have followed the slices.
+            request.styles = stylesOf(document_, Layer::Result, request.pipeline.info(), request.channels);
         }
-        if (const Step& step = document_.steps()[index]; step.enabled && step.operation().find) {
-            all.push_back(findingsChore(index));
-        }
     }
-    addStatistics(document_.shown());
-    if (const auto& measurement = document_.measurement(); measurement && objectsWanted_) {
-        all.push_back(objectsChore(*measurement));
+    if (key == live_.key()) {
+        return;
     }
-    if (!wantedVolumeKey().empty()) {
-        all.insert(samplesFirst() ? all.begin() : all.end(), volumeChore());
+    std::erase_if(update.volumes, [this](const VolumeRequest& request) {
+        return volumes_.at(request.part) && volumes_.at(request.part)->key == request.key();
+    });
+    if (update.measurand && statistics_.contains(update.measurand->key())) {
+        update.measurand.reset();
     }
-    addStatistics(document_.before());
-    return all;
+    if (!update.measurand && update.volumes.empty()) {
+        live_.cancel();
+        return;
+    }
+    if (live_.waitedMs() > livePatienceMs) {
+        live_.cancel();
+    }
+    live_.submit(key, [this, self = QPointer<QObject>(this), update](Engine& engine, const Progress& progress) {
+        update.run(
+            engine, progress,
+            [&](const LiveUpdate::Figures& figures) { deliver(self, [this, figures] { accept(figures); }); },
+            [&](DisplayVolume::Part part, const DisplayVolumePtr& volume) {
+                deliver(self, [this, part, volume] { accept(part, volume); });
+            });
+        return [] {};
+    });
 }
 
-/// The 3D view samples an image that is too large for memory, which is far quicker than measuring it.
-bool Survey::samplesFirst() const {
-    return !wantedVolumeKey().empty() && document_.shown().info().region().voxelCount() > byteLimit_;
+void Survey::accept(const LiveUpdate::Figures& figures) {
+    const Measurand measurand = measurandOf(document_);
+    if (!figures.estimate) {
+        statistics_[figures.key] = figures.statistics;
+    }
+    msPerVoxel_ = figures.milliseconds / std::max<double>(1, measurand.bounds().voxelCount());
+    if (statisticsFreshness() == Freshness::Stale || (figures.key == measurand.key() && !figures.estimate)) {
+        figures_ = figures;
+    }
+    emit changed();
 }
 
-Survey::Chore Survey::statisticsChore(const Pipeline& pipeline, Frame frame) const {
-    const std::string key = frameKey(pipeline, frame);
-    return {key, [key, pipeline, frame](Engine& engine, const Progress& progress) {
-                return [key, statistics = engine.statistics(pipeline, frame, {}, progress)](Survey& survey) {
-                    survey.wholeStatistics_[key] = statistics;
-                };
-            }};
+void Survey::accept(DisplayVolume::Part part, const DisplayVolumePtr& volume) {
+    const std::vector<VolumeRequest> wanted = wantedVolumes();
+    const auto request = std::ranges::find(wanted, part, &VolumeRequest::part);
+    DisplayVolumePtr& latest = volumes_.at(part);
+    if (request != wanted.end() &&
+        (!latest || latest->key != request->key() || (volume->key == latest->key && !volume->estimate))) {
+        latest = volume;
+        emit changed();
+    }
+}
+
+/// For when nothing exact is going to replace them.
+void Survey::dropEstimates() {
+    if (figures_ && figures_->estimate) {
+        figures_.reset();
+    }
+    for (DisplayVolumePtr& volume : volumes_) {
+        volume = volume && volume->estimate ? nullptr : volume;
+    }
+}
+
+std::vector<VolumeRequest> Survey::wantedVolumes() const {
+    return limits_.still > 0 ? volumeRequestsOf(document_) : std::vector<VolumeRequest>();
+}
+
+bool Survey::beyondMemory() const {
+    const ImageSource& image = *document_.image();
+    const std::int64_t voxels =
+        std::max(image.info().region().voxelCount(), document_.shown().info().region().voxelCount());
+    return voxels > (image.resident({}).empty() ? byteLimit_ / 8 : 2 * byteLimit_);
 }
 
 std::string Survey::findingsKey(std::size_t index) const {
     const Pipeline input = document_.inputOf(index);
-    return "findings " + frameKey(input, chosenFrame(input.info(), document_.view())) + document_.steps()[index].text();
-}
-
-Survey::Chore Survey::findingsChore(std::size_t index) const {
-    const std::string key = findingsKey(index);
-    const Pipeline input = document_.inputOf(index);
-    return {key, [key, input, step = document_.steps()[index], frame = chosenFrame(input.info(), document_.view())](
-                     Engine& engine, const Progress& progress) {
-                return [key, found = engine.findings(input, step, frame, progress)](Survey& survey) {
-                    survey.findings_[key] = found;
-                };
-            }};
-}
-
-std::string Survey::wantedVolumeKey() const {
-    const Pipeline& shown = document_.shown();
-    if (volumeLimit_ == 0 || !isVolume(shown.info())) {
-        return {};
-    }
-    const auto [pipeline, channels] = renderedIntensities(document_);
-    const Frame frame = chosenFrame(shown.info(), document_.view());
-    return frameKey(shown, {document_.showsOverlay() ? frame.channel : 0, frame.time}) + pipeline.key() +
-           keyOf({channels.front(), std::ssize(channels), volumeLimit_});
-}
-
-Survey::Chore Survey::volumeChore() const {
-    const std::string key = wantedVolumeKey();
-    return {key, [key, intensities = renderedIntensities(document_), shown = document_.shown(), view = document_.view(),
-                  voxelLimit = volumeLimit_, byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
-                const auto& [pipeline, channels] = intensities;
-                auto volume = std::make_shared<DisplayVolume>();
-                volume->info = pipeline.info();
-                volume->channels = channels;
-                volume->stride = strideWithin(volume->info, voxelLimit / std::ssize(channels));
-                const bool fromLevels =
-                    pipeline.unchangedInput() && !pipeline.unchangedInput()->reducedLevels().empty();
-                for (std::int64_t& stride : volume->stride) {
-                    stride = fromLevels ? static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(stride)) : stride;
-                }
-                const auto sample = [&](const Pipeline& from, Frame frame) {
-                    return Sampler{engine, from, frame, byteLimit, true}.sample(from.info().region(), volume->stride,
-                                                                                progress);
-                };
-                std::vector<Volume> values;
-                for (const int channel : channels) {
-                    values.push_back(sample(pipeline, {channel, chosenFrame(pipeline.info(), view).time}));
-                    progress.report(1);
-                }
-                volume->encode(values);
-                if (shown.info().content != Content::Intensity) {
-                    volume->overlay(sample(shown, chosenFrame(shown.info(), view)));
-                }
-                return [key, volume](Survey& survey) {
-                    survey.volume_ = volume;
-                    survey.volumeKey_ = key;
-                };
-            }};
+    return "findings " + Measurand{input.result(), chosenFrame(input.info(), document_.view())}.key() +
+           document_.steps()[index].text();
 }
 
 std::string Survey::wantedObjectsKey() const {
     const Frame frame = chosenFrame(document_.shown().info(), document_.view());
     const std::optional<ObjectMeasurement>& measurement = document_.measurement();
     return measurement ? measurement->key() + keyOf({frame.channel, frame.time, 0}) : "";
-}
-
-Survey::Chore Survey::objectsChore(const ObjectMeasurement& measurement) const {
-    const std::string key = wantedObjectsKey();
-    return {key, [key, measurement, frame = chosenFrame(document_.shown().info(), document_.view())](
-                     Engine& engine, const Progress& progress) {
-                return [key, objects = std::make_shared<Table>(measurement.ofFrame(engine, frame, progress))](
-                           Survey& survey) {
-                    survey.objects_ = objects;
-                    survey.objectsKey_ = key;
-                };
-            }};
-}
-
-std::string Survey::selectionKey() const {
-    const Selection selection = document_.selection();
-    std::string key = frameKey(document_.shown(), chosenFrame(document_.shown().info(), document_.view()));
-    if (selection.region) {
-        key += keyOf(selection.region->start) + keyOf(selection.region->size) + (selection.ellipsoid ? "round" : "box");
-    }
-    return selection.mask ? key + " mask " + document_.maskKey() : key;
-}
-
-void Survey::measureSelection() {
-    const std::string key = selectionKey();
-    const Selection selection = document_.selection();
-    if (const auto whole = wholeStatistics_.find(key); whole != wholeStatistics_.end()) {
-        probe_.cancel();
-        statistics_ = whole->second;
-        statisticsKey_ = key;
-    }
-    // A running job finishes, so that the figures keep coming while the region is dragged.
-    if (key == statisticsKey_ || probe_.busy() || failedKeys_.contains(key) || !(selection.region || selection.mask)) {
-        return;
-    }
-    const Pipeline& shown = document_.shown();
-    probe_.submit(key, [this, key, shown, selection, frame = chosenFrame(shown.info(), document_.view())](
-                           Engine& engine, const Progress& progress) {
-        return [this, key, statistics = engine.statistics(shown, frame, selection, progress)] {
-            statistics_ = statistics;
-            statisticsKey_ = key;
-        };
-    });
 }
 
 }  // namespace voxlens::gui

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QString>
 #include <QTimer>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -11,43 +12,53 @@
 #include <string>
 #include <vector>
 
-#include "gui/display/display_volume.h"
-#include "gui/document/document.h"
+#include "gui/results/live_update.h"
 #include "gui/results/preview.h"
 
 namespace voxlens::gui {
 
-/// Keeps what needs whole frames up to date with a document: statistics, objects and the 3D view's volume.
+/// How far something on show is from what the document asks for.
+enum class Freshness {
+    Stale,     ///< It is of other steps, or there is none.
+    Estimate,  ///< It is of these steps, but not from all of their voxels.
+    Exact,
+};
+
+/// Keeps what needs whole frames up to date with a document: statistics, objects and the 3D view's volumes.
 ///
-/// It works through whatever is out of date, one job at a time, once the slices are done and the sliders rest.
+/// A live update follows each set of slices. Once the sliders rest, chores work through whatever is not exact yet.
 class Survey : public QObject {
     Q_OBJECT
 
 public:
     Survey(Document& document, Preview& preview, Worker& worker, std::int64_t byteLimit);
 
-    /// Of the chosen frame of the shown stage, within the region of interest. They linger until newer ones come.
-    const std::optional<Statistics>& statistics() const { return statistics_; }
-    bool statisticsAreCurrent() const { return statisticsKey_ == selectionKey(); }
+    /// Of the document's measurand. They linger until newer ones come.
+    const std::optional<LiveUpdate::Figures>& figures() const { return figures_; }
+    Freshness statisticsFreshness() const;
 
     /// Of a whole frame of the shown stage, of the stage before, or of the input of a step that takes an intensity.
-    /// Null until they are computed.
+    /// Null until they are computed, and never an estimate.
     const Statistics* wholeStatistics(const Pipeline& pipeline, Frame frame) const;
 
     /// What the step at `index` has found in the chosen frame of its input. Null until that is known.
     const Findings* findings(std::size_t index) const;
 
-    /// How many voxels the 3D view can take; 0 while it wants none.
-    void setVolumeLimit(std::int64_t voxels);
-    const DisplayVolumePtr& volume() const { return volume_; }
-    bool volumeIsCurrent() const { return volumeKey_ == wantedVolumeKey(); }
+    void setVolumeLimits(const VolumeLimits& limits);
+
+    /// The latest of each part that the document shows.
+    DisplayVolumes volumes() const;
+    Freshness volumeFreshness() const;
 
     /// The objects of a mask or label result, as the document measures them.
     void setObjectsWanted(bool wanted);
     const std::shared_ptr<const Table>& objects() const { return objects_; }
     bool objectsAreCurrent() const { return objects_ && objectsKey_ == wantedObjectsKey(); }
 
-    bool settled() const { return !resting_.isActive() && !line_.busy() && !probe_.busy() && !nextChore(); }
+    /// How many there are, once that is known. An image beyond memory is only counted along with its table.
+    std::optional<std::int64_t> objectCount() const;
+
+    bool settled() const { return !resting_.isActive() && !line_.busy() && !live_.busy() && !nextChore(); }
 
     /// What the jobs have taken since the steps last changed.
     double spentMs() const { return spentMs_; }
@@ -60,48 +71,61 @@ signals:
     void failed(const QString& message);
 
 private:
+    using Store = std::function<void(Survey&)>;
+
     struct Chore {
         std::string key;
-        std::function<std::function<void(Survey&)>(Engine&, const Progress&)>
-            work;  ///< Returns what stores its result.
+        bool done;
+        std::function<Store(Engine&, const Progress&)> work;
     };
 
     void restart();
     void advance();
+    LiveUpdate liveUpdate() const;
+    void followSlices();
+    void accept(const LiveUpdate::Figures& figures);
+    void accept(DisplayVolume::Part part, const DisplayVolumePtr& volume);
+    void dropEstimates();
+    std::vector<VolumeRequest> wantedVolumes() const;
+    bool beyondMemory() const;
+    std::string findingsKey(std::size_t index) const;
+    std::string wantedObjectsKey() const;
+
+    // In survey_chores.cpp.
     std::optional<Chore> nextChore() const;
     std::vector<Chore> chores() const;
-    bool samplesFirst() const;
-    Chore statisticsChore(const Pipeline& pipeline, Frame frame) const;
+    Chore statisticsChore(const Measurand& measurand) const;
     Chore findingsChore(std::size_t index) const;
-    Chore volumeChore() const;
-    Chore objectsChore(const ObjectMeasurement& measurement) const;
-    void measureSelection();
-    std::string selectionKey() const;
-    std::string findingsKey(std::size_t index) const;
-    std::string wantedVolumeKey() const;
-    std::string wantedObjectsKey() const;
+    Chore volumeChore(const VolumeRequest& request) const;
+    Chore objectsChore(const ObjectMeasurement& measurement, bool onlyCounts) const;
+    Chore rehearsalChore(const std::string& key, const std::function<void(Engine&, const Progress&)>& work) const;
 
     Document& document_;
     Preview& preview_;
     std::int64_t byteLimit_;
-    std::int64_t volumeLimit_ = 0;
+    VolumeLimits limits_;
+    VolumeLimits thinnedFor_;  ///< The latest limits of a visible view.
     JobLine line_;
-    JobLine probe_;
+    JobLine live_;
     QTimer resting_;
     bool objectsWanted_ = false;
     bool paused_ = false;
     double spentMs_ = 0;
-    bool quick_ = false;  ///< The last survey was so short that the next need not wait for the sliders to rest.
+    bool quick_ = false;     ///< The last survey was so short that the next need not wait for the sliders to rest.
+    double msPerVoxel_ = 0;  ///< What the latest exact statistics took.
+
+    /// By pipeline key, for the places that a slider has passed and the slices have yet to show.
+    std::deque<std::pair<std::string, LiveUpdate>> passed_;
 
     std::set<std::string> failedKeys_;
-    std::map<std::string, Statistics> wholeStatistics_;
+    std::set<std::string> rehearsed_;
+    std::map<std::string, Statistics> statistics_;
     std::map<std::string, Findings> findings_;
-    std::optional<Statistics> statistics_;
-    std::string statisticsKey_;
-    DisplayVolumePtr volume_;
-    std::string volumeKey_;
+    std::optional<LiveUpdate::Figures> figures_;
+    DisplayVolumes volumes_;
     std::shared_ptr<const Table> objects_;
     std::string objectsKey_;
+    std::pair<std::string, std::int64_t> counted_;
 };
 
 }  // namespace voxlens::gui

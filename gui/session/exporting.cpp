@@ -7,9 +7,11 @@
 #include <optional>
 
 #include "compute/image/text.h"
+#include "compute/ops/selection.h"
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
 #include "gui/render/isosurface.h"
+#include "gui/results/measurand.h"
 
 namespace voxlens::gui {
 namespace {
@@ -115,18 +117,30 @@ void Exporting::exportSurface(const Document& document, const QString& path) {
 }
 
 void Exporting::exportStatistics(const Document& document, const QString& path) {
+    const NodePtr& shown = document.shown().result();
+    const NodePtr intensities = intensitiesOf(document);
+    std::vector<std::string> remarks = document.maskRemarks();
+    if (intensities) {
+        remarks.emplace_back("These are the statistics of the intensities under the objects.");
+    }
     exportTable("Exporting the statistics", path,
-                [pipeline = document.shown(), selection = document.selection(), source = document.source(),
-                 remarks = document.maskRemarks()](Engine& engine, const Warn& warn, const Progress& progress) {
+                [image = intensities ? intensities : shown,
+                 selection = intensities ? narrowedTo(document.selection(), shown) : document.selection(),
+                 source = document.source(), remarks](Engine& engine, const Warn& warn, const Progress& progress) {
                     std::ranges::for_each(remarks, warn);
-                    return statisticsTable(engine, pipeline, selection, source, progress);
+                    return statisticsTable(engine, image, selection, source, progress);
                 });
 }
 
 void Exporting::exportObjects(const Document& document, const QString& path) {
+    const Selection selection = document.selection();
     exportTable("Exporting the objects", path,
-                [measurement = ObjectMeasurement(document.shown(), document.recipe()), source = document.source()](
-                    Engine& engine, const Warn& warn, const Progress& progress) {
+                [measurement = ObjectMeasurement(document.shown(), document.recipe()).within(selection),
+                 restricted = selection.region || selection.mask,
+                 source = document.source()](Engine& engine, const Warn& warn, const Progress& progress) {
+                    if (restricted) {
+                        warn("Only what lies within the region is measured; objects are cut at its edge.");
+                    }
                     return measurement.ofAllFrames(engine, source, warn, progress);
                 });
 }

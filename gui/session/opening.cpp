@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <utility>
 
 #include "compute/pipeline/recipe_json.h"
 #include "gui/display/wording.h"
-#include "gui/session/workspace.h"
 #include "workflow/recipe_reader.h"
 
 namespace voxlens::gui {
@@ -141,18 +141,45 @@ void Opening::adopt(const Source& source, const OpenedImage& image, const Recipe
 void Opening::openWorkspace(const QString& path) {
     session_.tasks().read("Opening the workspace",
                           [this, path, limit = session_.residentLimit()](const Progress& progress) {
-                              return [this, workspace = readWorkspace(path, limit, progress)] {
-                                  const auto first = static_cast<int>(session_.documents().size());
-                                  for (const DocumentState& state : workspace.documents) {
-                                      session_.add(state);
-                                  }
-                                  session_.setCurrent(first + std::clamp(workspace.current, 0, 1 << 20));
-                                  session_.tasks().warn(workspace.warnings);
-                                  if (!workspace.problems.isEmpty()) {
-                                      emit session_.noticed({Notice::Level::Error, workspace.problems.join('\n')});
-                                  }
-                              };
+                              return [this, workspace = readWorkspace(path, limit, progress)] { adopt(workspace); };
                           });
+}
+
+void Opening::restore(const std::vector<MissingImage>& missing, const QString& located) {
+    session_.tasks().read("Opening " + fileNameOf(located), [this, missing, located](const Progress& progress) {
+        std::vector<Workspace> parts;
+        std::vector<MissingImage> stillMissing;
+        for (const MissingImage& image : missing) {
+            const QString place = parts.empty() ? located : QFileInfo(located).dir().filePath(fileNameOf(image.path));
+            Workspace& part =
+                parts.emplace_back(parts.empty() || QFileInfo::exists(place)
+                                       ? image.restore(place, progress.share(parts.size(), missing.size()))
+                                       : Workspace{.missing = {image}});
+            std::ranges::move(std::exchange(part.missing, {}), std::back_inserter(stillMissing));
+        }
+        parts.back().missing = stillMissing;
+        return [this, parts] { std::ranges::for_each(parts, [this](const Workspace& part) { adopt(part); }); };
+    });
+}
+
+void Opening::adopt(const Workspace& workspace) {
+    const auto first = static_cast<int>(session_.documents().size());
+    for (const DocumentState& state : workspace.documents) {
+        session_.add(state);
+    }
+    session_.setCurrent(first + std::clamp(workspace.current, 0, 1 << 20));
+    session_.tasks().warn(workspace.warnings);
+    if (!workspace.problems.isEmpty()) {
+        emit session_.noticed({Notice::Level::Error, workspace.problems.join('\n')});
+    }
+    QStringList lines;
+    for (const MissingImage& image : workspace.missing) {
+        lines << QDir::toNativeSeparators(image.path) + " is missing. Locate it to get its steps and views back.";
+    }
+    if (!lines.isEmpty()) {
+        emit session_.noticed({Notice::Level::Offer, lines.join('\n'), "Locate…",
+                               [this, missing = workspace.missing] { emit locationNeeded(missing); }});
+    }
 }
 
 void Opening::applyRecipe(const QString& path) {

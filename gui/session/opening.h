@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gui/session/session.h"
+#include "gui/session/workspace.h"
 
 namespace voxlens::gui {
 
@@ -37,6 +38,9 @@ public:
     void openImage(OpenRequest request);
     void openWorkspace(const QString& path);
 
+    /// Restores the first of `missing` from `located`, and the others if they lie beside that.
+    void restore(const std::vector<MissingImage>& missing, const QString& located);
+
     /// Replaces the current document's steps by those of a recipe file, or those recorded in an export.
     void applyRecipe(const QString& path);
 
@@ -51,8 +55,10 @@ signals:
     void pathOpened(const QString& path);  ///< In addition, for an image that one file or folder holds.
     void partNeeded(const voxlens::gui::OpenRequest& request, const std::vector<voxlens::PartNeeded::Part>& parts);
     void layoutNeeded(const voxlens::gui::OpenRequest& request, const voxlens::RawLayout& guess);
+    void locationNeeded(const std::vector<voxlens::gui::MissingImage>& missing);
 
 private:
+    void adopt(const Workspace& workspace);
     void adopt(const Source& source, const OpenedImage& image, const Recipe& recipe);
 
     /// `path` is where `text` comes from.

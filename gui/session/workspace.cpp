@@ -44,7 +44,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread, low, median, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contrast, fittedTo, levels, centred)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpacityPoint, level, opacity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Camera, azimuth, elevation, zoom, shift)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Rendering, mode, opacity, isoLevel, shaded, axes, clip, camera)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Rendering, mode, opacity, isoLevel, shaded, axes, imageAround, clip,
+                                                camera)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ViewState, cursor, magnification, centre, maximised, time, channel,
                                                 composite, maps, comparison, split, smooth, crosshair, annotations,
                                                 slab, overlayOpacity)
@@ -185,7 +186,8 @@ Rendering loadedRendering(const Json& json) {
     return rendering;
 }
 
-/// A file may have moved with the workspace. Version 1 kept a relative path as it was typed, in a folder now unknown.
+/// A file may have moved with the workspace or the image. Version 1 kept a relative path as it was typed, in a folder
+/// now unknown.
 RecipeReader::Search secondImageSearch(int version, const fs::path& folder, const Source& source) {
     return [=](const fs::path& named) {
         std::vector places{folder / named, folder / named.filename()};
@@ -193,6 +195,7 @@ RecipeReader::Search secondImageSearch(int version, const fs::path& folder, cons
             places.insert(places.begin(), named);
             places.push_back(source.inputs.front().parent_path() / named);
         }
+        places.push_back(source.inputs.front().parent_path() / named.filename());
         return places;
     };
 }
@@ -201,8 +204,8 @@ DocumentState loadedDocument(const Json& json, int version, const fs::path& fold
                              const Progress& progress, Workspace& workspace) {
     Source source = loadedSource(json.at("source"), folder);
     source.options.residentBytes = residentBytes;
-    if (source.inputs.empty() || source.isGone()) {
-        source.open({}, Patience::Glance);  // Says which file is missing.
+    if (source.inputs.empty()) {
+        throw Error("the workspace names no file for one of its images");
     }
     const Warn warn = collectInto(workspace.warnings);
     Recipe recipe =
@@ -220,7 +223,12 @@ DocumentState loadedDocument(const Json& json, int version, const fs::path& fold
         loadRegion(json.at("region"), state);
     }
     if (json.contains("mask")) {
-        const fs::path mask = folder / json.at("mask").get<std::string>();
+        fs::path mask = folder / json.at("mask").get<std::string>();
+        const fs::path beside = source.inputs.front().parent_path() / mask.filename();
+        if (std::error_code ignored; !fs::exists(mask, ignored) && fs::exists(beside, ignored)) {
+            mask = beside;
+            workspace.warnings.push_back("the mask has moved; " + mask.string() + " is used");
+        }
         try {
             state.edits.roi.mask = {.path = mask.string(), .image = source.openCompanion(mask, Role::Mask).image};
         } catch (const Error& error) {
@@ -236,6 +244,55 @@ DocumentState loadedDocument(const Json& json, int version, const fs::path& fold
     }
     return state;
 }
+
+/// What reading any image of a workspace needs.
+struct WorkspaceFile {
+    QString path;
+    int version;
+    std::int64_t residentBytes;
+
+    /// Adds the image at `index`, or says why it cannot. Returns whether it did.
+    bool load(const Json& image, std::size_t index, Workspace& workspace, const Progress& progress) const {
+        const fs::path folder = fs::absolute(pathOf(path)).parent_path();
+        try {
+            const Source source = loadedSource(image.at("source"), folder);
+            const auto gone =
+                std::ranges::find_if(source.inputs, [](const fs::path& input) { return Source{{input}}.isGone(); });
+            if (gone == source.inputs.end()) {
+                workspace.documents.push_back(
+                    loadedDocument(image, version, folder, residentBytes, progress, workspace));
+                return true;
+            }
+            workspace.missing.push_back(missingImage(image, index, source, *gone));
+        } catch (const Error& error) {
+            workspace.problems << error.what();
+        } catch (const Json::exception& error) {
+            workspace.problems
+                << QString("%1: image %2 is damaged: %3").arg(path, QString::number(index + 1), error.what());
+        }
+        return false;
+    }
+
+    MissingImage missingImage(const Json& image, std::size_t index, const Source& source, const fs::path& gone) const {
+        return {qtPath(gone), [=, *this](const QString& located, const Progress& progress) {
+                    const fs::path found = fs::absolute(pathOf(located));
+                    Json moved = image;
+                    Json& inputs = moved["source"]["inputs"] = Json::array();
+                    for (const fs::path& input : source.inputs) {
+                        const fs::path beside = found.parent_path() / input.filename();
+                        inputs.push_back((source.inputs.size() == 1  ? found
+                                          : Source{{input}}.isGone() ? beside
+                                                                     : input)
+                                             .string());
+                    }
+                    Workspace restored;
+                    if (!load(moved, index, restored, progress) && restored.missing.empty()) {
+                        restored.missing.push_back(missingImage(image, index, source, gone));
+                    }
+                    return restored;
+                }};
+    }
+};
 
 }  // namespace
 
@@ -264,20 +321,11 @@ Workspace readWorkspace(const QString& path, std::int64_t residentBytes, const P
     }
     Workspace workspace;
     const Json& images = json.at("images");
+    const WorkspaceFile file{path, field("version"), residentBytes};
     for (std::size_t index = 0; index < images.size(); ++index) {
-        try {
-            const Progress part = progress.share(index, images.size());
-            workspace.documents.push_back(loadedDocument(images[index], field("version"),
-                                                         fs::absolute(pathOf(path)).parent_path(), residentBytes, part,
-                                                         workspace));
-            if (field("current") == index) {
-                workspace.current = static_cast<int>(workspace.documents.size()) - 1;
-            }
-        } catch (const Error& error) {
-            workspace.problems << error.what();
-        } catch (const Json::exception& error) {
-            workspace.problems
-                << QString("%1: image %2 is damaged: %3").arg(path, QString::number(index + 1), error.what());
+        if (file.load(images[index], index, workspace, progress.share(index, images.size())) &&
+            field("current") == index) {
+            workspace.current = static_cast<int>(workspace.documents.size()) - 1;
         }
     }
     return workspace;

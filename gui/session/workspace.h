@@ -2,6 +2,7 @@
 
 #include <QString>
 #include <QStringList>
+#include <functional>
 #include <vector>
 
 #include "gui/document/document.h"
@@ -11,11 +12,22 @@ namespace voxlens::gui {
 inline constexpr int workspaceVersion = 2;
 inline constexpr const char* workspaceExtension = ".voxlens";
 
+struct Workspace;
+
+/// An image that is not where its workspace says.
+struct MissingImage {
+    QString path;
+
+    /// Reads it, with its steps and views, from where it is now. For a stack, that is any of its files.
+    std::function<Workspace(const QString& located, const Progress&)> restore;
+};
+
 /// The open images, by reference to their files, with their steps, views and regions.
 struct Workspace {
-    std::vector<DocumentState> documents;
+    std::vector<DocumentState> documents{};
     int current = 0;
     QStringList problems{};  ///< On reading: a message for each image or mask that could not be restored.
+    std::vector<MissingImage> missing{};
     std::vector<std::string> warnings{};
 };
 

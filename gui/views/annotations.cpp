@@ -43,6 +43,10 @@ void drawStaleBadge(QPainter& painter, const QRectF& area, bool stopped) {
     drawBadge(painter, area, Qt::AlignRight | Qt::AlignBottom, stopped ? "Out of date" : "Updating…", markerColour);
 }
 
+void drawEstimateBadge(QPainter& painter, const QRectF& area) {
+    drawBadge(painter, area, Qt::AlignLeft | Qt::AlignTop, "Estimate", markerColour);
+}
+
 void drawCrosshair(QPainter& painter, const QRectF& area, const SliceMapping& mapping, const ImageInfo& info,
                    const Index3& cursor) {
     constexpr int gap = 9;

@@ -20,6 +20,9 @@ void drawBadge(QPainter& painter, const QRectF& area, Qt::Alignment alignment, c
 /// Says that the picture lags behind the steps, and whether work on it has stopped.
 void drawStaleBadge(QPainter& painter, const QRectF& area, bool stopped);
 
+/// Says that the picture is not made from all of the result.
+void drawEstimateBadge(QPainter& painter, const QRectF& area);
+
 void drawCrosshair(QPainter& painter, const QRectF& area, const SliceMapping& mapping, const ImageInfo& info,
                    const Index3& cursor);
 void drawScaleBar(QPainter& painter, const QRectF& area, const SliceMapping& mapping, Unit unit);

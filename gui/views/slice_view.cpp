@@ -8,6 +8,7 @@
 #include "gui/document/layers.h"
 #include "gui/render/scene.h"
 #include "gui/views/annotations.h"
+#include "gui/widgets/controls.h"
 
 namespace voxlens::gui {
 
@@ -16,6 +17,7 @@ SliceView::SliceView(Results& results, int plane)
     setAccessibleName(QString("Slice view %1").arg(plane + 1));
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
+    guardDrag(this);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(80, 60);
     lagging_.setSingleShot(true);
@@ -122,16 +124,12 @@ void SliceView::drawLayer(QPainter& painter, const SliceMapping& mapping, Layer 
     if (tile->region.size[axes.normal] != 1) {
         return;
     }
-    const Picture wanted{tile,
-                         stylesOf(document_, layer, info, tile->channels),
-                         {document_.view().overlayOpacity, document_.view().chosenLabel},
-                         {}};
+    const Picture wanted{tile, stylesOf(document_, layer, info, tile->channels), document_.view().overlayOpacity, {}};
     Picture& picture = pictures_[layer];
-    if (picture.tile != tile || picture.styles != wanted.styles || picture.overlay != wanted.overlay) {
+    if (picture.tile != tile || picture.styles != wanted.styles || picture.opacity != wanted.opacity) {
         picture = wanted;
-        picture.image = info.content == Content::Intensity
-                            ? colourTile(*tile, axes, wanted.styles)
-                            : colourLabels(*tile, axes, wanted.overlay.first, wanted.overlay.second);
+        picture.image = info.content == Content::Intensity ? colourTile(*tile, axes, wanted.styles)
+                                                           : colourLabels(*tile, axes, wanted.opacity);
     }
     const Region& region = tile->region;
     const QSizeF covered(region.size[axes.across], region.size[axes.down]);

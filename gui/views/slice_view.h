@@ -40,7 +40,7 @@ private:
     struct Picture {
         TilePtr tile;
         std::vector<ChannelStyle> styles;
-        std::pair<double, std::uint32_t> overlay;
+        double opacity = 0;  ///< Of an overlay.
         QImage image;
     };
 

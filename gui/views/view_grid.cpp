@@ -93,6 +93,9 @@ void ViewGrid::addPane(int pane, QWidget* view) {
     });
     connect(camera, &QToolButton::clicked, this,
             [this, view, title = header.title] { emit pictureRequested(view->grab().toImage(), title->text()); });
+    if (pane == volumePane) {
+        connect(volumeView_, &VolumeView::estimateShown, camera, &QWidget::setDisabled);  // No estimate reaches a file.
+    }
 }
 
 QWidget* ViewGrid::createTimeBar() {

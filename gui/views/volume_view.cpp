@@ -33,16 +33,17 @@ VolumeView::VolumeView(Results& results, VolumeRenderer& renderer)
     connect(&results, &Results::pausedChanged, this, qOverload<>(&QWidget::update));
     connect(&results, &Results::failed, this, qOverload<>(&QWidget::update));
     connect(&renderer, &VolumeRenderer::readyChanged, this, [this] {
-        results_.survey().setVolumeLimit(isVisible() ? renderer_.voxelLimit() : 0);
+        results_.survey().setVolumeLimits(isVisible() ? renderer_.limits() : VolumeLimits());
         update();
     });
     connect(&renderer, &VolumeRenderer::drawn, this, [this](const Scene& scene, const QImage& picture) {
-        if (requested_.volume) {  // Otherwise it was meant for the document shown before this one.
+        if (requested_.subject()) {  // Otherwise it was meant for the document shown before this one.
             shown_ = scene;
             picture_ = picture;
             if (scene.draft) {
                 stillness_.start();
             }
+            emit estimateShown(scene.isEstimate());
             update();
         }
     });
@@ -56,46 +57,53 @@ bool VolumeView::settled() const {
     if (!isVisible() || !renderer_.problem().isEmpty()) {
         return true;
     }
-    if (renderer_.voxelLimit() == 0) {
+    if (renderer_.limits().still == 0) {
         return false;
     }
-    return results_.survey().volumeIsCurrent() ? shown_ == wantedScene(false) : results_.settled();
+    return results_.survey().volumeFreshness() == Freshness::Exact ? shown_ == wantedScene(false) : results_.settled();
 }
 
 Scene VolumeView::wantedScene(bool draft) const {
-    const DisplayVolumePtr& volume = results_.survey().volume();
-    if (!volume) {
+    Scene scene{results_.survey().volumes(), document_.rendering(), {}, size() * devicePixelRatioF(), draft};
+    if (document_.showsOverlay() && !scene.volumes[DisplayVolume::Objects]) {
         return {};
     }
-    // The 3D view has no difference to show, so it keeps the contrast that the result last had.
-    const Layer layer = volume->labelled ? Layer::Before : Layer::Result;
-    return {volume, document_.rendering(), stylesOf(document_, layer, volume->info, volume->channels),
-            size() * devicePixelRatioF(), draft};
+    if (const DisplayVolumePtr& image = scene.volumes[DisplayVolume::Image]) {
+        // The document's contrast may suit only a volume that is yet to come.
+        const bool objects = document_.showsOverlay();
+        scene.styles = freshness_ == Freshness::Stale && !objects
+                           ? (requested_.subject() == image ? requested_.styles : image->styles)
+                           : stylesOf(document_, objects ? Layer::Before : Layer::Result, image->info, image->channels);
+    }
+    return scene;
 }
 
 void VolumeView::refresh() {
-    const bool stale = !results_.survey().volumeIsCurrent();
-    if (std::exchange(stale_, stale) != stale) {
-        if (stale) {
+    const Freshness freshness = results_.survey().volumeFreshness();
+    if (const Freshness earlier = std::exchange(freshness_, freshness); earlier != freshness) {
+        if (earlier == Freshness::Exact) {
             renderer_.interrupt();  // The processor is needed for the slices.
+            requested_ = requested_.volumes == shown_.volumes ? requested_ : shown_;
         }
         stillness_.start();
         update();
     }
-    Scene scene = wantedScene(true);
-    if (stale && requested_.volume == scene.volume) {
-        scene.styles = requested_.styles;  // The document's contrast may suit only the volume that is yet to come.
-    }
-    if (isVisible() && scene.volume && scene != requested_) {
+    const Scene scene = wantedScene(true);
+    if (isVisible() && scene.subject() && scene != requested_) {
         requested_ = scene;
         stillness_.stop();
         renderer_.request(scene);
+    } else if (!scene.subject() && shown_.isEstimate() && results_.settled()) {  // Nothing exact is going to come.
+        requested_ = shown_ = {};
+        picture_ = {};
+        emit estimateShown(false);
+        update();
     }
 }
 
 void VolumeView::refine() {
     const Scene scene = wantedScene(false);
-    if (isVisible() && !stale_ && scene.volume && scene != shown_) {
+    if (isVisible() && freshness_ == Freshness::Exact && scene.subject() && scene != shown_) {
         renderer_.request(scene);
     }
 }
@@ -106,7 +114,7 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
     if (picture_.isNull() || !renderer_.problem().isEmpty()) {
         painter.setPen(QColor(0x9aa1b0));
-        const bool failed = results_.settled() && renderer_.voxelLimit() > 0 && !results_.survey().volume();
+        const bool failed = results_.settled() && renderer_.limits().still > 0 && !wantedScene(true).subject();
         const QString waiting = results_.paused() ? "Cancelled"
                                 : failed          ? "The volume could not be computed."
                                                   : "Preparing the 3D view…";
@@ -116,17 +124,19 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
     }
     const QSize fitted = shown_.pixels.scaled(size(), Qt::KeepAspectRatio);
     painter.drawImage(QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter, fitted, rect()), picture_);
-    const DisplayVolume& volume = *shown_.volume;
+    const DisplayVolume& volume = *shown_.subject();
     if (shown_.rendering.axes) {
         const Projection projection(volume.info, shown_.rendering.camera, size());
         drawBox(painter, projection);
         drawAxes(painter, projection);
     }
-    if (volume.size != volume.info.size) {
-        drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, "Reduced to " + sizeText(volume.size));
+    if (shown_.isEstimate()) {
+        drawEstimateBadge(painter, rect());
+    } else if (volume.reducedTo != volume.info.size) {
+        drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, "Reduced to " + sizeText(volume.reducedTo));
     }
-    if (stale_ || shown_.volume != results_.survey().volume()) {
-        drawStaleBadge(painter, rect(), results_.settled());
+    if (freshness_ != Freshness::Exact || shown_.volumes != results_.survey().volumes()) {
+        drawStaleBadge(painter, rect(), results_.settled() && freshness_ != Freshness::Exact);
     }
     emit painted();
 }
@@ -150,7 +160,7 @@ void VolumeView::drawBox(QPainter& painter, const Projection& projection) const 
 }
 
 void VolumeView::drawAxes(QPainter& painter, const Projection& projection) const {
-    const ImageInfo& info = shown_.volume->info;
+    const ImageInfo& info = shown_.subject()->info;
     const QPointF origin(40, height() - 38);
     for (int plane = 0; plane < planeCount; ++plane) {
         const int axis = axesOf(info, plane).normal;
@@ -169,13 +179,13 @@ void VolumeView::resizeEvent(QResizeEvent* /*event*/) {
 
 void VolumeView::showEvent(QShowEvent* /*event*/) {
     renderer_.start();
-    results_.survey().setVolumeLimit(renderer_.voxelLimit());
+    results_.survey().setVolumeLimits(renderer_.limits());
     refresh();
     stillness_.start();
 }
 
 void VolumeView::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setVolumeLimit(0);
+    results_.survey().setVolumeLimits({});
 }
 
 void VolumeView::mousePressEvent(QMouseEvent* event) {

@@ -27,6 +27,7 @@ public:
 
 signals:
     void painted();
+    void estimateShown(bool shown);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -55,7 +56,7 @@ private:
     QImage picture_;
     QTimer stillness_;
     QPointF pointer_;
-    bool stale_ = false;
+    Freshness freshness_ = Freshness::Exact;
 };
 
 }  // namespace voxlens::gui

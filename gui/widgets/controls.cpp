@@ -1,6 +1,9 @@
 #include "gui/widgets/controls.h"
 
+#include <QCoreApplication>
 #include <QEvent>
+#include <QMouseEvent>
+#include <QPainter>
 #include <QSignalBlocker>
 #include <QStyle>
 #include <QStyledItemDelegate>
@@ -26,6 +29,56 @@ public:
     }
 };
 
+class DragGuard final : public QObject {
+public:
+    explicit DragGuard(QWidget* widget) : QObject(widget) { widget->installEventFilter(this); }
+
+    bool eventFilter(QObject* widget, QEvent* event) override {
+        const QEvent::Type type = event->type();
+        bool lost = type == QEvent::WindowBlocked || type == QEvent::WindowDeactivate;
+        if (type == QEvent::MouseButtonPress || type == QEvent::MouseButtonDblClick ||
+            type == QEvent::MouseButtonRelease || type == QEvent::MouseMove) {
+            const auto& mouse = static_cast<QMouseEvent&>(*event);
+            lost = type == QEvent::MouseMove && mouse.buttons() == Qt::NoButton;
+            if (!lost) {
+                position_ = mouse.position();
+                held_ = type == QEvent::MouseMove         ? held_
+                        : mouse.buttons() == Qt::NoButton ? Qt::NoButton
+                                                          : mouse.button();
+            }
+        }
+        if (lost && held_ != Qt::NoButton) {
+            QMouseEvent release(QEvent::MouseButtonRelease, position_,
+                                static_cast<QWidget*>(widget)->mapToGlobal(position_), held_, {}, {});
+            QCoreApplication::sendEvent(widget, &release);
+        }
+        return false;
+    }
+
+private:
+    Qt::MouseButton held_ = Qt::NoButton;
+    QPointF position_;
+};
+
+class ElidedLabel final : public QLabel {
+public:
+    QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        style()->drawItemText(&painter, rect(), static_cast<int>(alignment()), palette(), isEnabled(),
+                              fontMetrics().elidedText(text(), Qt::ElideRight, width() + 1), foregroundRole());
+    }
+};
+
+QLabel* dressed(QLabel* label, const QString& text, const char* role) {
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", role);
+    return label;
+}
+
 /// Unlike sliderPressed, this comes before the jump that a click in the groove makes.
 class PressWatcher final : public QObject {
 public:
@@ -48,11 +101,11 @@ private:
 }  // namespace
 
 QLabel* plainLabel(const QString& text, const char* role) {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
-    label->setText(text);
-    label->setProperty("role", role);
-    return label;
+    return dressed(new QLabel, text, role);
+}
+
+QLabel* elidedLabel(const QString& text, const char* role) {
+    return dressed(new ElidedLabel, text, role);
 }
 
 QString plainTip(const QString& text) {
@@ -79,6 +132,10 @@ void guardWheel(QWidget* control) {
     new WheelGuard(control);
 }
 
+void guardDrag(QWidget* widget) {
+    new DragGuard(widget);
+}
+
 QComboBox* compactCombo(const QString& name) {
     auto* combo = named(new QComboBox, name);
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -92,6 +149,7 @@ QComboBox* compactCombo(const QString& name) {
 QSlider* compactSlider(const QString& name) {
     auto* slider = named(new QSlider(Qt::Horizontal), name);
     guardWheel(slider);
+    guardDrag(slider);
     return slider;
 }
 

@@ -23,6 +23,9 @@ Widget* named(Widget* widget, const QString& name) {
 /// A label that never takes its text for markup. `role` picks a look from the style sheet.
 QLabel* plainLabel(const QString& text = {}, const char* role = "");
 
+/// Such a label that ends in an ellipsis where it has too little room.
+QLabel* elidedLabel(const QString& text = {}, const char* role = "");
+
 /// `text` as a tooltip that wraps and holds no markup.
 QString plainTip(const QString& text);
 
@@ -37,10 +40,13 @@ QToolButton* iconButton(const QString& icon, const QString& name);
 /// Makes a control leave the wheel to its panel unless it has the focus.
 void guardWheel(QWidget* control);
 
+/// Ends a drag whose release will never come, as when a dialog opens under the hand, by giving the widget one.
+void guardDrag(QWidget* widget);
+
 /// A combo box that shrinks to fit its panel, with its wheel guarded.
 QComboBox* compactCombo(const QString& name);
 
-/// A horizontal slider with its wheel guarded.
+/// A horizontal slider with its wheel and drag guarded.
 QSlider* compactSlider(const QString& name);
 
 /// Shows a value without announcing it as an edit.

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "gui/display/wording.h"
+#include "gui/widgets/controls.h"
 
 namespace voxlens::gui {
 
@@ -43,6 +44,7 @@ void drawHistogram(QPainter& painter, const QRectF& area, const Histogram& histo
 HistogramView::HistogramView(const QString& name) {
     setAccessibleName(name);
     setMinimumHeight(76);
+    guardDrag(this);
 }
 
 void HistogramView::setHistogram(const Histogram& histogram, bool stale) {

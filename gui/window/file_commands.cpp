@@ -8,6 +8,7 @@
 #include <QFileInfo>
 #include <QPointer>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <optional>
 
 #include "compute/pipeline/recipe_json.h"
@@ -18,6 +19,7 @@
 #include "gui/display/wording.h"
 #include "gui/session/command_line.h"
 #include "gui/session/recovery.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
 
 namespace voxlens::gui {
@@ -44,6 +46,7 @@ FileCommands::FileCommands(QWidget& window, Session& session, Settings& settings
                             opening_.openImage(answered);
                         });
     });
+    connect(&opening_, &Opening::locationNeeded, this, &FileCommands::locate);
     connect(&exporting_, &Exporting::valuesDoNotFit, this, &FileCommands::offerScaling);
 }
 
@@ -56,6 +59,20 @@ void FileCommands::open() {
 void FileCommands::openFolder() {
     chooseFolder(&window_, {"Open a Folder of Slices or DICOM Files", {}, settings_.folder()},
                  [this](const QString& path) { opening_.openFiles({path}); });
+}
+
+void FileCommands::locate(const std::vector<MissingImage>& missing) {
+    const QFileInfo lost(QDir::cleanPath(missing.front().path));
+    const QString title = plainTitle("Locate " + lost.fileName());
+    // A DICOM file may look like this too, and then its folder serves as well.
+    static const QRegularExpression folderEnding("^(zarr|\\d*)$", QRegularExpression::CaseInsensitiveOption);
+    if (folderEnding.match(lost.suffix()).hasMatch()) {
+        chooseFolder(&window_, {title, {}, settings_.folder()},
+                     [this, missing](const QString& path) { opening_.restore(missing, path); });
+    } else {
+        chooseFiles(&window_, {title, imageFilters(), settings_.folder()},
+                    [this, missing](const QStringList& paths) { opening_.restore(missing, paths.front()); });
+    }
 }
 
 void FileCommands::close(int index) {

@@ -46,6 +46,8 @@ signals:
     void savePathChosen();
 
 private:
+    void locate(const std::vector<MissingImage>& missing);
+
     /// Asks where to save, and calls `write` with the document that was current when it asked.
     void save(const QString& title, const QStringList& filters, const QString& suffix,
               const std::function<void(Document&, const QString& path)>& write);

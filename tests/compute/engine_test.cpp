@@ -281,7 +281,7 @@ TEST(Workers, ANewSettle_CancelsTheOld_AndFailuresAreReported) {
     EXPECT_FALSE(old.ended);
     EXPECT_EQ(message, "on purpose");
     worker.reconfigure({.device = "99"});
-    worker.submit(Worker::Lane::Probe,
+    worker.submit(Worker::Lane::Live,
                   {[](Engine&, const Progress&) {}, [&](const std::string& why) { message = why; }});
     awaitIdle(worker);
     EXPECT_THAT(message, testing::HasSubstr("no OpenCL device '99'"));

@@ -37,7 +37,8 @@ std::string referenceTables() {
         table += shared.empty() ? "" : "\nAlso takes " + joined(shared, " and ") + ".\n";
         text += table != pending || operation.family != family ? pending : "";
         text += operation.family != family ? "\n## " + operation.family + "\n" : "";
-        text += "\n**`" + operation.name + "`** (" + operation.title + "). " + operation.help + "\n";
+        text += "\n**`" + operation.name + "`** (" + operation.title + "). " + operation.help +
+                "\nAlso known as: " + joined(operation.synonyms, ", ") + ".\n";
         family = operation.family;
         pending = table;
     }

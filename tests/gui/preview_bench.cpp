@@ -1,4 +1,4 @@
-// Times the real window, from a mouse event on a slider to the painted slices. docs/window.md explains the figures.
+// Times the real window, from a mouse event on a slider to what it paints. docs/performance.md explains the figures.
 
 #include <nlohmann/json.hpp>
 
@@ -18,6 +18,7 @@
 #include <set>
 
 #include "gui/display/wording.h"
+#include "gui/panels/slider_controls.h"
 #include "tests/gui/window_driver.h"
 
 namespace voxlens::gui {
@@ -60,6 +61,32 @@ ImagePtr benchImage(const Index3& size) {
     return makeImage(volume);
 }
 
+std::vector<double> valuesFrom(double first, double last, double step) {
+    std::vector<double> values(std::lround((last - first) / step) + 1);
+    std::ranges::generate(values, [&, index = 0]() mutable { return first + step * index++; });
+    return values;
+}
+
+class PaintWatcher final : public QObject {
+public:
+    PaintWatcher(QWidget* widget, std::function<void()> painting) : painting_(std::move(painting)) {
+        widget->installEventFilter(this);
+    }
+
+    bool eventFilter(QObject* /*widget*/, QEvent* event) override {
+        if (event->type() == QEvent::Paint) {
+            painting_();
+        }
+        return false;
+    }
+
+private:
+    std::function<void()> painting_;
+};
+
+/// What a move is timed to.
+enum class Goal { Slices, Statistics, Volume };
+
 class Bench {
 public:
     explicit Bench(const QString& folder) : driver_(folder, {1920, 1080}) {
@@ -73,6 +100,7 @@ public:
     /// Shows an image with steps, and waits for their first result only.
     void show(const ImagePtr& image, const std::vector<std::string>& steps, double magnification = 0) {
         Session& session = driver_.window().session();
+        beat_.stop();
         if (session.current() != nullptr) {
             session.close(0);
         }
@@ -88,30 +116,25 @@ public:
         beat_.start(2);
     }
 
-    /// Drags a slider up and down between two values of its parameter. After each pass the hand rests for
-    /// `restMs`, so that the next moves find whole-volume work under way, and `vary` changes something else, so that
-    /// they find no result in the cache.
-    Times sweep(const QString& name, double from, double to, double step, int passes, int restMs,
-                const std::function<void(int pass)>& vary) {
+    /// Drags a slider up and down through values of its parameter. After each pass the hand rests for `restMs`, so that
+    /// the next moves find whole-volume work under way, and `vary` changes something else, so that they find no result
+    /// in the cache.
+    Times sweep(const QString& name, const std::vector<double>& values, int passes, int restMs,
+                const std::function<void(int pass)>& vary, Goal goal = Goal::Slices) {
         auto* slider = WindowDriver::find<QSlider>(name);
-        auto* field = WindowDriver::find<QDoubleSpinBox>(name + " value");
-        const auto notchOf = [&, zero = slider->value() - field->value() / field->singleStep()](double value) {
-            return static_cast<int>(std::lround(zero + value / field->singleStep()));
-        };
+        const auto& field = dynamic_cast<SliderField&>(*slider->parentWidget());
         Times times;
-        const int moves = static_cast<int>(std::lround((to - from) / step));
         WindowDriver::press(slider, WindowDriver::handleAt(slider, slider->value()));
         for (int pass = 0; pass < passes; ++pass) {
-            for (int move = 1; move <= moves; ++move) {
-                const double value = pass % 2 == 0 ? from + move * step : to - move * step;
-                const double earlier = field->value();
-                const double taken = timeUntilPainted(
-                    [&] { WindowDriver::moveTo(slider, WindowDriver::handleAt(slider, notchOf(value))); });
-                if (field->value() == earlier || std::abs(field->value() - value) > step / 2) {
-                    throw std::runtime_error("the slider went to " + std::to_string(field->value()) + ", not " +
-                                             std::to_string(value));
-                }
-                times.push_back(taken);
+            for (std::size_t move = 1; move < values.size(); ++move) {
+                const int notch = field.notchOf(values[pass % 2 == 0 ? move : values.size() - 1 - move]);
+                const int earlier = slider->value();
+                times.push_back(timeUntil(goal, [&] {
+                    WindowDriver::moveTo(slider, WindowDriver::handleAt(slider, notch));
+                    if (slider->value() == earlier || std::abs(slider->value() - notch) > slider->maximum() / 100) {
+                        throw std::runtime_error("the slider did not go to " + std::to_string(field.valueAt(notch)));
+                    }
+                }));
             }
             timeUntilPainted([&] { vary(pass); });
             rest(restMs);
@@ -168,12 +191,52 @@ public:
         };
     }
 
+    /// Gives the first step another value beyond the border, and so results that are in no cache.
+    std::function<void(int)> changeBorderValue() {
+        return [this](int /*pass*/) {
+            driver_.document().changeRecipe("Change Border", [&](Recipe& recipe) {
+                recipe.step(0).set("border", "constant");
+                recipe.step(0).set("value", --borderValue_);
+            });
+        };
+    }
+
     double longestStall() const { return longestStall_; }
 
-private:
+    /// The share of the timed statistics that were exact.
+    double exactShare() const { return 1.0 * exactStatistics_ / timedStatistics_; }
+
     static void rest(int milliseconds) {
         const QDeadlineTimer end(milliseconds);
         WindowDriver::waitUntil([&] { return end.hasExpired(); }, "a rest");
+    }
+
+private:
+    /// From just before `act` until the goal has been painted with the value that it sets.
+    double timeUntil(Goal goal, const std::function<void()>& act) {
+        if (goal == Goal::Slices) {
+            return timeUntilPainted(act);
+        }
+        const Survey& survey = driver_.results().survey();
+        auto* view = WindowDriver::find<VolumeView>("3D view");
+        bool painted = false;
+        PaintWatcher watcher(WindowDriver::find("Histogram"), [&] {
+            painted |= goal == Goal::Statistics && survey.statisticsFreshness() != Freshness::Stale;
+        });
+        QObject::connect(view, &VolumeView::painted, &watcher, [&] {
+            painted |= goal == Goal::Volume &&
+                       view->shownScene().subject()->key == volumeRequestsOf(driver_.document()).front().key();
+        });
+        QElapsedTimer timer;
+        timer.start();
+        act();
+        WindowDriver::waitUntil([&] { return painted; }, goal == Goal::Volume ? "a 3D frame" : "the histogram");
+        const double taken = timer.nsecsElapsed() / 1e6;
+        if (goal == Goal::Statistics) {
+            ++timedStatistics_;
+            exactStatistics_ += survey.statisticsFreshness() == Freshness::Exact ? 1 : 0;
+        }
+        return taken;
     }
 
     /// From just before `act` until every slice view has painted the result of the change that it makes.
@@ -202,43 +265,62 @@ private:
     QTimer beat_;
     QElapsedTimer sinceBeat_;
     double longestStall_ = 0;
+    double borderValue_ = 65535;
+    int timedStatistics_ = 0;
+    int exactStatistics_ = 0;
 };
 
 nlohmann::ordered_json runBench(const QString& folder, std::int64_t side) {
     nlohmann::ordered_json figures;
-    const auto record = [&](const std::string& name, const Times& times) {
+    const auto record = [&](const std::string& name, const Times& times, bool worst = false) {
         if (QApplication::arguments().contains("--each")) {
             std::ranges::for_each(times, [](double time) { std::cout << std::lround(time) << ' '; });
             std::cout << '\n';
         }
-        figures[name + "_p95_ms"] = tenths(percentile(times, 0.95));
+        figures[name + (worst ? "_max_ms" : "_p95_ms")] = tenths(percentile(times, worst ? 1 : 0.95));
         std::cout << name << ": " << times.size() << " moves, median " << tenths(percentile(times, 0.5)) << " ms, 95% "
                   << tenths(percentile(times, 0.95)) << " ms, worst " << tenths(percentile(times, 1)) << " ms"
                   << std::endl;
     };
     Bench bench(folder);
     const ImagePtr volume = benchImage({side, side, side});
+    const std::vector<double> radii = valuesFrom(1, 10, 1);
     bench.show(volume, {"erode:shape=ball,radius=1"});
-    record("slider", bench.sweep("Step 1 radius", 1, 10, 1, 12, 500, bench.lookElsewhere()));
+    record("slider", bench.sweep("Step 1 radius", radii, 12, 500, bench.lookElsewhere()));
     record("orbit", bench.orbit());
     bench.finish();
     const double before = residentMiB();
-    bench.sweep("Step 1 radius", 1, 10, 1, 112, 0, bench.lookElsewhere());
+    bench.sweep("Step 1 radius", radii, 112, 0, bench.lookElsewhere());
     bench.finish();
     figures["memory_growth_mib"] = tenths(residentMiB() - before);
+    record("volume", bench.sweep("Step 1 radius", radii, 8, 500, bench.changeBorderValue(), Goal::Volume));
+    record("statistics", bench.sweep("Step 1 radius", radii, 8, 500, bench.changeBorderValue(), Goal::Statistics));
+    figures["statistics_exact_share"] = bench.exactShare();
+    bench.finish();
 
     bench.show(volume, {"threshold:above=5000"});
-    record("threshold", bench.sweep("Step 1 above", 5000, 25000, 2000, 8, 500, bench.lookElsewhere()));
+    record("threshold", bench.sweep("Step 1 above", valuesFrom(5000, 25000, 2000), 8, 500, bench.lookElsewhere()));
     bench.finish();
 
     bench.show(volume, {"gaussian:sigma=1.5", "open:radius=3", "laplacian"});
-    record("chain", bench.sweep("Step 3 ksize", 1, 11, 2, 20, 500, bench.rescaleLastStep()));
+    record("chain", bench.sweep("Step 3 ksize", valuesFrom(1, 11, 2), 20, 500, bench.rescaleLastStep()));
     WindowDriver::type("Step 1 sigma value", "0.5");
-    record("chain_first", bench.sweep("Step 1 sigma", 0.5, 3, 0.5, 8, 500, bench.lookElsewhere()));
+    record("chain_first", bench.sweep("Step 1 sigma", valuesFrom(0.5, 3, 0.5), 8, 500, bench.lookElsewhere()));
     bench.finish();
 
     bench.show(benchImage({16 * side, 16 * side, 1}), {"erode:shape=ball,radius=1"}, 1);
-    record("image", bench.sweep("Step 1 radius", 1, 10, 1, 12, 500, bench.lookElsewhere()));
+    record("image", bench.sweep("Step 1 radius", radii, 12, 500, bench.lookElsewhere()));
+    bench.finish();
+
+    // Nothing so far has needed the programs that these two reach.
+    constexpr int standingMs = 5000;
+    bench.show(volume, {"median:radius=1"});
+    Bench::rest(standingMs);
+    record("cold_median", bench.sweep("Step 1 radius", valuesFrom(1, 3, 1), 4, 500, bench.lookElsewhere()), true);
+    bench.show(volume, {"erode:shape=box,radius=1"});
+    Bench::rest(standingMs);
+    record("cold_box",
+           bench.sweep("Step 1 radius", {1, 2, 4, 8, 12, 16, 20, 24, 30, 40, 50}, 2, 500, bench.lookElsewhere()), true);
     bench.finish();
     figures["stall_max_ms"] = tenths(bench.longestStall());
     return figures;

@@ -1,4 +1,4 @@
-#include "gui/dialogs/grid_model.h"
+#include "gui/panels/grid_model.h"
 
 #include <algorithm>
 #include <cmath>

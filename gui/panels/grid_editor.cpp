@@ -1,9 +1,11 @@
-#include "gui/dialogs/grid_dialog.h"
+#include "gui/panels/grid_editor.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QByteArray>
 #include <QClipboard>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QKeySequence>
 #include <QModelIndex>
@@ -42,44 +44,37 @@ public:
     }
 };
 
-QPushButton* plainButton(const QString& text) {
-    auto* button = named(new QPushButton(text), text);
-    button->setAutoDefault(false);
-    return button;
-}
-
 }  // namespace
 
-GridDialog::GridDialog(QWidget* parent, const QString& title, const Grid& grid, bool editable)
-    : QDialog(parent),
-      model_(new GridModel(grid, editable, this)),
+GridEditor::GridEditor(const Grid& grid, bool editable)
+    : model_(new GridModel(grid, editable, this)),
       table_(named(new QTableView, "Cells")),
       plane_(compactSlider("Plane")),
       planeText_(plainLabel()),
       planeRow_(inRow({plane_, planeText_})),
       summary_(named(plainLabel({}, "muted"), "Summary")) {
-    setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(title);
     table_->setModel(model_);
     table_->setItemDelegate(new OriginMarker(table_));
     table_->setCornerButtonEnabled(false);
+    table_->setTabKeyNavigation(false);
     table_->verticalHeader()->setDefaultAlignment(Qt::AlignCenter);
-    planeText_->setMinimumWidth(50);
+    planeText_->setMinimumWidth(44);
     summary_->setWordWrap(true);
-    auto* buttons =
-        new QDialogButtonBox(editable ? QDialogButtonBox::Ok | QDialogButtonBox::Cancel : QDialogButtonBox::Close);
-    addFileButtons(buttons, editable);
 
     auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(4);
     if (editable) {
-        column->addLayout(createEditBar());
+        table_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        column->addWidget(createSizeRow());
     }
     column->addWidget(table_, 1);
     column->addWidget(planeRow_);
     column->addWidget(summary_);
-    column->addWidget(buttons);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    if (editable) {
+        column->addWidget(createEditRow());
+    }
+    column->addWidget(createFileRow(editable));
     connect(plane_, &QSlider::valueChanged, this, [this](int plane) {
         model_->setPlane(plane);
         sync();
@@ -89,20 +84,29 @@ GridDialog::GridDialog(QWidget* parent, const QString& title, const Grid& grid, 
         emit edited(model_->grid());
     });
     sync();
-    const QSize cells(table_->horizontalHeader()->minimumSectionSize() * static_cast<int>(grid.size[0]),
-                      20 * static_cast<int>(grid.size[1]));
-    resize((cells + QSize(70, 170)).expandedTo({540, 500}).boundedTo(0.85 * screen()->availableSize()));
 }
 
-QLayout* GridDialog::createEditBar() {
-    auto* bar = new QHBoxLayout;
-    bar->addWidget(plainLabel("Size", "muted"));
+void GridEditor::showGrid(const Grid& grid) {
+    if (grid != model_->grid()) {
+        const QSignalBlocker blocker(this);
+        model_->setGrid(grid);
+    }
+}
+
+QWidget* GridEditor::createButton(const QString& text, const std::function<void()>& act) {
+    auto* button = named(new QPushButton(text), text);
+    button->setAutoDefault(false);
+    connect(button, &QPushButton::clicked, this, [this, act] { attempt(act); });
+    return button;
+}
+
+QWidget* GridEditor::createSizeRow() {
     for (int axis = 0; axis < 3; ++axis) {
         QSpinBox* side = sides_[axis] = named(new QSpinBox, std::array{"Width", "Height", "Depth"}[axis]);
         side->setRange(1, gridSideLimit);
         side->setKeyboardTracking(false);
         side->setToolTip(side->accessibleName());
-        bar->addWidget(side);
+        guardWheel(side);
         connect(side, &QSpinBox::valueChanged, this, [this] {
             attempt([this] {
                 const Index3 size{sides_[0]->value(), sides_[1]->value(), sides_[2]->value()};
@@ -113,51 +117,47 @@ QLayout* GridDialog::createEditBar() {
             });
         });
     }
-    bar->addStretch();
-    for (const int value : {1, 0}) {
-        QPushButton* fill = plainButton(QString("Set to %1").arg(value));
-        fill->setToolTip("Fill the selected cells");
-        connect(fill, &QPushButton::clicked, this,
-                [this, value] { model_->fill(table_->selectionModel()->selectedIndexes(), value); });
-        bar->addWidget(fill);
-    }
-    QPushButton* paste = plainButton("Paste");
-    paste->setToolTip("Paste numbers from a spreadsheet, NumPy or MATLAB");
-    const auto pasteText = [this] {
-        attempt([this] {
-            model_->paste(Grid::of(*makeImage(parseKernelText(QApplication::clipboard()->text().toStdString()))));
-        });
-    };
-    connect(paste, &QPushButton::clicked, this, pasteText);
-    connect(new QShortcut(QKeySequence::Paste, this), &QShortcut::activated, this, pasteText);
-    bar->addWidget(paste);
-    return bar;
+    return inEqualRow({plainLabel("Size", "muted"), sides_[0], sides_[1], sides_[2]});
 }
 
-void GridDialog::addFileButtons(QDialogButtonBox* buttons, bool editable) {
-    const auto addButton = [&](const QString& text, const std::function<void()>& act) {
-        QPushButton* button = plainButton(text);
-        buttons->addButton(button, QDialogButtonBox::ResetRole);
-        connect(button, &QPushButton::clicked, this, act);
+QWidget* GridEditor::createEditRow() {
+    QList<QWidget*> buttons;
+    for (const int value : {1, 0}) {
+        buttons << createButton(QString("Set to %1").arg(value),
+                                [this, value] { model_->fill(table_->selectionModel()->selectedIndexes(), value); });
+        buttons.back()->setToolTip("Fill the selected cells");
+    }
+    const auto paste = [this] {
+        model_->paste(Grid::of(*makeImage(parseKernelText(QApplication::clipboard()->text().toStdString()))));
     };
+    buttons << createButton("Paste", paste);
+    buttons.back()->setToolTip("Paste numbers from a spreadsheet, NumPy or MATLAB");
+    new QShortcut(
+        QKeySequence::Paste, this, [this, paste] { attempt(paste); }, Qt::WidgetWithChildrenShortcut);
+    return inEqualRow(buttons);
+}
+
+QWidget* GridEditor::createFileRow(bool editable) {
     const auto asText = [this] {
         return QByteArray::fromStdString(formatKernelText(Volume::of(VoxelType::Float64, grid().size, grid().cells)));
     };
+    QList<QWidget*> buttons;
     if (editable) {
-        addButton("Load…", [this] {
+        buttons << createButton("Load…", [this] {
             chooseFiles(this, {"Load a Grid", {"Text or image (*)"}}, [this](const QStringList& paths) {
                 attempt([&] { model_->setGrid(Grid::of(*readParameterImage(pathOf(paths.front()).string()).image)); });
             });
         });
     }
-    addButton("Save…", [this, asText] {
+    buttons << createButton("Save…", [this, asText] {
         chooseSavePath(this, {"Save the Grid", {"Text (*.txt)"}, "kernel.txt"},
                        [this, asText](const QString& path) { attempt([&] { writeWholeFile(path, asText()); }); });
     });
-    addButton("Copy", [asText] { QApplication::clipboard()->setText(asText().replace(' ', '\t')); });
+    buttons << createButton("Copy", [asText] { QApplication::clipboard()->setText(asText().replace(' ', '\t')); });
+    return inEqualRow(buttons);
 }
 
-void GridDialog::attempt(const std::function<void()>& action) {
+void GridEditor::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const Error& error) {
@@ -167,7 +167,7 @@ void GridDialog::attempt(const std::function<void()>& action) {
     }
 }
 
-void GridDialog::sync() {
+void GridEditor::sync() {
     const Grid& shown = grid();
     for (int axis = 0; axis < 3 && sides_[axis] != nullptr; ++axis) {
         const QSignalBlocker blocker(sides_[axis]);
@@ -176,8 +176,11 @@ void GridDialog::sync() {
     const bool whole =
         std::ranges::all_of(shown.cells, [](double cell) { return cell == std::round(cell) && std::abs(cell) < 100; });
     for (QHeaderView* header : {table_->horizontalHeader(), table_->verticalHeader()}) {
-        header->setMinimumSectionSize(header->orientation() == Qt::Vertical ? 20 : whole ? 28 : 64);
+        header->setMinimumSectionSize(header->orientation() == Qt::Vertical ? 20 : whole ? 24 : 60);
         header->setSectionResizeMode(QHeaderView::Stretch);
+    }
+    if (sides_[0] != nullptr) {
+        table_->setFixedHeight(36 + 22 * static_cast<int>(std::min<std::int64_t>(shown.size[1], 9)));
     }
     const QSignalBlocker blocker(plane_);
     plane_->setMaximum(static_cast<int>(shown.size[2] - 1));
@@ -189,6 +192,20 @@ void GridDialog::sync() {
                           .arg(sizeText(shown.size),
                                countText(std::ssize(shown.cells) - std::ranges::count(shown.cells, 0.0)),
                                numberText(std::accumulate(shown.cells.begin(), shown.cells.end(), 0.0))));
+}
+
+void showGridDialog(QWidget* parent, const QString& title, const Grid& grid) {
+    auto* dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    auto* column = new QVBoxLayout(dialog);
+    column->addWidget(new GridEditor(grid, false), 1);
+    column->addWidget(buttons);
+    const QSize cells(60 * static_cast<int>(grid.size[0]), 20 * static_cast<int>(grid.size[1]));
+    dialog->resize((cells + QSize(70, 200)).expandedTo({480, 460}).boundedTo(0.85 * parent->screen()->availableSize()));
+    dialog->open();
 }
 
 }  // namespace voxlens::gui

@@ -1,0 +1,91 @@
+#include "compute/ops/selection.h"
+
+#include "compute/ops/pointwise.h"
+#include "compute/ops/threshold.h"
+
+namespace voxlens {
+namespace {
+
+/// For each row of `tile`, the first and the end of the voxels whose centres lie in the ellipsoid that fills `box`.
+/// They are found here, so that they are the same on a device without doubles.
+std::vector<std::int32_t> spansOfEllipsoid(const Region& tile, const Region& box) {
+    const auto share = [&](int axis, std::int64_t at) {
+        const double distance =
+            static_cast<double>(2 * (at - box.start[axis]) + 1) / static_cast<double>(box.size[axis]) - 1;
+        return distance * distance;
+    };
+    std::vector<double> alongX(box.size[0]);
+    std::ranges::generate(alongX, [&, x = box.start[0]]() mutable { return share(0, x++); });
+    const auto middle = alongX.begin() + box.size[0] / 2;
+    std::vector<std::int32_t> spans;
+    for (std::int64_t z = tile.start[2]; z < tile.end(2); ++z) {
+        for (std::int64_t y = tile.start[1]; y < tile.end(1); ++y) {
+            const double rest = 1 - share(1, y) - share(2, z);
+            for (const auto end : {std::lower_bound(alongX.begin(), middle, rest, std::greater()),
+                                   std::upper_bound(middle, alongX.end(), rest)}) {
+                spans.push_back(static_cast<std::int32_t>(box.start[0] + (end - alongX.begin())));
+            }
+        }
+    }
+    return spans;
+}
+
+NodePtr ellipsoidNode(const ImageInfo& image, const Region& box) {
+    Node node{.signature = Signature("ellipsoid", box.start, box.size), .info = image};
+    node.info.type = VoxelType::UInt8;
+    node.run = [box](const Request& request) {
+        DeviceVolume out = request.allocate();
+        request.device.launchOverRows({ProgramSource("spans.cl"), "fillSpans", 4}, out, request.progress, out.layout(),
+                                      request.device.table(spansOfEllipsoid(out.region, box)));
+        return out;
+    };
+    return share(std::move(node));
+}
+
+NodePtr nonZero(const NodePtr& image) {
+    return windowNode(image, {0, 0}, true);
+}
+
+/// `first` where `second` is not zero. The only channel or time point of either serves all of the other's.
+NodePtr bothMasks(const NodePtr& first, const NodePtr& second) {
+    Node node = combinationNode(first, second, {.how = Combination::KeepWhere, .type = VoxelType::UInt8});
+    node.inputs = {servingEveryFrame(first), servingEveryFrame(second)};
+    const auto shared = [](int a, int b) { return std::min(a, b) == 1 ? std::max(a, b) : std::min(a, b); };
+    node.info.channels = shared(first->info.channels, second->info.channels);
+    node.info.times = shared(first->info.times, second->info.times);
+    return share(std::move(node));
+}
+
+}  // namespace
+
+Region boundsOf(const Selection& selection, const ImageInfo& image) {
+    return selection.region.value_or(image.region()).intersected(image.region());
+}
+
+NodePtr selectedVoxels(const Selection& selection, const ImageInfo& image, Frame frame) {
+    NodePtr round = selection.ellipsoid && selection.region ? ellipsoidNode(image, *selection.region) : nullptr;
+    if (!selection.mask) {
+        return round;
+    }
+    const ImageInfo& info = selection.mask->info;
+    if ((info.channels > 1 && frame.channel >= info.channels) || (info.times > 1 && frame.time >= info.times)) {
+        throw Error("the mask has fewer channels or time points than the image; give it one, or as many");
+    }
+    ImageInfo everyFrame = image;
+    everyFrame.type = VoxelType::UInt8;
+    const NodePtr given = relayNode(servingEveryFrame(nonZero(selection.mask)), everyFrame);
+    return round ? bothMasks(given, round) : given;
+}
+
+Selection narrowedTo(Selection selection, const NodePtr& mask) {
+    selection.mask = selection.mask ? bothMasks(nonZero(selection.mask), nonZero(mask)) : mask;
+    return selection;
+}
+
+std::string keyOf(const Selection& selection) {
+    const Region box = selection.region.value_or(Region());
+    return Signature("selection", box.start, box.size, selection.ellipsoid, selection.mask ? selection.mask->key : "")
+        .digest();
+}
+
+}  // namespace voxlens

@@ -1,0 +1,156 @@
+// What a Survey does once the sliders rest, and in which order.
+
+#include <algorithm>
+
+#include "compute/pipeline/rehearsal.h"
+#include "gui/document/layers.h"
+#include "gui/results/survey.h"
+
+namespace voxlens::gui {
+namespace {
+
+bool takesIntensity(const Step& step) {
+    return std::ranges::any_of(step.operation().parameters, [](const Parameter& parameter) {
+        return parameter.scale == Parameter::Scale::Intensity || parameter.scale == Parameter::Scale::Contrast;
+    });
+}
+
+}  // namespace
+
+std::optional<Survey::Chore> Survey::nextChore() const {
+    for (const Chore& chore : chores()) {
+        if (!chore.done && !failedKeys_.contains(chore.key)) {
+            return chore;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Survey::Chore> Survey::chores() const {
+    std::vector<Chore> all;
+    const auto addStatistics = [&](const Pipeline& pipeline) {
+        all.push_back(statisticsChore({pipeline.result(), chosenFrame(pipeline.info(), document_.view())}));
+    };
+    const auto addVolumes = [&] {
+        for (const VolumeRequest& request : wantedVolumes()) {
+            all.push_back(volumeChore(request));
+        }
+    };
+    const std::size_t planned = std::min(document_.steps().size(), document_.pipeline().lastStage() + 1);
+    // A compiler can hold up the slices, so it is not started under a hand that may move again.
+    const bool handsOff = !document_.inGesture();
+    for (std::size_t index = 0; handsOff && index < std::min(planned, document_.stage()); ++index) {
+        const Step& step = document_.steps()[index];
+        const Pipeline input = document_.inputOf(index);
+        if (step.enabled) {
+            all.push_back(rehearsalChore(
+                rehearsalKey(step, input.info()),
+                [=, frame = chosenFrame(input.info(), document_.view())](Engine& engine, const Progress& progress) {
+                    rehearse(engine, step, input, frame, progress);
+                }));
+        }
+    }
+    if (beyondMemory()) {  // Sampling it is far quicker than measuring it.
+        addVolumes();
+    }
+    for (std::size_t index = 0; index < planned; ++index) {
+        const Step& step = document_.steps()[index];
+        if (takesIntensity(step)) {
+            addStatistics(document_.inputOf(index));
+        }
+        if (step.enabled && step.operation().find) {
+            all.push_back(findingsChore(index));
+        }
+    }
+    all.push_back(statisticsChore(measurandOf(document_)));
+    if (!document_.showsOverlay()) {
+        addStatistics(document_.shown());
+    }
+    const std::optional<ObjectMeasurement>& measurement = document_.measurement();
+    if (measurement && objectsWanted_) {
+        all.push_back(objectsChore(*measurement, false));
+    }
+    addVolumes();
+    addStatistics(document_.before());
+    if (measurement && handsOff && !beyondMemory()) {
+        all.push_back(objectsChore(*measurement, true));
+    }
+    if (handsOff) {
+        all.push_back(rehearsalChore("display", rehearseDisplay));
+    }
+    return all;
+}
+
+Survey::Chore Survey::statisticsChore(const Measurand& measurand) const {
+    const std::string key = measurand.key();
+    return {key, statistics_.contains(key), [key, measurand](Engine& engine, const Progress& progress) {
+                LiveUpdate::Figures figures{key, {}};
+                const auto measure = [&](const Progress& timed) {
+                    figures.statistics =
+                        engine.statistics(measurand.image, measurand.frame, measurand.selection, timed);
+                };
+                figures.milliseconds = netTimeOf(measure, progress).value_or(0);
+                return [figures](Survey& survey) {
+                    survey.statistics_[figures.key] = figures.statistics;
+                    if (figures.key == measurandOf(survey.document_).key()) {
+                        survey.accept(figures);
+                    }
+                };
+            }};
+}
+
+Survey::Chore Survey::findingsChore(std::size_t index) const {
+    const std::string key = findingsKey(index);
+    const Pipeline input = document_.inputOf(index);
+    return {key, findings_.contains(key),
+            [key, input, step = document_.steps()[index], frame = chosenFrame(input.info(), document_.view())](
+                Engine& engine, const Progress& progress) {
+                return [key, found = engine.findings(input, step, frame, progress)](Survey& survey) {
+                    survey.findings_[key] = found;
+                };
+            }};
+}
+
+Survey::Chore Survey::volumeChore(const VolumeRequest& request) const {
+    const DisplayVolumePtr& latest = volumes_.at(request.part);
+    const std::string key = request.key();
+    return {key, latest && latest->key == key && !latest->estimate,
+            [request, limits = limits_, byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
+                const auto volume =
+                    std::make_shared<DisplayVolume>(request.fulfil(engine, limits, byteLimit, progress));
+                return [part = request.part, volume](Survey& survey) { survey.accept(part, volume); };
+            }};
+}
+
+Survey::Chore Survey::objectsChore(const ObjectMeasurement& measurement, bool onlyCounts) const {
+    const std::string key = wantedObjectsKey();
+    const Frame frame = chosenFrame(document_.shown().info(), document_.view());
+    if (onlyCounts) {
+        return {"count " + key, counted_.first == key, [=](Engine& engine, const Progress& progress) {
+                    return [key, count = measurement.countIn(engine, frame, progress)](Survey& survey) {
+                        survey.counted_ = {key, count};
+                    };
+                }};
+    }
+    return {key, objectsKey_ == key, [=](Engine& engine, const Progress& progress) {
+                return [key, objects = std::make_shared<Table>(measurement.ofFrame(engine, frame, progress))](
+                           Survey& survey) {
+                    survey.objects_ = objects;
+                    survey.objectsKey_ = key;
+                    survey.counted_ = {key, objects->rowCount()};
+                };
+            }};
+}
+
+Survey::Chore Survey::rehearsalChore(const std::string& key,
+                                     const std::function<void(Engine&, const Progress&)>& work) const {
+    return {key, rehearsed_.contains(key), [key, work](Engine& engine, const Progress& progress) {
+                try {
+                    work(engine, progress);
+                } catch (const Error&) {  // Nobody has asked for these values; whoever does will hear what is wrong.
+                }
+                return [key](Survey& survey) { survey.rehearsed_.insert(key); };
+            }};
+}
+
+}  // namespace voxlens::gui
