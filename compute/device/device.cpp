@@ -337,7 +337,7 @@ LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGr
 void Device::inSlabs(const Region& region, double cost, const Progress& progress,
                      const std::function<void(const Region&)>& work, std::array<int, 2> axes) {
     const std::int64_t usual = info().computeUnits * std::int64_t{gpuSchedule() ? 800'000'000 : 500'000'000};
-    const std::int64_t parts = !state_->pace.shortLaunches ? 1 : gpuSchedule() ? 16 : 2;
+    const std::int64_t parts = !state_->pace.shortLaunches ? 1 : gpuSchedule() ? 16 : 6;
     const auto allowed = static_cast<double>(state_->overrides.workPerLaunch.value_or(usual / parts));
     const auto [outer, inner] = axes;
     // A narrow row costs as much as a whole vector. Kernels count the voxels of one launch in 32 bits.

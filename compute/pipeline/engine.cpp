@@ -100,7 +100,7 @@ void Engine::persevere(const Progress& progress, const std::function<void(Evalua
         // Held here, because more urgent work that runs during a progress report may replace it.
         const std::shared_ptr<Evaluator> tried = evaluator_;
         try {
-            const PaceScope pace(tried->device(), {options_.interactive, [&] { forwards.report(0); }});
+            const PaceScope pace(tried->device(), {interruptible_, [&] { forwards.report(0); }});
             work(*tried, forwards);
             shortSpell_ = sparingFor_ > 0 ? shortSpell_ : 0;
             return;
@@ -222,7 +222,7 @@ LabelSource Engine::labelsWithin(const Pipeline& pipeline, Frame frame, const Se
         labels = share(combinationNode(labels, selected, {.how = Combination::KeepWhere, .type = labels->info.type}));
     }
     // Reading a slab cannot be interrupted, but an image that is streamed pays for the halo of each.
-    const bool smallSlabs = options_.interactive && info.region().voxelCount() <= 1 << 28;
+    const bool smallSlabs = interruptible_ && info.region().voxelCount() <= 1 << 28;
     return {imageOf(labels), frame, boundsOf(selection, info), smallSlabs ? 1 << 20 : 16 << 20};
 }
 

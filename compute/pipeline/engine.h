@@ -19,8 +19,6 @@ struct EngineOptions {
     /// Hears, on the engine's thread, that the device ran out of memory or was lost and replaced, and what steps warn
     /// of once they see the voxels.
     std::function<void(const std::string& message)> notify = [](const std::string&) {};
-
-    bool interactive = false;  ///< Work reports every few milliseconds, as a preview may be waiting to interrupt it.
 };
 
 /// The options for process `rank` of `count` on a machine with `devices`, of which `chosen` is the one that the options
@@ -45,6 +43,10 @@ public:
     ~Engine();
 
     const DeviceInfo& device() const;
+
+    /// Work that starts from now on reports every few milliseconds, at some cost, as a preview may want to interrupt
+    /// it.
+    void setInterruptible(bool interruptible) { interruptible_ = interruptible; }
 
     /// The voxels of a region of the result: the same as that part of the whole result, bit for bit.
     /// The input of `sequel`, the block that will be computed next, is read meanwhile.
@@ -99,6 +101,7 @@ private:
 
     EngineOptions options_;
     std::shared_ptr<Evaluator> evaluator_;
+    bool interruptible_ = false;
     int shortSpell_ = 0;  ///< The requests between tries of the whole budget; 0 once a try has succeeded.
     int sparingFor_ = 0;  ///< How many of those are left.
 };

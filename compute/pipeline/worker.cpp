@@ -97,6 +97,7 @@ bool Worker::runOneBefore(std::size_t laneLimit) {
 }
 
 void Worker::execute(std::size_t lane, const Job& job) {
+    const bool interruptible = lane != static_cast<std::size_t>(Lane::Preview);
     const auto stopIfCancelled = [&] {
         const std::scoped_lock lock(mutex_);
         if (stopping_ || queues_.at(lane).cancelled) {
@@ -107,6 +108,7 @@ void Worker::execute(std::size_t lane, const Job& job) {
         do {
             stopIfCancelled();
         } while (runOneBefore(lane));
+        engine_->setInterruptible(interruptible);
         if (job.progressed) {
             job.progressed(fraction);
         }
@@ -114,11 +116,11 @@ void Worker::execute(std::size_t lane, const Job& job) {
     try {
         if (!engine_) {
             std::unique_lock lock(mutex_);
-            EngineOptions options = options_;
+            const EngineOptions options = options_;
             lock.unlock();
-            options.interactive = true;
             engine_ = std::make_unique<Engine>(options);
         }
+        engine_->setInterruptible(interruptible);
         job.run(*engine_, progress);
     } catch (const Cancelled&) {
         return;

@@ -3,7 +3,6 @@
 #include <vtkAutoInit.h>
 #include <vtkCamera.h>
 #include <vtkDataArray.h>
-#include <vtkFixedPointVolumeRayCastMapper.h>
 #include <vtkGPUVolumeRayCastMapper.h>
 #include <vtkGenericOpenGLRenderWindow.h>
 #include <vtkImageData.h>
@@ -15,13 +14,13 @@
 #include <vtkVolume.h>
 #include <vtkVolumeProperty.h>
 
-#include <QElapsedTimer>
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
 #include "compute/image/error.h"
+#include "gui/render/cpu_mapper.h"
 #include "gui/render/transfer_functions.h"
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
@@ -32,13 +31,7 @@ namespace {
 
 constexpr double draftBudgetMs = 35;
 
-vtkSmartPointer<vtkVolumeMapper> createMapper(bool onCpu) {
-    if (onCpu) {
-        const vtkNew<vtkFixedPointVolumeRayCastMapper> mapper;
-        mapper->AutoAdjustSampleDistancesOff();
-        mapper->IntermixIntersectingGeometryOff();
-        return mapper.Get();
-    }
+vtkSmartPointer<vtkVolumeMapper> createGpuMapper() {
     const vtkNew<vtkGPUVolumeRayCastMapper> mapper;
     mapper->AutoAdjustSampleDistancesOff();
     mapper->UseJitteringOn();
@@ -87,10 +80,20 @@ public:
 
     bool IsCurrent() override { return true; }
     int CheckAbortStatus() override { return GetAbortRender(); }
-    int GetAbortRender() override { return abandoned != nullptr && *abandoned ? 1 : 0; }
+
+    /// The CPU mapper asks before each row of rays.
+    int GetAbortRender() override {
+        if (control != nullptr && onCpu) {
+            control->giveWay();
+        }
+        return control != nullptr && mayAbandon && control->abandoned ? 1 : 0;
+    }
+
     bool usable() const { return Initialized; }
 
-    const std::atomic<bool>* abandoned = nullptr;
+    const RenderControl* control = nullptr;
+    bool onCpu = false;
+    bool mayAbandon = false;
 };
 
 /// One resolution of one part of the scene, with its own mapper, which keeps the gradients or the texture for it.
@@ -110,9 +113,9 @@ struct DetailLevel {
     }
 
     /// Each volume gets a new mapper, so that nothing sized for the one before is left.
-    void load(const DisplayVolumePtr& volume, bool onCpu, vtkWindow& window) {
+    void load(const DisplayVolumePtr& volume, OffscreenWindow& window) {
         unload(window);
-        mapper = createMapper(onCpu);
+        mapper = window.onCpu ? vtkSmartPointer<vtkVolumeMapper>(createCpuMapper(*window.control)) : createGpuMapper();
         actor->SetMapper(mapper);
         actor->SetProperty(vtkNew<vtkVolumeProperty>());
         data = volume;
@@ -145,9 +148,7 @@ struct RayCaster::Parts {
     vtkNew<OffscreenWindow> window;
     vtkNew<vtkRenderer> renderer;
     std::array<std::array<DetailLevel, 2>, DisplayVolume::partCount> levels;  ///< Of each part: itself, and its draft.
-    bool onCpu = false;
     double draftScale = 0.5;
-    const std::atomic<bool>* abandoned = nullptr;
 
     /// Shows the level of a part that suits the scene. Returns whether that had to be loaded.
     bool stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection);
@@ -157,10 +158,10 @@ struct RayCaster::Parts {
     bool aim(const Projection& projection, double scale) const;
 };
 
-RayCaster::RayCaster(bool onCpu, const std::atomic<bool>& abandoned) : parts_(std::make_unique<Parts>()) {
+RayCaster::RayCaster(bool onCpu, const RenderControl& control) : parts_(std::make_unique<Parts>()) {
     Parts& parts = *parts_;
-    parts.onCpu = onCpu;
-    parts.abandoned = &abandoned;
+    parts.window->onCpu = onCpu;
+    parts.window->control = &control;
     parts.window->SetReadyForRendering(true);
     parts.window->SetMultiSamples(0);
     parts.window->SetFrameBlitModeToNoBlit();
@@ -195,7 +196,7 @@ bool RayCaster::Parts::stage(const Scene& scene, DisplayVolume::Part part, const
         DetailLevel& level = levels.at(part)[index];
         const bool visible = volume && index == shown;
         if (level.data != wanted[index]) {
-            visible ? level.load(wanted[index], onCpu, *window) : level.unload(*window);
+            visible ? level.load(wanted[index], *window) : level.unload(*window);
             loaded |= visible;
         }
         level.actor->SetVisibility(visible);
@@ -225,7 +226,7 @@ void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, Detai
     level.mapper->SetCroppingRegionPlanes(kept.data());
     level.mapper->SetBlendMode(maximum ? vtkVolumeMapper::MAXIMUM_INTENSITY_BLEND : vtkVolumeMapper::COMPOSITE_BLEND);
     const auto step = static_cast<float>(level.voxelSize * (faint ? 2 : scene.draft ? 1 : 0.4));
-    if (onCpu) {
+    if (window->onCpu) {
         static_cast<vtkFixedPointVolumeRayCastMapper&>(*level.mapper).SetSampleDistance(step);
     } else {
         static_cast<vtkGPUVolumeRayCastMapper&>(*level.mapper).SetSampleDistance(step);
@@ -260,10 +261,9 @@ QImage RayCaster::draw(const Scene& scene) {
     }
     const bool mirrored = parts.aim(projection, worldScale(info));
 
-    QElapsedTimer timer;
-    timer.start();
+    const auto start = RenderControl::Clock::now();
     const QSize size = (scene.pixels * (scene.draft ? parts.draftScale : 1)).expandedTo({8, 8});
-    parts.window->abandoned = scene.draft ? nullptr : parts.abandoned;
+    parts.window->mayAbandon = !scene.draft;
     parts.window->SetSize(size.width(), size.height());
     parts.window->Render();
     if (parts.window->GetAbortRender() != 0) {
@@ -271,8 +271,9 @@ QImage RayCaster::draw(const Scene& scene) {
     }
     vtkNew<vtkUnsignedCharArray> pixels;
     parts.window->GetRGBACharPixelData(0, 0, size.width() - 1, size.height() - 1, 1, pixels);
-    if (scene.draft && !reloaded) {
-        const double speedUp = std::sqrt(draftBudgetMs / std::max<double>(1, timer.elapsed()));
+    if (scene.draft && !reloaded && parts.window->control->givesWayUntil.load() < start) {
+        const std::chrono::duration<double, std::milli> taken = RenderControl::Clock::now() - start;
+        const double speedUp = std::sqrt(draftBudgetMs / std::max(1.0, taken.count()));
         if (speedUp < 0.85 || speedUp > 1.2) {
             parts.draftScale = std::clamp(parts.draftScale * std::clamp(speedUp, 0.6, 1.3), 0.15, 1.0);
         }

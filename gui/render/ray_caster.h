@@ -1,9 +1,9 @@
 #pragma once
 
 #include <QImage>
-#include <atomic>
 #include <memory>
 
+#include "gui/render/render_control.h"
 #include "gui/render/scene.h"
 
 namespace voxlens::gui {
@@ -12,8 +12,8 @@ namespace voxlens::gui {
 class RayCaster {
 public:
     /// With `onCpu` the rays are cast on the processor, which beats OpenGL where that is emulated.
-    /// Drawing stops early while `abandoned` is set. Throws Error when VTK cannot use the context.
-    RayCaster(bool onCpu, const std::atomic<bool>& abandoned);
+    /// Throws Error when VTK cannot use the context.
+    RayCaster(bool onCpu, const RenderControl& control);
     ~RayCaster();
 
     /// A null image if it was abandoned. A draft has as many pixels as can be drawn in time for a smooth orbit.

@@ -16,7 +16,7 @@ VolumeRenderer::~VolumeRenderer() {
     {
         const std::scoped_lock lock(mutex_);
         stopping_ = true;
-        abandoned_ = true;
+        control_.abandoned = true;
     }
     wake_.notify_one();
     if (thread_) {
@@ -34,14 +34,21 @@ void VolumeRenderer::start() {
 void VolumeRenderer::request(const Scene& scene) {
     const std::scoped_lock lock(mutex_);
     waiting_ = scene;
-    abandoned_ = true;
+    control_.abandoned = true;
     wake_.notify_one();
 }
 
 void VolumeRenderer::interrupt() {
     const std::scoped_lock lock(mutex_);
     waiting_.reset();
-    abandoned_ = true;
+    control_.abandoned = true;
+}
+
+void VolumeRenderer::setSlicesWaiting(bool waiting) {
+    constexpr std::chrono::milliseconds painting(10);
+    using Clock = RenderControl::Clock;
+    control_.givesWayUntil =
+        waiting ? Clock::time_point::max() : std::min(control_.givesWayUntil.load(), Clock::now() + painting);
 }
 
 void VolumeRenderer::serve() {
@@ -87,7 +94,7 @@ void VolumeRenderer::drawScenes(QOpenGLContext& context) {
     const bool emulated = driver.contains(QRegularExpression("llvmpipe|softpipe|swrast|SWR|Software|Basic Render"));
     const QString choice = qEnvironmentVariable("VOXLENS_RAY_CASTER");
     const bool onCpu = choice == "cpu" || (emulated && choice != "opengl");
-    RayCaster caster(onCpu, abandoned_);
+    RayCaster caster(onCpu, control_);
     deliver(this, [this, driver, onCpu] {
         driver_ = driver + (onCpu ? ", rays cast on the CPU" : "");
         limits_ = onCpu ? VolumeLimits{.still = 1 << 24, .turning = 1 << 21, .live = 1 << 20}
@@ -102,7 +109,7 @@ void VolumeRenderer::drawScenes(QOpenGLContext& context) {
         }
         const Scene scene = *waiting_;
         waiting_.reset();
-        abandoned_ = false;
+        control_.abandoned = false;
         lock.unlock();
         if (const QImage picture = caster.draw(scene); !picture.isNull()) {
             deliver(this, [this, scene, picture] { emit drawn(scene, picture); });

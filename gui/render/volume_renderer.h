@@ -6,12 +6,12 @@
 #include <QOpenGLContext>
 #include <QString>
 #include <QThread>
-#include <atomic>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <optional>
 
+#include "gui/render/render_control.h"
 #include "gui/render/scene.h"
 
 namespace voxlens::gui {
@@ -42,6 +42,9 @@ public:
     /// Drops the waiting scene and abandons a full picture in progress.
     void interrupt();
 
+    /// Rays that are cast on the CPU slow down while slices are computed, and until they have been painted.
+    void setSlicesWaiting(bool waiting);
+
 signals:
     void readyChanged();
     void drawn(const voxlens::gui::Scene& scene, const QImage& picture);
@@ -60,7 +63,7 @@ private:
     std::unique_ptr<QOffscreenSurface> surface_;
     std::optional<Scene> waiting_;
     bool stopping_ = false;
-    std::atomic<bool> abandoned_ = false;
+    RenderControl control_;
 };
 
 }  // namespace voxlens::gui

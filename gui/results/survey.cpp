@@ -12,6 +12,12 @@ namespace {
 constexpr int restMs = 200;
 constexpr double quickSurveyMs = 40;
 
+/// Live updates that take longer than this slow the slices down. They wait for a short pause in the drag, but come a
+/// few times a second without one.
+constexpr double costlyLiveMs = 40;
+constexpr int livePauseMs = 20;
+constexpr std::int64_t liveIntervalMs = 300;
+
 /// After this long, a live update for an earlier value is dropped rather than finished.
 constexpr std::int64_t livePatienceMs = 2000;
 
@@ -23,16 +29,27 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
       byteLimit_(byteLimit),
       line_(worker, Worker::Lane::Settle),
       live_(worker, Worker::Lane::Live) {
-    resting_.setSingleShot(true);
-    connect(&resting_, &QTimer::timeout, this, &Survey::advance);
+    for (QTimer* timer : {&resting_, &pausing_}) {
+        timer->setSingleShot(true);
+        connect(timer, &QTimer::timeout, this, &Survey::advance);
+    }
     connect(&document, &Document::pipelineChanged, this, &Survey::restart);
     for (const auto change :
          {&Document::viewChanged, &Document::roiChanged, &Document::renderingChanged, &Document::gestureEnded}) {
         connect(&document, change, this, &Survey::advance);
     }
     connect(&preview.line(), &JobLine::delivered, this, [this] {
-        followSlices();  // Even if newer slices are on their way.
+        if (liveMs_ > costlyLiveMs && (live_.busy() || !sinceLive_.hasExpired(liveIntervalMs))) {
+            pausing_.start(livePauseMs);
+        } else {
+            pausing_.stop();
+            followSlices();  // Even if newer slices are on their way.
+        }
         advance();
+    });
+    connect(&live_, &JobLine::delivered, this, [this](double milliseconds) {
+        liveMs_ = milliseconds;
+        sinceLive_.start();
     });
     connect(&preview.line(), &JobLine::failed, this, &Survey::advance);
     for (JobLine* line : {&line_, &live_}) {
@@ -142,10 +159,11 @@ void Survey::advance() {
     if (const auto known = statistics_.find(measured); known != statistics_.end()) {
         figures_ = {measured, known->second};
     }
-    if (!preview_.line().busy()) {
+    const bool slicesDone = !preview_.line().busy() && !pausing_.isActive();
+    if (slicesDone) {
         followSlices();
     }
-    if (!paused_ && !resting_.isActive() && !preview_.line().busy() && !live_.busy()) {
+    if (!paused_ && !resting_.isActive() && slicesDone && !live_.busy()) {
         std::erase_if(statistics_, [&](const auto& entry) { return !isWanted(entry.first); });
         std::erase_if(findings_, [&](const auto& entry) { return !isWanted(entry.first); });
         if (!next) {

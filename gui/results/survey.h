@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QObject>
 #include <QString>
 #include <QTimer>
@@ -108,6 +109,9 @@ private:
     JobLine line_;
     JobLine live_;
     QTimer resting_;
+    QTimer pausing_;
+    QElapsedTimer sinceLive_;
+    double liveMs_ = 0;  ///< What the latest live update took.
     bool objectsWanted_ = false;
     bool paused_ = false;
     double spentMs_ = 0;

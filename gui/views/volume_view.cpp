@@ -50,6 +50,7 @@ VolumeView::VolumeView(Results& results, VolumeRenderer& renderer)
 }
 
 VolumeView::~VolumeView() {
+    renderer_.setSlicesWaiting(false);
     renderer_.interrupt();
 }
 
@@ -79,6 +80,7 @@ Scene VolumeView::wantedScene(bool draft) const {
 }
 
 void VolumeView::refresh() {
+    renderer_.setSlicesWaiting(results_.preview().line().busy());
     const Freshness freshness = results_.survey().volumeFreshness();
     if (const Freshness earlier = std::exchange(freshness_, freshness); earlier != freshness) {
         if (earlier == Freshness::Exact) {

@@ -4,9 +4,9 @@
 
 #include <QApplication>
 #include <QDeadlineTimer>
-#include <QDoubleSpinBox>
 #include <QElapsedTimer>
 #include <QFile>
+#include <QRegularExpression>
 #include <QSlider>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -285,43 +285,56 @@ nlohmann::ordered_json runBench(const QString& folder, std::int64_t side) {
     Bench bench(folder);
     const ImagePtr volume = benchImage({side, side, side});
     const std::vector<double> radii = valuesFrom(1, 10, 1);
-    bench.show(volume, {"erode:shape=ball,radius=1"});
-    record("slider", bench.sweep("Step 1 radius", radii, 12, 500, bench.lookElsewhere()));
-    record("orbit", bench.orbit());
-    bench.finish();
-    const double before = residentMiB();
-    bench.sweep("Step 1 radius", radii, 112, 0, bench.lookElsewhere());
-    bench.finish();
-    figures["memory_growth_mib"] = tenths(residentMiB() - before);
-    record("volume", bench.sweep("Step 1 radius", radii, 8, 500, bench.changeBorderValue(), Goal::Volume));
-    record("statistics", bench.sweep("Step 1 radius", radii, 8, 500, bench.changeBorderValue(), Goal::Statistics));
-    figures["statistics_exact_share"] = bench.exactShare();
-    bench.finish();
-
-    bench.show(volume, {"threshold:above=5000"});
-    record("threshold", bench.sweep("Step 1 above", valuesFrom(5000, 25000, 2000), 8, 500, bench.lookElsewhere()));
-    bench.finish();
-
-    bench.show(volume, {"gaussian:sigma=1.5", "open:radius=3", "laplacian"});
-    record("chain", bench.sweep("Step 3 ksize", valuesFrom(1, 11, 2), 20, 500, bench.rescaleLastStep()));
-    WindowDriver::type("Step 1 sigma value", "0.5");
-    record("chain_first", bench.sweep("Step 1 sigma", valuesFrom(0.5, 3, 0.5), 8, 500, bench.lookElsewhere()));
-    bench.finish();
-
-    bench.show(benchImage({16 * side, 16 * side, 1}), {"erode:shape=ball,radius=1"}, 1);
-    record("image", bench.sweep("Step 1 radius", radii, 12, 500, bench.lookElsewhere()));
-    bench.finish();
-
-    // Nothing so far has needed the programs that these two reach.
-    constexpr int standingMs = 5000;
-    bench.show(volume, {"median:radius=1"});
-    Bench::rest(standingMs);
-    record("cold_median", bench.sweep("Step 1 radius", valuesFrom(1, 3, 1), 4, 500, bench.lookElsewhere()), true);
-    bench.show(volume, {"erode:shape=box,radius=1"});
-    Bench::rest(standingMs);
-    record("cold_box",
-           bench.sweep("Step 1 radius", {1, 2, 4, 8, 12, 16, 20, 24, 30, 40, 50}, 2, 500, bench.lookElsewhere()), true);
-    bench.finish();
+    const QStringList only = QApplication::arguments().mid(2).filter(QRegularExpression("^\\w"));
+    const auto runs = [&](const QString& part) { return only.isEmpty() || only.contains(part); };
+    if (runs("slider") || runs("memory") || runs("live")) {
+        bench.show(volume, {"erode:shape=ball,radius=1"});
+    }
+    if (runs("slider")) {
+        record("slider", bench.sweep("Step 1 radius", radii, 12, 500, bench.lookElsewhere()));
+        record("orbit", bench.orbit());
+        bench.finish();
+    }
+    if (runs("memory")) {
+        const double before = residentMiB();
+        bench.sweep("Step 1 radius", radii, 112, 0, bench.lookElsewhere());
+        bench.finish();
+        figures["memory_growth_mib"] = tenths(residentMiB() - before);
+    }
+    if (runs("live")) {
+        record("volume", bench.sweep("Step 1 radius", radii, 8, 500, bench.changeBorderValue(), Goal::Volume));
+        record("statistics", bench.sweep("Step 1 radius", radii, 8, 500, bench.changeBorderValue(), Goal::Statistics));
+        figures["statistics_exact_share"] = bench.exactShare();
+        bench.finish();
+    }
+    if (runs("threshold")) {
+        bench.show(volume, {"threshold:above=5000"});
+        record("threshold", bench.sweep("Step 1 above", valuesFrom(5000, 25000, 2000), 8, 500, bench.lookElsewhere()));
+        bench.finish();
+    }
+    if (runs("chain")) {
+        bench.show(volume, {"gaussian:sigma=1.5", "open:radius=3", "laplacian"});
+        record("chain", bench.sweep("Step 3 ksize", valuesFrom(1, 11, 2), 20, 500, bench.rescaleLastStep()));
+        WindowDriver::type("Step 1 sigma value", "0.5");
+        record("chain_first", bench.sweep("Step 1 sigma", valuesFrom(0.5, 3, 0.5), 8, 500, bench.lookElsewhere()));
+        bench.finish();
+    }
+    if (runs("image")) {
+        bench.show(benchImage({16 * side, 16 * side, 1}), {"erode:shape=ball,radius=1"}, 1);
+        record("image", bench.sweep("Step 1 radius", radii, 12, 500, bench.lookElsewhere()));
+        bench.finish();
+    }
+    if (runs("cold")) {  // Nothing so far has needed the programs that these two reach.
+        constexpr int standingMs = 5000;
+        bench.show(volume, {"median:radius=1"});
+        Bench::rest(standingMs);
+        record("cold_median", bench.sweep("Step 1 radius", valuesFrom(1, 3, 1), 4, 500, bench.lookElsewhere()), true);
+        bench.show(volume, {"erode:shape=box,radius=1"});
+        Bench::rest(standingMs);
+        const std::vector<double> reaches{1, 2, 4, 8, 12, 16, 20, 24, 30, 40, 50};
+        record("cold_box", bench.sweep("Step 1 radius", reaches, 2, 500, bench.lookElsewhere()), true);
+        bench.finish();
+    }
     figures["stall_max_ms"] = tenths(bench.longestStall());
     return figures;
 }
@@ -339,7 +352,9 @@ int main(int argc, char** argv) {
     try {
         const int side = QApplication::arguments().value(1, "512").toInt();
         if (side < 32) {
-            throw std::runtime_error("usage: preview-bench [SIDE [--each]], where the volume's side is at least 32");
+            throw std::runtime_error(
+                "usage: preview-bench [SIDE [--each] [PART...]], with a side of at least 32, and parts among slider, "
+                "memory, live, threshold, chain, image and cold");
         }
         const std::string figures = voxlens::gui::runBench(folder.path(), side).dump();
         std::cout << figures << '\n';
