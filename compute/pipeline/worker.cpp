@@ -88,7 +88,7 @@ bool Worker::runOneBefore(std::size_t laneLimit) {
             queue.running = false;
             if (lane == static_cast<std::size_t>(Lane::Preview)) {
                 const Clock::time_point now = Clock::now();
-                liveUntil_ = now + std::min<Clock::duration>((now - start) / 4, std::chrono::milliseconds(40));
+                liveUntil_ = now + std::min<Clock::duration>((now - start) / 5, std::chrono::milliseconds(15));
             }
             return true;
         }

@@ -19,7 +19,7 @@ class Worker {
 public:
     enum class Lane {
         Preview,  ///< Only the latest job waits. A running one finishes, so that a moving slider keeps showing results.
-        Live,     ///< As Preview, for what else follows a slider. Previews leave it a fifth of the time.
+        Live,     ///< As Preview, for what else follows a slider. Previews leave it up to a sixth of the time.
         Export,   ///< Every job runs, in order.
         Settle,   ///< Whole volumes and statistics. A new job cancels the one before.
     };

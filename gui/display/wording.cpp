@@ -35,6 +35,10 @@ QString countText(std::int64_t count) {
     return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
 }
 
+QString amountText(double value, int digits) {
+    return value >= 1e4 && value < 1e15 ? countText(std::llround(roundedToDigits(value, digits))) : numberText(value, digits);
+}
+
 QString unitText(Unit unit) {
     switch (unit) {
         case Unit::None:

@@ -20,6 +20,9 @@ double roundedToDigits(double value, int digits);
 /// "1,234,567".
 QString countText(std::int64_t count);
 
+/// As numberText, but a large amount is rounded to those digits and written as a count.
+QString amountText(double value, int digits);
+
 /// "µm" and the like, or "px" where the image has no unit.
 QString unitText(Unit unit);
 

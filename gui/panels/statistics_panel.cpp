@@ -138,7 +138,7 @@ void StatisticsPanel::syncObjects(const Statistics& statistics, bool estimate) {
     const int digits = estimate ? 3 : 6;
     total_.caption->setText(grid.flatAxis() ? "Area" : "Volume");
     total_.show(visible,
-                numberText(estimate ? roundedToDigits(size, digits) : size, digits) + ' ' +
+                amountText(size, digits) + ' ' +
                     unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³"),
                 estimate);
     const std::optional<ObjectMeasurement>& measurement = document_.measurement();

@@ -10,6 +10,7 @@
 #include <vtkMath.h>
 #include <vtkPointData.h>
 #include <vtkRenderer.h>
+#include <vtkShaderProperty.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkVolume.h>
 #include <vtkVolumeProperty.h>
@@ -129,6 +130,11 @@ struct DetailLevel {
         }
         codes = std::ranges::min(size) < leastRenderedSide ? thickened(*data, size, spacing) : data->codes;
         const bool coloured = codes.type() == VoxelType::UInt32;
+        vtkShaderProperty& shader = *actor->GetShaderProperty();
+        shader.ClearAllFragmentShaderReplacements();
+        if (coloured) {  // VTK 9.1's shader takes the normal from the red of such a volume.
+            shader.AddFragmentShaderReplacement("computeGradient(g_dataPos, component,", false, "computeGradient(g_dataPos, 3,", true);
+        }
         const int components = coloured ? 4 : static_cast<int>(data->channels.size());
         const auto scalars =
             vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(coloured ? VTK_UNSIGNED_CHAR : VTK_UNSIGNED_SHORT));
