@@ -101,25 +101,27 @@ INLINE bool holds(Layout box, int x, int y, int z) {
     return x >= box.lo[0] && x < box.hi[0] && y >= box.lo[1] && y < box.hi[1] && z >= box.lo[2] && z < box.hi[2];
 }
 
-// 1 + the colour of the label `shift` further on. It is 0 beyond `from` and, unless `only` is 0, for other labels.
+INLINE long nearestIn(Layout box, int x, int y, int z) {
+    return ROW(box, clamp(y, box.lo[1], box.hi[1] - 1), clamp(z, box.lo[2], box.hi[2] - 1)) +
+           clamp(x, box.lo[0], box.hi[0] - 1);
+}
+
+// 1 + the colour of the label `shift` further on, or of the nearest in `from`. Unless `only` is 0, other labels give 0.
 kernel void colourObjects(global uchar* restrict out, Layout to, global const uchar* restrict in, Layout from, int type,
                           int4 shift, uint colours, uint only) {
     FOR_VOXELS(x, row, to) {
-        const int4 at = (int4)(x, row.y, row.z, 0) + shift;
-        const uint label = holds(from, at.x, at.y, at.z) ? labelAt(in, ROW(from, at.y, at.z) + at.x, type) : 0;
+        const uint label = labelAt(in, nearestIn(from, x + shift.x, row.y + shift.y, row.z + shift.z), type);
         out[AT(to, x, row)] = label == 0 || (only != 0 && label != only) ? 0 : 1 + (label - 1) % colours;
     }
 }
 
-// Smooths by 1 4 6 4 1 along `step`, with 0 beyond `from`. With `binary`, whatever is not 0 counts as 255.
+// Smooths by 1 4 6 4 1 along `step`, repeating the edge of `from`. With `binary`, whatever is not 0 counts as 255.
 kernel void soften(global uchar* restrict out, Layout to, global const uchar* restrict in, Layout from, int4 step,
                    int binary) {
-    const long pitch = step.x + step.y * from.rowPitch + step.z * from.planePitch;
     FOR_VOXELS(x, row, to) {
         int sum = 8;
         UNROLLED for (int tap = -2; tap <= 2; ++tap) {
-            const bool inside = holds(from, x + tap * step.x, row.y + tap * step.y, row.z + tap * step.z);
-            const int value = inside ? in[AT(from, x, row) + tap * pitch] : 0;
+            const int value = in[nearestIn(from, x + tap * step.x, row.y + tap * step.y, row.z + tap * step.z)];
             sum += (binary && value != 0 ? 255 : value) * (tap == 0 ? 6 : tap * tap == 1 ? 4 : 1);
         }
         out[AT(to, x, row)] = sum / 16;
@@ -128,9 +130,11 @@ kernel void soften(global uchar* restrict out, Layout to, global const uchar* re
 
 // Red, green, blue and a field that passes 127.5 on the objects' smoothed surface. Where smoothing has moved a voxel to
 // the wrong side the field is mirrored, so that no speck, thin wall or pore is lost. Background next to an object takes
-// its colour, which interpolation would otherwise darken.
+// its colour, which interpolation would otherwise darken. Around the voxels from `first` to `last` the field falls
+// evenly, which gives flat cut faces.
 kernel void packSurfaces(global uchar4* restrict out, Layout to, global const uchar* restrict objects, Layout near,
-                         global const uchar* restrict softened, Layout from, global const uint* restrict palette) {
+                         global const uchar* restrict softened, Layout from, global const uint* restrict palette,
+                         int4 first, int4 last) {
     FOR_VOXELS(x, row, to) {
         const uchar field = softened[AT(from, x, row)];
         const uchar own = objects[AT(near, x, row)];
@@ -146,6 +150,10 @@ kernel void packSurfaces(global uchar4* restrict out, Layout to, global const uc
             }
         }
         const uint rgb = colour == 0 ? 0 : palette[colour - 1];
-        out[AT(to, x, row)] = (uchar4)(rgb >> 16, rgb >> 8, rgb, (own != 0) == (field > 127) ? field : 255 - field);
+        const int4 at = (int4)(x, row.y, row.z, 0);
+        const int4 depth = min(at - first, last - at);
+        const int cut = 85 * clamp(min(depth.x, min(depth.y, depth.z)) + 2, 0, 3);
+        const int mirrored = (own != 0) == (field > 127) ? field : 255 - field;
+        out[AT(to, x, row)] = (uchar4)(rgb >> 16, rgb >> 8, rgb, min(mirrored, cut));
     }
 }

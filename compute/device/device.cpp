@@ -368,6 +368,10 @@ bool Device::specialised(const ProgramSource& source) {
     return state_->overrides.alwaysSpecialise || withDeviceErrors([&] { return state_->programs.ready(source); });
 }
 
+std::size_t Device::kernelCount() const {
+    return state_->programs.kernelCount();
+}
+
 bool Device::awaitPrograms() {
     return state_->programs.awaitBackground();
 }

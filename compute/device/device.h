@@ -169,6 +169,9 @@ public:
     /// Whether such a program can be used now. If not, it is built in the background.
     bool specialised(const ProgramSource& source);
 
+    /// How many kernels have been made ready so far.
+    std::size_t kernelCount() const;
+
     /// Waits for a background build, and says whether there was one.
     bool awaitPrograms();
 

@@ -94,6 +94,14 @@ bool ProgramCache::awaitBackground() {
     return true;
 }
 
+std::size_t ProgramCache::kernelCount() const {
+    std::size_t count = 0;
+    for (const auto& [key, entry] : entries_) {
+        count += entry.kernels.size();
+    }
+    return count;
+}
+
 std::filesystem::path ProgramCache::fileFor(const std::string& text) const {
     const std::string identity = device_.getInfo<CL_DEVICE_NAME>() + device_.getInfo<CL_DRIVER_VERSION>() + text;
     return folder_ / (std::to_string(std::hash<std::string>{}(identity)) + ".bin");

@@ -25,6 +25,8 @@ public:
     /// Waits for the background build, and says whether there was one.
     bool awaitBackground();
 
+    std::size_t kernelCount() const;
+
 private:
     struct Entry {
         cl::Program program;  ///< Null after a background build that failed.

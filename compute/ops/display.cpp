@@ -41,12 +41,13 @@ NodePtr colouredObjects(const NodePtr& labels, const Region& box, std::uint32_t 
 NodePtr softened(const NodePtr& input, int axis, bool binary) {
     Index3 step{};
     step.at(axis) = 1;
-    return share(filterNode(
-        Signature("soften", axis, binary), around(input, {2 * step[0], 2 * step[1], 2 * step[2]}, BorderMode::Constant),
-        VoxelType::UInt8, [=](const Request& request, auto& in, auto& out) {
-            request.device.launchOverRows({displayProgram(request.device, in.type), "soften", 64}, out,
-                                          request.progress, in, int4Of(step), std::int32_t{binary});
-        }));
+    return share(filterNode(Signature("soften", axis, binary),
+                            around(input, {2 * step[0], 2 * step[1], 2 * step[2]}, BorderMode::Replicate),
+                            VoxelType::UInt8, [=](const Request& request, auto& in, auto& out) {
+                                request.device.launchOverRows({displayProgram(request.device, in.type), "soften", 64},
+                                                              out, request.progress, in, int4Of(step),
+                                                              std::int32_t{binary});
+                            }));
 }
 
 }  // namespace
@@ -177,11 +178,15 @@ NodePtr surfacesNode(const NodePtr& labels, const Region& box, const std::vector
               .info = objects->info,
               .inputs = {around(objects, {1, 1, 1}, BorderMode::Constant), {field}}};
     node.info.type = VoxelType::UInt32;
-    node.run = [palette](const Request& request) {
+    const Index3 first{surfaceMargin, surfaceMargin, surfaceMargin};
+    const Region kept{first, box.size};
+    const Index3 last{kept.end(0) - 1, kept.end(1) - 1, kept.end(2) - 1};
+    node.run = [=](const Request& request) {
         const std::array inputs{request.input(0), request.input(1)};
         DeviceVolume out = request.allocate();
         request.device.launchOverRows({displayProgram(request.device, out.type), "packSurfaces", 128}, out,
-                                      request.progress, inputs[0], inputs[1], request.device.table(palette));
+                                      request.progress, inputs[0], inputs[1], request.device.table(palette),
+                                      int4Of(first), int4Of(last));
         return out;
     };
     return share(std::move(node));

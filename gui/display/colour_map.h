@@ -24,6 +24,10 @@ struct Levels {
     double high = 1;
 
     double width() const { return high - low; }
+
+    /// Everything that draws relies on this.
+    bool usable() const { return width() > 1e-300 && std::isfinite(width()); }
+
     bool operator==(const Levels&) const = default;
 };
 

@@ -30,7 +30,6 @@ bool suits(const Contrast& contrast, Layer layer, const Spread& spread, bool cen
            spreadAlike(contrast.fittedTo, spread, 0.6);
 }
 
-/// Always of a finite, positive width, which everything that draws relies on.
 Levels levelsFor(const Spread& spread, bool centred) {
     const double reach = std::max(std::abs(spread.low), std::abs(spread.high));
     Levels levels{spread.low, spread.high};
@@ -39,7 +38,7 @@ Levels levelsFor(const Spread& spread, bool centred) {
     } else if (spread.high <= spread.low) {
         levels = spread.low > 0 ? Levels{0, 2 * spread.low} : Levels{spread.low, 1};
     }
-    return std::isnormal(levels.width()) && levels.width() > 0 ? levels : Levels();
+    return levels.usable() ? levels : Levels();
 }
 
 }  // namespace
@@ -60,7 +59,8 @@ Spread spreadOf(const Statistics& statistics) {
 Spread spreadOf(const std::vector<Volume>& volumes) {
     std::vector<double> sample;
     for (const Volume& volume : volumes) {
-        const std::int64_t step = (volume.voxelCount() / 8000) | 1;  // Odd, so as not to fall in step with the rows.
+        const std::int64_t step =
+            (volume.voxelCount() * std::ssize(volumes) / 12000) | 1;  // Odd, so as not to fall in step with the rows.
         for (std::int64_t index = 0; index < volume.voxelCount(); index += step) {
             if (const double value = volume.at(index); std::isfinite(value)) {
                 sample.push_back(value);
@@ -139,7 +139,7 @@ void ContrastMemory::giveOwn(Layer layer, const Contrast& contrast) {
 }
 
 void ContrastMemory::setLevels(Layer layer, const Levels& levels) {
-    if (chosen_.contains(layer) && levels.width() > 0 && std::isfinite(levels.width())) {
+    if (chosen_.contains(layer) && levels.usable()) {
         known_[chosen_[layer]].levels = levels;
     }
 }

@@ -13,12 +13,18 @@ void paintVoxels(const Volume& plane, const PlaneAxes& axes, QImage& image, Pain
     const Index3 steps{1, plane.size()[0], plane.size()[0] * plane.size()[1]};
     const std::int64_t step = steps[axes.across];
     const int width = image.width();
+    const int strip = step == 1 ? width : 8;  // Across the rows of the plane, only a few of them stay in the cache.
+    QRgb* const first = reinterpret_cast<QRgb*>(image.bits());
     withVoxelType(plane.type(), [&]<class T>(T) {
-        for (int y = 0; y < image.height(); ++y) {
-            const T* row = plane.values<T>().data() + y * steps[axes.down];
-            auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
-            for (int x = 0; x < width; ++x) {
-                paint(pixels[x], static_cast<double>(row[x * step]));
+        const T* const values = plane.values<T>().data();
+        for (int left = 0, height = image.height(); left < width; left += strip) {
+            const int right = std::min(left + strip, width);
+            for (int y = 0; y < height; ++y) {
+                const T* row = values + y * steps[axes.down];
+                QRgb* pixels = first + std::int64_t{y} * width;
+                for (int x = left; x < right; ++x) {
+                    paint(pixels[x], row[x * step]);
+                }
             }
         }
     });
@@ -73,8 +79,11 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
     for (std::size_t index = 0; index < tile.planes.size(); ++index) {
         const ChannelStyle& style = styles[index];
         const ColourTable table = style.colours();
-        const auto entryOf = [low = style.levels.low, scale = 255 / style.levels.width()](double value) {
-            return static_cast<int>(std::min(255.0, std::max(0.0, (value - low) * scale + 0.5)));  // NaN gives 0.
+        // Clamped as values, which compiles to no branch for noise to mislead.
+        const auto entryOf = [low = style.levels.low, high = style.levels.high,
+                              scale = 255 / style.levels.width()](double value) {
+            return static_cast<std::uint8_t>((std::min(high, std::max(low, value)) - low) * scale +
+                                             0.5);  // NaN gives 0.
         };
         const Volume& plane = tile.planes[index];
         if (style.alpha) {
@@ -83,7 +92,7 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
             });
             image.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
         } else if (index == 0) {
-            paintVoxels(plane, axes, image, [&](QRgb& pixel, double value) {
+            paintVoxels(plane, axes, image, [&](QRgb& pixel, auto value) {
                 pixel = std::isnan(value) ? qRgb(0, 0, 0) : table[entryOf(value)];
             });
         } else {
@@ -104,7 +113,8 @@ QImage colourLabels(const Tile& tile, const PlaneAxes& axes, double opacity) {
         }
     }
     QImage image = blankImageFor(tile, axes, QImage::Format_ARGB32_Premultiplied);
-    paintVoxels(tile.outlines, axes, image, [&](QRgb& pixel, double entry) { pixel = table[static_cast<int>(entry)]; });
+    paintVoxels(tile.outlines, axes, image,
+                [&](QRgb& pixel, auto entry) { pixel = table[static_cast<std::uint8_t>(entry)]; });
     return image;
 }
 

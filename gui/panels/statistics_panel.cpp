@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QGridLayout>
+#include <QGuiApplication>
 #include <QSizePolicy>
 #include <cmath>
 
@@ -79,7 +80,9 @@ StatisticsPanel::StatisticsPanel(Results& results)
 void StatisticsPanel::Row::show(bool visible, const QString& text, bool estimate) const {
     caption->setVisible(visible);
     field->setVisible(visible);
-    figure->setTextInteractionFlags(estimate ? Qt::NoTextInteraction : Qt::TextSelectableByMouse);
+    // Text that can be selected is also slow to lay out, so it waits for the end of a drag.
+    const bool still = QGuiApplication::mouseButtons() == Qt::NoButton || figure->underMouse();
+    figure->setTextInteractionFlags(!estimate && still ? Qt::TextSelectableByMouse : Qt::NoTextInteraction);
     figure->setText(text.isEmpty() ? "—" : estimate ? "≈ " + text : text);
 }
 
@@ -137,9 +140,7 @@ void StatisticsPanel::syncObjects(const Statistics& statistics, bool estimate) {
     const double size = grid.sizeOf(static_cast<double>(statistics.count + statistics.nanCount));
     const int digits = estimate ? 3 : 6;
     total_.caption->setText(grid.flatAxis() ? "Area" : "Volume");
-    total_.show(visible,
-                amountText(size, digits) + ' ' +
-                    unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³"),
+    total_.show(visible, amountText(size, digits) + ' ' + unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³"),
                 estimate);
     const std::optional<ObjectMeasurement>& measurement = document_.measurement();
     const std::optional<std::size_t> stage = measurement ? measurement->intensityStage() : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <vtkFiniteDifferenceGradientEstimator.h>
 #include <vtkRecursiveSphereDirectionEncoder.h>
+#include <vtkVolumeRayCastSpaceLeapingImageFilter.h>
 
 namespace voxlens::gui {
 namespace {
@@ -28,18 +29,22 @@ private:
 
 class CpuMapper final : public vtkFixedPointVolumeRayCastMapper {
 public:
-    explicit CpuMapper(const RenderControl& control) {
+    CpuMapper(const RenderControl& control, bool coloured) {
         InitializeObjectBase();
         DirectionEncoder->Delete();
         DirectionEncoder = new PoliteEncoder(control);
         GradientEstimator->SetDirectionEncoder(DirectionEncoder);
+        if (coloured) {  // With dependent components, VTK 9.1 takes blocks for empty where two threads' parts meet.
+            SpaceLeapFilter->SetEnableSMP(false);
+            SpaceLeapFilter->SetNumberOfThreads(1);
+        }
     }
 };
 
 }  // namespace
 
-vtkSmartPointer<vtkFixedPointVolumeRayCastMapper> createCpuMapper(const RenderControl& control) {
-    auto mapper = vtk::TakeSmartPointer<vtkFixedPointVolumeRayCastMapper>(new CpuMapper(control));
+vtkSmartPointer<vtkFixedPointVolumeRayCastMapper> createCpuMapper(const RenderControl& control, bool coloured) {
+    auto mapper = vtk::TakeSmartPointer<vtkFixedPointVolumeRayCastMapper>(new CpuMapper(control, coloured));
     mapper->AutoAdjustSampleDistancesOff();
     mapper->IntermixIntersectingGeometryOff();
     return mapper;

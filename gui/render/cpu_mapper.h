@@ -7,7 +7,8 @@
 
 namespace voxlens::gui {
 
-/// VTK's CPU ray caster, quicker to start on a new volume, and giving way while it does.
-vtkSmartPointer<vtkFixedPointVolumeRayCastMapper> createCpuMapper(const RenderControl& control);
+/// VTK's CPU ray caster, quicker to start on a new volume, and giving way while it does. A `coloured` volume has four
+/// dependent components.
+vtkSmartPointer<vtkFixedPointVolumeRayCastMapper> createCpuMapper(const RenderControl& control, bool coloured);
 
 }  // namespace voxlens::gui

@@ -116,7 +116,9 @@ struct DetailLevel {
     /// Each volume gets a new mapper, so that nothing sized for the one before is left.
     void load(const DisplayVolumePtr& volume, OffscreenWindow& window) {
         unload(window);
-        mapper = window.onCpu ? vtkSmartPointer<vtkVolumeMapper>(createCpuMapper(*window.control)) : createGpuMapper();
+        const bool coloured = volume->codes.type() == VoxelType::UInt32;
+        mapper = window.onCpu ? vtkSmartPointer<vtkVolumeMapper>(createCpuMapper(*window.control, coloured))
+                              : createGpuMapper();
         actor->SetMapper(mapper);
         actor->SetProperty(vtkNew<vtkVolumeProperty>());
         data = volume;
@@ -129,11 +131,11 @@ struct DetailLevel {
             origin[axis] = voxel * data->first[axis];
         }
         codes = std::ranges::min(size) < leastRenderedSide ? thickened(*data, size, spacing) : data->codes;
-        const bool coloured = codes.type() == VoxelType::UInt32;
         vtkShaderProperty& shader = *actor->GetShaderProperty();
         shader.ClearAllFragmentShaderReplacements();
         if (coloured) {  // VTK 9.1's shader takes the normal from the red of such a volume.
-            shader.AddFragmentShaderReplacement("computeGradient(g_dataPos, component,", false, "computeGradient(g_dataPos, 3,", true);
+            shader.AddFragmentShaderReplacement("computeGradient(g_dataPos, component,", false,
+                                                "computeGradient(g_dataPos, 3,", true);
         }
         const int components = coloured ? 4 : static_cast<int>(data->channels.size());
         const auto scalars =

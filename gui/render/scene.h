@@ -17,10 +17,10 @@ inline constexpr QRgb canvasColour = 0xff0b0c0f;
 
 /// Everything that one picture of a volume depends on.
 struct Scene {
-    DisplayVolumes volumes;
-    Rendering rendering;
-    std::vector<ChannelStyle> styles;  ///< One for each channel of the image.
-    QSize pixels;
+    DisplayVolumes volumes{};
+    Rendering rendering{};
+    std::vector<ChannelStyle> styles{};  ///< One for each channel of the image.
+    QSize pixels{};
     bool draft = false;  ///< Speed matters more than detail.
 
     /// The part that the picture is mainly of; null without any.

@@ -36,8 +36,10 @@ struct TileRequest {
         auto filled = std::make_shared<Tile>(tile);
         filled->averaged = averaged;
         const NodePtr plane = sampler.sample(slab, tile.stride, normal);
+        // The host is slow to gather a slice across the rows of an image.
         const bool dense = productOf(plane->info.size) == slab.voxelCount() && !averaged &&
-                           slab.voxelCount() * bytesOf(plane->info.type) <= byteLimit;
+                           slab.voxelCount() * bytesOf(plane->info.type) <= byteLimit &&
+                           !(normal == 0 && pipeline.unchangedInput());
         for (const int channel : tile.channels) {
             const Progress part = progress.share(filled->planes.size(), tile.channels.size());
             filled->planes.push_back(dense ? engine.compute(pipeline, {channel, time}, slab, part)

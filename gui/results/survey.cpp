@@ -10,6 +10,11 @@ namespace voxlens::gui {
 namespace {
 
 constexpr int restMs = 200;
+
+/// A graphics driver can take 0.3 s over a large texture, and hold up OpenCL meanwhile. While the slider is still held,
+/// the full 3D view waits for a longer rest.
+constexpr int heldRestMs = 1000;
+
 constexpr double quickSurveyMs = 40;
 
 /// Live updates that take longer than this slow the slices down. They wait for a short pause in the drag, but come a
@@ -29,7 +34,7 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
       byteLimit_(byteLimit),
       line_(worker, Worker::Lane::Settle),
       live_(worker, Worker::Lane::Live) {
-    for (QTimer* timer : {&resting_, &pausing_}) {
+    for (QTimer* timer : {&resting_, &pausing_, &holding_}) {
         timer->setSingleShot(true);
         connect(timer, &QTimer::timeout, this, &Survey::advance);
     }
@@ -128,6 +133,10 @@ std::optional<std::int64_t> Survey::objectCount() const {
                                                                            : std::nullopt;
 }
 
+bool Survey::settled() const {
+    return !resting_.isActive() && !mayMoveAgain() && !line_.busy() && !live_.busy() && !nextAmong(chores());
+}
+
 void Survey::setPaused(bool paused) {
     paused_ = paused;
     live_.cancel();
@@ -144,13 +153,14 @@ void Survey::restart() {
     }
     passed_.emplace_back(document_.shown().key(), liveUpdate());
     resting_.start(quick_ ? 0 : restMs);
+    holding_.start(heldRestMs);
     emit changed();
 }
 
 void Survey::advance() {
     const std::vector<Chore> wanted = chores();
     const auto isWanted = [&](const std::string& key) { return std::ranges::count(wanted, key, &Chore::key) > 0; };
-    const std::optional<Chore> next = nextChore();
+    const std::optional<Chore> next = nextAmong(wanted);
     // Beyond memory a chore can take minutes, which one that has come before it should not wait for.
     if (line_.busy() && (!isWanted(line_.key()) || (beyondMemory() && next && next->key != line_.key()))) {
         line_.cancel();

@@ -59,7 +59,7 @@ public:
     /// How many there are, once that is known. An image beyond memory is only counted along with its table.
     std::optional<std::int64_t> objectCount() const;
 
-    bool settled() const { return !resting_.isActive() && !line_.busy() && !live_.busy() && !nextChore(); }
+    bool settled() const;
 
     /// What the jobs have taken since the steps last changed.
     double spentMs() const { return spentMs_; }
@@ -89,11 +89,12 @@ private:
     void dropEstimates();
     std::vector<VolumeRequest> wantedVolumes() const;
     bool beyondMemory() const;
+    bool mayMoveAgain() const { return document_.inGesture() && holding_.isActive(); }
     std::string findingsKey(std::size_t index) const;
     std::string wantedObjectsKey() const;
 
     // In survey_chores.cpp.
-    std::optional<Chore> nextChore() const;
+    std::optional<Chore> nextAmong(const std::vector<Chore>& wanted) const;
     std::vector<Chore> chores() const;
     Chore statisticsChore(const Measurand& measurand) const;
     Chore findingsChore(std::size_t index) const;
@@ -110,6 +111,7 @@ private:
     JobLine live_;
     QTimer resting_;
     QTimer pausing_;
+    QTimer holding_;
     QElapsedTimer sinceLive_;
     double liveMs_ = 0;  ///< What the latest live update took.
     bool objectsWanted_ = false;

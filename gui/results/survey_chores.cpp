@@ -17,8 +17,8 @@ bool takesIntensity(const Step& step) {
 
 }  // namespace
 
-std::optional<Survey::Chore> Survey::nextChore() const {
-    for (const Chore& chore : chores()) {
+std::optional<Survey::Chore> Survey::nextAmong(const std::vector<Chore>& wanted) const {
+    for (const Chore& chore : wanted) {
         if (!chore.done && !failedKeys_.contains(chore.key)) {
             return chore;
         }
@@ -70,7 +70,9 @@ std::vector<Survey::Chore> Survey::chores() const {
     if (measurement && objectsWanted_) {
         all.push_back(objectsChore(*measurement, false));
     }
-    addVolumes();
+    if (!mayMoveAgain()) {
+        addVolumes();
+    }
     addStatistics(document_.before());
     if (measurement && handsOff && !beyondMemory()) {
         all.push_back(objectsChore(*measurement, true));

@@ -237,7 +237,7 @@ DocumentState loadedDocument(const Json& json, int version, const fs::path& fold
     }
     for (const Json& entry : json.value("contrasts", Json::array())) {
         for (const Contrast& contrast : entry.at("known").get<std::vector<Contrast>>()) {
-            if (contrast.levels.width() > 0) {
+            if (contrast.levels.usable()) {
                 state.contrasts[entry.at("channel")].remember(contrast);
             }
         }

@@ -88,7 +88,9 @@ void VolumeView::refresh() {
             requested_ = requested_.volumes == shown_.volumes ? requested_ : shown_;
         }
         stillness_.start();
-        update();
+        if (earlier == Freshness::Exact || freshness == Freshness::Exact) {
+            update();
+        }
     }
     const Scene scene = wantedScene(true);
     if (isVisible() && scene.subject() && scene != requested_) {

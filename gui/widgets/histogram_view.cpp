@@ -5,7 +5,6 @@
 #include <QMouseEvent>
 #include <QPalette>
 #include <QPen>
-#include <QPolygon>
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -22,23 +21,32 @@ void drawHistogram(QPainter& painter, const QRectF& area, const Histogram& histo
     }
     // The tallest bin, usually the background, is cut off where it would flatten the rest.
     std::vector<std::int64_t> sorted = histogram.counts;
-    std::ranges::sort(sorted, std::greater());
+    std::ranges::partial_sort(sorted, sorted.begin() + std::min<std::ptrdiff_t>(3, std::ssize(sorted)), std::greater());
     const bool cut = sorted.size() > 8 && sorted[2] > 0;
     const auto top =
         static_cast<double>(std::max<std::int64_t>(1, cut ? std::min(sorted[0], 2 * sorted[2]) : sorted[0]));
     const auto edge = [&](std::size_t bin) {
         const double value = std::lerp(histogram.low, histogram.high, 1.0 * bin / histogram.counts.size());
-        return area.left() + area.width() * std::clamp((value - span.low) / span.width(), 0.0, 1.0);
+        return area.left() +
+               area.width() * std::min(1.0, std::max(0.0, (value - span.low) / span.width()));  // NaN gives 0.
     };
-    QPolygonF outline{QPointF(edge(0), area.bottom())};
+    // A bar for each column of the screen, as tall as its tallest bin. A polygon would take milliseconds.
+    const double ratio = painter.device()->devicePixelRatioF();
+    std::vector<std::int64_t> columns(std::max(1, qRound(area.width() * ratio)));
+    const auto columnAt = [&](std::size_t bin) { return qRound((edge(bin) - area.left()) * ratio); };
     for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
-        const double y = area.bottom() - area.height() * std::cbrt(std::min(1.0, histogram.counts[bin] / top));
-        outline << QPointF(edge(bin), y) << QPointF(edge(bin + 1), y);
+        const int end = edge(bin) < edge(bin + 1) ? std::max(columnAt(bin) + 1, columnAt(bin + 1)) : 0;
+        for (int column = columnAt(bin); column < std::min<int>(end, std::ssize(columns)); ++column) {
+            columns[column] = std::max(columns[column], histogram.counts[bin]);
+        }
     }
-    outline << QPointF(outline.back().x(), area.bottom());
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawPolygon(outline);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        const double height = area.height() * std::cbrt(std::min(1.0, columns[column] / top));
+        painter.fillRect(QRectF(area.left() + column / ratio, area.bottom() - height, 1 / ratio, height), colour);
+    }
+    painter.restore();
 }
 
 HistogramView::HistogramView(const QString& name) {

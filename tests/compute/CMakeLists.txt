@@ -23,4 +23,5 @@ if(OCLGRIND)
   add_oclgrind_test(objects --check-api Connected.Labels* Connected.Remove*/Gpu Connected.Reconstruction*/Gpu
                     Connected.Watershed_Gives*/Gpu PerObject.FillHoles_Fills*/Gpu)
   add_oclgrind_test(meaning --data-races PerObject.Morphology*/Gpu PerObject.Bin*/Gpu Shear.Distances*/Gpu)
+  add_oclgrind_test(display --data-races Display.*/Gpu)
 endif()

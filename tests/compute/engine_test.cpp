@@ -270,6 +270,22 @@ TEST(Workers, OnlyTheLatestPreviewWaits_AndTheRunningOneFinishes) {
     EXPECT_THAT(ran, testing::ElementsAre(4));
 }
 
+TEST(Workers, ALiveJob_GetsItsTurn_ThoughPreviewsNeverStop) {
+    std::atomic<bool> followed = false;
+    std::function<void(Engine&, const Progress&)> preview;
+    Worker worker(testOptions());
+    preview = [&](Engine&, const Progress&) {
+        if (!followed) {
+            worker.submit(Worker::Lane::Preview, {preview});
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+    };
+    worker.submit(Worker::Lane::Preview, {preview});
+    worker.submit(Worker::Lane::Live, {[&](Engine&, const Progress&) { followed = true; }});
+    awaitIdle(worker);
+    EXPECT_TRUE(followed);
+}
+
 TEST(Workers, ANewSettle_CancelsTheOld_AndFailuresAreReported) {
     LongJob old;
     std::string message;

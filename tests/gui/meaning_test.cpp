@@ -132,7 +132,7 @@ TEST_F(Window, EditingTheMeanKernel_KeepsItAMean) {
     addStep("convolve");
     const Volume mean = expectedResult();
     click("Step 1 kernel");
-    QTest::keyClick(find("Cells")->window(), Qt::Key_Return);
+    type("Width", "5");  // The new weights are 0.
     EXPECT_THAT(stepsText(), Mentions("kernel="));
     EXPECT_TRUE(sameVoxels(expectedResult(), mean));
 }

@@ -84,11 +84,12 @@ protected:
             }
         }
         if (const auto* view = qobject_cast<VolumeView*>(lookFor("3D view"))) {
-            ASSERT_TRUE(view->shownScene().volume);
-            const DisplayVolume& drawn = *view->shownScene().volume;
-            fresh.survey().setVolumeLimit(std::ssize(drawn.codes));
+            ASSERT_TRUE(view->shownScene().subject());
+            const DisplayVolume& drawn = *view->shownScene().subject();
+            fresh.survey().setVolumeLimits({.still = 1 << 24, .live = 1 << 20});
             waitUntil([&] { return fresh.settled(); }, "the fresh volume");
-            EXPECT_TRUE(fresh.survey().volume() && fresh.survey().volume()->codes == drawn.codes);
+            const DisplayVolumePtr expected = Scene{.volumes = fresh.survey().volumes()}.subject();
+            EXPECT_TRUE(!drawn.estimate && expected && sameVoxels(expected->codes, drawn.codes));
         }
     }
 

@@ -126,6 +126,40 @@ TEST_F(Window, ObjectTable_SortsJumpsBothWays_AndExports) {
     EXPECT_EQ(lookFor("Objects"), nullptr);
 }
 
+TEST_F(Window, StatisticsOfObjects_AreTheirCountSizeAndIntensities_AndARegionRestrictsTheTable) {
+    open(write("squares.nii", {.size = {64, 48, 1}, .geometry = {.spacing = {0.5, 0.5, 1}, .unit = Unit::Millimetre}},
+               threeSquares));
+    for (const Recipe& steps :
+         {Recipe{Step::parse("threshold:above=50")}, Recipe{Step::parse("threshold:above=50"), Step("label")}}) {
+        setSteps(steps);
+        settle();
+        EXPECT_EQ(textOf("Number of objects"), "3");
+        EXPECT_EQ(textOf("Total size"), "29 mm²");
+        EXPECT_EQ(textOf("Minimum"), "100");
+        EXPECT_EQ(textOf("Mean"), numberText((16 * 100 + 64 * 150 + 36 * 200) / 116.0, 6));
+    }
+    const QAbstractItemModel* table = find<QTableView>("Objects")->model();
+    EXPECT_EQ(table->headerData(1, Qt::Horizontal), "Pixels");
+
+    Roi roi;
+    roi.redraw(document().shown().info(), Region{{24, 8, 0}, {30, 36, 1}});  // Half of the second, and the third.
+    document().setRoi(roi, "Draw Region");
+    settle();
+    EXPECT_EQ(textOf("Number of objects"), "2");
+    EXPECT_EQ(textOf("Total size"), "17 mm²");
+    EXPECT_THAT(textOf("Object count"), Mentions("2 objects in the region, cut at its edge · 17 mm²"));
+    click("Export the objects as CSV");
+    answerFileDialog(file("region.csv"));
+    settle();
+    EXPECT_THAT(readText(file("region.csv")),
+                testing::AllOf(Mentions("label,voxels,volume,"), Mentions("\n2,32,8,"), Mentions("\n3,36,9,")));
+    EXPECT_THAT(notices(), Mentions("within the region"));
+    click("Export the statistics as CSV");
+    answerFileDialog(file("under.csv"));
+    settle();
+    EXPECT_THAT(readText(file("under.csv")), Mentions("\n0,0,68,0,150,200,"));
+}
+
 TEST_F(Window, Labels_HaveTheirColoursInThe3dView) {
     open(write("columns.npy", {.size = {64, 48, 8}}, threeSquares));
     setSteps({Step::parse("threshold:above=50"), Step("label")});
@@ -208,7 +242,7 @@ TEST_F(Window, Computing_CanBeCancelledAndResumed_AndIsMarkedMeanwhile) {
     image->held = false;
     click("Cancel or resume");
     expectSlicesExact();
-    EXPECT_EQ(textOf("Maximum"), "1");
+    EXPECT_EQ(textOf("Maximum"), "157");
 }
 
 TEST_F(Window, ShippedRecipes_OpenWithTheirSample_OrApplyToTheOpenImage) {

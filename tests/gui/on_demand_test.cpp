@@ -56,7 +56,7 @@ TEST_F(Window, Sampling_GivesEveryNthVoxel_HoweverItDividesTheWork) {
         for (const Pipeline& pipeline : {Pipeline(image, {}), Pipeline(image, {Step::parse("erode:radius=0")})}) {
             for (const auto& [stride, limit] :
                  {std::pair<Index3, int>{{1, 1, 1}, 3000}, {{2, 3, 5}, 500}, {{4, 4, 1}, 1 << 20}}) {
-                const Volume sampled = Sampler{engine, pipeline, {}, limit}.sample(region, stride, {});
+                const Volume sampled = fetch(engine, Sampler{pipeline, limit}.sample(region, stride), {}, {});
                 ASSERT_EQ(sampled.size(), (Index3{40 / stride[0] + 1, 32 / stride[1] + 1, 26 / stride[2] + 1}));
                 for (const Region& voxel : tilesOf(Region::whole(sampled.size()), {1, 1, 1})) {
                     const auto [x, y, z] = voxel.start;

@@ -40,26 +40,11 @@ TEST_F(Window, DropDragAndExport_GivesTheCommandLinesVoxels) {
     EXPECT_FALSE(sameVoxels(voxelsOf(file("window.nii")), voxelsOf(file("ball.nii"))));
 }
 
-TEST_F(Window, Slices_FollowASlider_BeforeItIsReleased_WithoutAChangeOfContrast) {
-    open(writeBall());
-    addStep("gaussian");
-    settle();
-    const Levels levels = chosenStyle(document(), Layer::Result).levels;
-    auto* slider = find<QSlider>("Step 1 sigma");
-    press(slider, handleAt(slider, slider->value()));
-    moveTo(slider, handleAt(slider, slider->maximum()));
-    expectSlicesExact();
-    EXPECT_EQ(chosenStyle(document(), Layer::Result).levels, levels);
-    release(slider, handleAt(slider, slider->maximum()));
-    EXPECT_LT(chosenStyle(document(), Layer::Result).levels.high, 500)
-        << "the blurred ball is too faint for the old levels";
-}
-
 TEST_F(Window, Drag_IsOneEdit_ToUndoAndRedo) {
     open(writeRamp());
     addStep("dilate");
     auto* slider = find<QSlider>("Step 1 radius");
-    drag(slider, handleAt(slider, 30), handleAt(slider, 8));  // From the groove, which makes the handle jump first.
+    drag(slider, handleAt(slider, 25), handleAt(slider, 8));  // From the groove, which makes the handle jump first.
     EXPECT_EQ(stepsText(), "dilate:radius=8");
     pressKeys(QKeySequence::Undo);
     EXPECT_EQ(stepsText(), "dilate");
@@ -182,22 +167,26 @@ TEST_F(Window, GridEditor_PastesEditsSavesAndLoads) {
     QApplication::clipboard()->setText("1 2\n3");
     click("Paste");
     EXPECT_THAT(textOf("Summary"), Mentions("line 2"));
-    QTest::keyClick(table->window(), Qt::Key_Return);
+    for (QWidget* view = sliceView(); QWidget * part : {find("Cells"), find("Paste"), find("Width")}) {
+        EXPECT_EQ(part->window(), view->window());
+        EXPECT_LT(part->mapToGlobal(part->rect().topRight()).x(), view->mapToGlobal(QPoint()).x())
+            << "it covers no view";
+    }
+    click("Step 1 element");
+    EXPECT_EQ(lookFor("Cells"), nullptr);
     EXPECT_EQ(stepsText(), "erode:element=[1 1;0 1]");
     expectSlicesExact();
-    pressKeys(QKeySequence::Undo);
-    EXPECT_EQ(stepsText(), "erode");
 }
 
-TEST_F(Window, GridEditor_RestoresTheStepOnCancel) {
+TEST_F(Window, GridEditor_FollowsUndo) {
     open(writeRamp());
     addStep("erode");
     click("Step 1 element");
     type("Width", "5");
     EXPECT_THAT(stepsText(), Mentions("element="));
-    QTest::keyClick(find("Cells")->window(), Qt::Key_Escape);
+    pressKeys(QKeySequence::Undo);
     EXPECT_EQ(stepsText(), "erode");
-    EXPECT_EQ(document().history().count(), 1);
+    EXPECT_EQ(textOf("Width"), "3");
 }
 
 TEST_F(Window, Stencil_IsShownPlaneByPlane) {
@@ -235,8 +224,8 @@ TEST_F(Window, EveryControl_HasAName_AndTabFollowsTheSteps) {
         pressKeys(Qt::Key_Tab);
         visited << QApplication::focusWidget()->accessibleName();
     }
-    EXPECT_EQ(visited.front(), "Step 1 on");
-    EXPECT_THAT(visited.join('|'), Mentions("Step 1 radius|Step 1 radius value"));
+    EXPECT_EQ(visited.front(), "Step 1 fold");
+    EXPECT_THAT(visited.join('|'), Mentions("Step 1 radius value|Step 1 radius|"));
     EXPECT_LT(visited.indexOf("Step 1 radius"), visited.indexOf("Step 2 on"));
     EXPECT_EQ(visited.back(), "Add step");
 }

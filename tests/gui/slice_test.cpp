@@ -94,12 +94,16 @@ TEST_F(Window, Contrast_FollowsRightDragHandlesFieldsPresetsAndAuto) {
     auto* histogram = find<HistogramView>("Histogram");
     drag(histogram, {histogram->positionOf(100), 30}, {histogram->positionOf(60), 30});
     EXPECT_NEAR(levels().high, 60, 1);
+    EXPECT_EQ(lookFor("CT window"), nullptr) << "this is no CT";
+
+    open(write("ct.nii", {.size = {64, 48, 1}, .type = VoxelType::Int16, .geometry = {.unit = Unit::Millimetre}},
+               [](const Index3& at, Frame) { return 20.0 * at[0] - 1000; }));
     choose("CT window", "Lung");
     addStep("gaussian");
     settle();
     EXPECT_EQ(levels(), (Levels{-1350, 150})) << "a chosen window outlasts a mild filter";
     click("Auto contrast");
-    EXPECT_NEAR(levels().high, 155, 5);
+    EXPECT_NEAR(levels().high, 250, 15);
 }
 
 TEST_F(Window, ColourMap_CanBeChosen_AndDivergesByItselfForSignedResults) {

@@ -196,6 +196,31 @@ TEST_F(Window, Workspace_KeepsItsStepsAndItsCurrentImage_WhenAMaskOrAnotherImage
     EXPECT_EQ(stepsText(), "erode");
 }
 
+TEST_F(Window, MissingImages_CanBeLocated_AndComeBackWithTheirSteps) {
+    open(writeRamp("first.npy"));
+    addStep("erode");
+    open(writeRamp("second.npy"));
+    addStep("dilate");
+    writeWorkspace(workspaceOf(window().session()), file("work.voxlens"));
+    ASSERT_TRUE(QDir(scratch.path()).mkdir("moved") && QFile::rename(file("first.npy"), file("moved/renamed.npy")) &&
+                QFile::rename(file("second.npy"), file("moved/second.npy")));
+    open(file("work.voxlens"));
+    EXPECT_THAT(notices(), testing::AllOf(Mentions("first.npy is missing"), Mentions("second.npy is missing")));
+
+    click("Notice action");
+    answerFileDialog(writeText("wrong.npy", "not an image"));
+    settle();
+    EXPECT_THAT(notices(), testing::AllOf(Mentions("wrong.npy"), Mentions("first.npy is missing")));
+    click("Notice action");
+    answerFileDialog(file("moved/renamed.npy"));
+    settle();
+    ASSERT_EQ(window().session().documents().size(), 4);
+    EXPECT_EQ(stepsText(), "dilate");
+    window().session().setCurrent(2);
+    EXPECT_EQ(document().name(), "renamed.npy");
+    EXPECT_EQ(stepsText(), "erode");
+}
+
 TEST_F(Window, SavingAWorkspace_WarnsOfAnImageThatIsGone) {
     open(writeRamp());
     QFile::remove(file("ramp.npy"));
