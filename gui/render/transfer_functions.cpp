@@ -78,9 +78,10 @@ void setTransferFunctions(vtkVolumeProperty& property, const Scene& scene, const
         }
     };
     constexpr int nodes = 128;
+    // On whole codes, as VTK makes its OpenGL tables fine enough for the two closest nodes.
     addCode(0);
     for (int node = 0; node <= nodes; ++node) {
-        addCode(std::lerp(low, high, 1.0 * node / nodes));
+        addCode(std::round(std::lerp(std::floor(low), std::ceil(high), 1.0 * node / nodes)));
     }
     addCode(DisplayVolume::topCode);
     property.SetColor(component, colours);
