@@ -4,6 +4,7 @@
 #include <QLocale>
 #include <QRegularExpression>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "compute/image/content.h"
@@ -28,7 +29,10 @@ QString numberText(double value, int digits) {
 }
 
 double roundedToDigits(double value, int digits) {
-    return QString::number(value, 'g', digits).toDouble();
+    std::array<char, 32> text{};
+    std::from_chars(text.begin(),
+                    std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr, value);
+    return value;
 }
 
 QString countText(std::int64_t count) {
@@ -36,7 +40,8 @@ QString countText(std::int64_t count) {
 }
 
 QString amountText(double value, int digits) {
-    return value >= 1e4 && value < 1e15 ? countText(std::llround(roundedToDigits(value, digits))) : numberText(value, digits);
+    return value >= 1e4 && value < 1e15 ? countText(std::llround(roundedToDigits(value, digits)))
+                                        : numberText(value, digits);
 }
 
 QString unitText(Unit unit) {

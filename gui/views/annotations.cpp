@@ -56,7 +56,9 @@ void drawCrosshair(QPainter& painter, const QRectF& area, const SliceMapping& ma
         const int normal = isVolume(info) ? axesOf(info, plane).normal : plane;
         QColor colour = planeColour(isVolume(info) ? plane : volumePane);
         colour.setAlpha(150);
-        const auto drawPart = [&](const QRectF& line) { painter.fillRect(line.intersected(image), colour); };
+        QImage dot(1, 1, QImage::Format_ARGB32_Premultiplied);  // A translucent fill would wait for Qt's thread pool.
+        dot.fill(colour);
+        const auto drawPart = [&](const QRectF& line) { painter.drawImage(line.intersected(image), dot); };
         const QPointF at(std::floor(centre.x()), std::floor(centre.y()));
         if (normal == mapping.axes().across) {
             drawPart({QPointF(at.x(), -1e6), at + QPointF(1, -gap)});

@@ -30,7 +30,8 @@ void drawHistogram(QPainter& painter, const QRectF& area, const Histogram& histo
         return area.left() +
                area.width() * std::min(1.0, std::max(0.0, (value - span.low) / span.width()));  // NaN gives 0.
     };
-    // A bar for each column of the screen, as tall as its tallest bin. A polygon would take milliseconds.
+    // A bar for each column of the screen, as tall as its tallest bin. They are made as pixels, since QPainter
+    // takes milliseconds over a polygon, and wakes its thread pool for each tall rectangle.
     const double ratio = painter.device()->devicePixelRatioF();
     std::vector<std::int64_t> columns(std::max(1, qRound(area.width() * ratio)));
     const auto columnAt = [&](std::size_t bin) { return qRound((edge(bin) - area.left()) * ratio); };
@@ -40,13 +41,20 @@ void drawHistogram(QPainter& painter, const QRectF& area, const Histogram& histo
             columns[column] = std::max(columns[column], histogram.counts[bin]);
         }
     }
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-        const double height = area.height() * std::cbrt(std::min(1.0, columns[column] / top));
-        painter.fillRect(QRectF(area.left() + column / ratio, area.bottom() - height, 1 / ratio, height), colour);
+    QImage bars(static_cast<int>(columns.size()), std::max(1, qRound(area.height() * ratio)),
+                QImage::Format_ARGB32_Premultiplied);
+    std::vector<int> heights;
+    for (const std::int64_t count : columns) {
+        heights.push_back(qRound(bars.height() * std::cbrt(std::min(1.0, count / top))));
     }
-    painter.restore();
+    const QRgb filled = qPremultiply(colour.rgba());
+    for (int y = 0; y < bars.height(); ++y) {
+        std::ranges::transform(
+            heights, reinterpret_cast<QRgb*>(bars.scanLine(y)),
+            [filled, least = bars.height() - y](int height) { return height >= least ? filled : 0; });
+    }
+    bars.setDevicePixelRatio(ratio);
+    painter.drawImage(area.topLeft().toPoint(), bars);
 }
 
 HistogramView::HistogramView(const QString& name) {
