@@ -16,6 +16,10 @@ bool spreadAlike(const Spread& known, const Spread& other, double leastShare) {
     return inside && (other.high - other.low >= leastShare * width || other.high == other.low);
 }
 
+bool fitsClosely(const Spread& known, const Spread& other) {
+    return std::abs(other.low - known.low) + std::abs(other.high - known.high) <= 0.2 * (known.high - known.low);
+}
+
 bool straddlesZero(const Spread& spread) {
     const double reach = std::max(-spread.low, spread.high);
     return std::min(-spread.low, spread.high) > 0.22 * reach && std::abs(spread.median) < 0.15 * reach;
@@ -92,11 +96,15 @@ bool Contrast::isSetByUser() const {
 
 void ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
     const bool centred = layer == Layer::Difference || (mayCentre && straddlesZero(spread));
-    const auto suitable = [&](const Contrast& contrast) { return suits(contrast, layer, spread, centred); };
-    if (chosen_.contains(layer) && suitable(of(layer))) {
+    if (chosen_.contains(layer) && suits(of(layer), layer, spread, centred)) {
         return;
     }
-    auto found = std::ranges::find_if(known_, suitable);
+    // What other steps have left behind has to fit closely, unless somebody chose it.
+    auto found = std::ranges::find_if(known_, [&](const Contrast& contrast) {
+        const bool binding =
+            &contrast == known_.data() || contrast.isSetByUser() || contrast.levels == of(Layer::Before).levels;
+        return suits(contrast, layer, spread, centred) && (binding || fitsClosely(contrast.fittedTo, spread));
+    });
     if (found == known_.end()) {
         remember({spread, levelsFor(spread, centred), centred});
         found = known_.end() - 1;
@@ -104,13 +112,10 @@ void ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
     chosen_[layer] = found - known_.begin();
 }
 
-void ContrastMemory::track(Layer layer, const Spread& spread, bool mayCentre) {
+void ContrastMemory::track(Layer layer, const Spread& spread) {
     const Contrast current = of(layer);
-    // The colours change back later than they changed, or they would flicker at the turning point.
-    const bool stillSigned = current.centred && std::min(-spread.low, spread.high) > 0.05 * (spread.high - spread.low);
-    const bool centred = layer == Layer::Difference || stillSigned || (mayCentre && straddlesZero(spread));
-    if (chosen_.contains(layer) && !(isShared(layer) && suits(current, layer, spread, centred))) {
-        giveOwn(layer, {spread, levelsFor(spread, centred), centred});
+    if (chosen_.contains(layer) && !(isShared(layer) && suits(current, layer, spread, current.centred))) {
+        giveOwn(layer, {spread, levelsFor(spread, current.centred), current.centred});
     }
 }
 

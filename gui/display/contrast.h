@@ -44,8 +44,11 @@ public:
     void follow(Layer layer, const Spread& spread, bool mayCentre);
 
     /// For values that change under a slider. A shared contrast stays while it suits; from then on the layer has its
-    /// own, which is fitted at every move, so that the brightness does not jump.
-    void track(Layer layer, const Spread& spread, bool mayCentre);
+    /// own, which is fitted at every move, so that the brightness does not jump. The colours stay as they are.
+    void track(Layer layer, const Spread& spread);
+
+    /// For a layer that now shows other steps, whose contrast `follow` is to choose afresh.
+    void release(Layer layer) { chosen_.erase(layer); }
 
     /// Fits the layer's levels to `spread`, whatever they were.
     void refit(Layer layer, const Spread& spread);

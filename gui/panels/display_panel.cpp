@@ -117,7 +117,8 @@ void DisplayPanel::addContrastRows(QGridLayout* form) {
         presets_->addItem(window.title);
     }
     addRow(form, "Levels", inEqualRow({low_, high_}));
-    addRow(form, {}, inEqualRow({automatic, presets_}));
+    presets_->setFixedWidth(116);
+    addRow(form, {}, inRow({automatic, presets_}));
     for (NumberField* field : {low_, high_}) {
         connect(field, &NumberField::valueChanged, this, [this, field] {
             // A level typed past the other one takes that along.
@@ -173,7 +174,9 @@ void DisplayPanel::syncPresets() {
             results_.survey().wholeStatistics(before, chosenFrame(before.info(), document_.view()))) {
         isCt_ = looksLikeCt(before.info(), *statistics);
     }
-    presets_->setVisible(isCt_ && !document_.contrast(adjustedLayer(document_), 0).centred);
+    // A difference or an edge map of a CT is no longer in Hounsfield units.
+    const Contrast contrast = document_.contrast(adjustedLayer(document_), 0);
+    presets_->setVisible(isCt_ && !contrast.centred && contrast.fittedTo.low < 0);
 }
 
 void DisplayPanel::syncLevels() {

@@ -25,8 +25,9 @@ std::string outlineOf(const Document& document, std::size_t stage) {
     return outline;
 }
 
+/// Not for integers of the input's own type, such as a dilated CT: their zero is a value like any other.
 bool mayCentre(const Pipeline& pipeline) {
-    return pipeline.lastStage() > 0 || isFloat(pipeline.info().type);
+    return isFloat(pipeline.info().type) || pipeline.info().type != pipeline.upTo(0).info().type;
 }
 
 bool sharesContrast(const ImageInfo& info) {
@@ -104,8 +105,12 @@ void Results::followLayer(Layer layer, int channel) {
         spread = {0, 128, 255};  // A photograph is shown as it is.
     }
     followed = {outline, whole != nullptr || !surveyed ? key : ""};
-    document_.changeContrast(channel,
-                             [&](ContrastMemory& memory) { memory.follow(layer, *spread, mayCentre(pipeline)); });
+    document_.changeContrast(channel, [&](ContrastMemory& memory) {
+        if (reshaped) {
+            memory.release(layer);
+        }
+        memory.follow(layer, *spread, mayCentre(pipeline));
+    });
     trackSlices(layer, channel);
 }
 
@@ -132,9 +137,7 @@ void Results::trackSlices(Layer layer, int channel) {
     }
     const Spread expected = carriedOver(followed.expected.value_or(contrast.fittedTo), earlier, *spread);
     followed.expected = expected;
-    document_.changeContrast(channel, [&](ContrastMemory& memory) {
-        memory.track(layer, expected, mayCentre(pipelineOf(document_, layer)));
-    });
+    document_.changeContrast(channel, [&](ContrastMemory& memory) { memory.track(layer, expected); });
 }
 
 std::optional<Spread> Results::spreadInSight(Layer layer, int channel) const {

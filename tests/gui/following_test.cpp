@@ -72,6 +72,38 @@ TEST_F(Following, AutomaticContrast_KeepsUpWithALaplacian_AndDoesNotJumpOnReleas
     letGo();
 }
 
+TEST_F(Following, DilatedCt_StaysGrey_ThoughItsValuesComeToStraddleZero) {
+    open(write("ct.npy", {.size = {64, 48, 1}, .type = VoxelType::Int16}, [](const Index3& at, Frame) {
+        return at[0] < 24 ? -1000.0 : at[0] == 60 && at[1] == 0 ? 1500.0 : 0.0;
+    }));
+    addStep("dilate");
+    settle();
+    hold("Step 1 radius");
+    for (const double radius : {2, 5, 9}) {
+        slideTo(radius);
+        EXPECT_EQ(chosenStyle(document(), Layer::Result).map, ColourMap::Grey) << radius;
+    }
+    letGo();
+    settle();
+    EXPECT_EQ(chosenStyle(document(), Layer::Result).map, ColourMap::Grey);
+}
+
+TEST(ContrastMemory, OtherSteps_DoNotInheritALooseAutomaticContrast_ButDoTheUsers) {
+    ContrastMemory memory;
+    memory.follow(Layer::Before, {1000, 2000, 3000}, false);
+    const auto showOtherSteps = [&](const Spread& spread) {
+        memory.release(Layer::Result);
+        memory.follow(Layer::Result, spread, false);
+        return memory.of(Layer::Result).levels;
+    };
+    EXPECT_EQ(showOtherSteps({0, 50, 100}), (Levels{0, 100}));
+    EXPECT_EQ(showOtherSteps({0, 50, 95}), (Levels{0, 100}));
+    EXPECT_EQ(showOtherSteps({0, 30, 60}), (Levels{0, 60}));
+    memory.setLevels(Layer::Result, {5, 20});
+    EXPECT_EQ(showOtherSteps({0, 20, 40}), (Levels{5, 20}));
+    EXPECT_EQ(showOtherSteps({1300, 2000, 2500}), (Levels{1000, 3000}));
+}
+
 TEST_F(Following, AutomaticContrast_KeepsUpWithAKernelsWeight) {
     open(writeRamp());
     addStep("convolve");
