@@ -30,7 +30,7 @@ QString totalsOf(const Table& table, const ImageInfo& info, bool restricted) {
     }
     return QString("%1 %2 · %3 %4, %5% of the image · mean diameter %6 %7")
         .arg(countText(count), (count == 1 ? "object" : "objects") + scope + (restricted ? ", cut at its edge" : ""),
-             amountText(sum("volume"), 4), unitText(table, "volume"),
+             amountText(sum("volume"), 6), unitText(table, "volume"),
              numberText(100 * sum("voxels") / info.region().voxelCount(), 3),
              numberText(sum("equivalent_diameter") / count, 3), unitText(table.unit));
 }

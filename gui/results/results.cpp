@@ -118,7 +118,9 @@ void Results::followLayer(Layer layer, int channel) {
 void Results::trackSlices(Layer layer, int channel) {
     Followed& followed = followed_[{layer, channel}];
     const std::vector<TilePtr> tiles = newestTiles(layer);
-    if (preview_.isPartial() || std::exchange(followed.tiles, tiles) == tiles) {
+    // The first slices to compare with have to be of the steps that the contrast was chosen for.
+    const bool outdated = followed.steps.empty() && preview_.pipelineKey() != document_.shown().key();
+    if (outdated || preview_.isPartial() || std::exchange(followed.tiles, tiles) == tiles) {
         return;
     }
     const std::optional<Spread> spread = spreadInTiles(layer, channel);

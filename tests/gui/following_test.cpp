@@ -72,6 +72,16 @@ TEST_F(Following, AutomaticContrast_KeepsUpWithALaplacian_AndDoesNotJumpOnReleas
     letGo();
 }
 
+TEST_F(Following, Contrast_OfAStageThatWasMeasuredEarlier_OwesNothingToTheStageShownBefore) {
+    open(write("waves.npy", {.size = {48, 40, 1}, .type = VoxelType::UInt16}, wavyNoise));
+    document().addStep(Step::parse("tophat:radius=5"));
+    document().addStep(Step::parse("threshold"));
+    settle();
+    document().showStage(1);
+    settle();
+    EXPECT_NEAR(levels().high / spreadOf(results().preview().slice(0).result->planes).high, 1, 0.5);
+}
+
 TEST_F(Following, DilatedCt_StaysGrey_ThoughItsValuesComeToStraddleZero) {
     open(write("ct.npy", {.size = {64, 48, 1}, .type = VoxelType::Int16}, [](const Index3& at, Frame) {
         return at[0] < 24 ? -1000.0 : at[0] == 60 && at[1] == 0 ? 1500.0 : 0.0;
