@@ -150,9 +150,11 @@ void Opening::restore(const std::vector<MissingImage>& missing, const QString& l
         std::vector<Workspace> parts;
         std::vector<MissingImage> stillMissing;
         for (const MissingImage& image : missing) {
-            const QString place = parts.empty() ? located : QFileInfo(located).dir().filePath(fileNameOf(image.path));
+            const QString& first = missing.front().path;
+            const QString place = parts.empty() ? located : movedAlong(image.path, first, located);
+            const bool taken = image.path != first && QFileInfo(place) == QFileInfo(located);
             Workspace& part =
-                parts.emplace_back(parts.empty() || QFileInfo::exists(place)
+                parts.emplace_back(parts.empty() || (QFileInfo::exists(place) && !taken)
                                        ? image.restore(place, progress.share(parts.size(), missing.size()))
                                        : Workspace{.missing = {image}});
             std::ranges::move(std::exchange(part.missing, {}), std::back_inserter(stillMissing));

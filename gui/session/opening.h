@@ -38,7 +38,7 @@ public:
     void openImage(OpenRequest request);
     void openWorkspace(const QString& path);
 
-    /// Restores the first of `missing` from `located`, and the others if they lie beside that.
+    /// Restores the first of `missing` from `located`, and the others if they have moved along with it.
     void restore(const std::vector<MissingImage>& missing, const QString& located);
 
     /// Replaces the current document's steps by those of a recipe file, or those recorded in an export.

@@ -3,10 +3,14 @@
 #include <nlohmann/json.hpp>
 
 #include <QByteArray>
+#include <QDir>
+#include <QFileInfo>
+#include <QRegularExpression>
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
 #include <optional>
+#include <set>
 
 #include "compute/pipeline/recipe_json.h"
 #include "gui/display/wording.h"
@@ -79,6 +83,9 @@ Json storedSource(const Source& source, const fs::path& folder) {
     Json json{{"part", options.part}, {"axes", options.axes}};
     for (const fs::path& input : source.inputs) {
         json["inputs"].push_back(storedPath(input, folder));
+    }
+    if (!source.isSample() && !source.isGone()) {
+        json["folder"] = source.inputs.size() == 1 && QFileInfo(qtPath(source.inputs.front())).isDir();
     }
     storeOptional(json, "channel", source.channel);
     storeOptional(json, "time", source.time);
@@ -245,6 +252,25 @@ DocumentState loadedDocument(const Json& json, int version, const fs::path& fold
     return state;
 }
 
+/// For a workspace that does not say. A DICOM file may look like this too, and then its folder serves as well.
+bool looksLikeFolder(const Source& source) {
+    static const QRegularExpression ending("^(zarr|\\d*)$", QRegularExpression::CaseInsensitiveOption);
+    return source.inputs.size() == 1 && !source.options.raw &&
+           ending.match(QFileInfo(QDir::cleanPath(qtPath(source.inputs.front()))).suffix()).hasMatch();
+}
+
+std::vector<std::string> inputsAfterMove(const Source& source, const QString& lost, const QString& located) {
+    const QString found = QFileInfo(located).absoluteFilePath();
+    std::vector<std::string> inputs;
+    for (const fs::path& input : source.inputs) {
+        const QString place = source.inputs.size() == 1  ? found
+                              : Source{{input}}.isGone() ? movedAlong(qtPath(input), lost, found)
+                                                         : qtPath(input);
+        inputs.push_back(pathOf(place).string());
+    }
+    return inputs;
+}
+
 /// What reading any image of a workspace needs.
 struct WorkspaceFile {
     QString path;
@@ -274,19 +300,20 @@ struct WorkspaceFile {
     }
 
     MissingImage missingImage(const Json& image, std::size_t index, const Source& source, const fs::path& gone) const {
-        return {qtPath(gone), [=, *this](const QString& located, const Progress& progress) {
-                    const fs::path found = fs::absolute(pathOf(located));
+        const QString lost = QDir::cleanPath(qtPath(gone));
+        return {lost, image.at("source").value("folder", looksLikeFolder(source)),
+                [=, *this](const QString& located, const Progress& progress) {
+                    const std::vector<std::string> inputs = inputsAfterMove(source, lost, located);
                     Json moved = image;
-                    Json& inputs = moved["source"]["inputs"] = Json::array();
-                    for (const fs::path& input : source.inputs) {
-                        const fs::path beside = found.parent_path() / input.filename();
-                        inputs.push_back((source.inputs.size() == 1  ? found
-                                          : Source{{input}}.isGone() ? beside
-                                                                     : input)
-                                             .string());
-                    }
+                    moved["source"]["inputs"] = inputs;
                     Workspace restored;
-                    if (!load(moved, index, restored, progress) && restored.missing.empty()) {
+                    if (std::set(inputs.begin(), inputs.end()).size() <
+                        std::set(source.inputs.begin(), source.inputs.end()).size()) {
+                        restored.problems << located + " is another file of the same stack; choose " + lost;
+                    } else {
+                        load(moved, index, restored, progress);
+                    }
+                    if (restored.documents.empty() && restored.missing.empty()) {
                         restored.missing.push_back(missingImage(image, index, source, gone));
                     }
                     return restored;
@@ -295,6 +322,11 @@ struct WorkspaceFile {
 };
 
 }  // namespace
+
+QString movedAlong(const QString& path, const QString& from, const QString& to) {
+    const auto folderOf = [](const QString& file) { return QFileInfo(QDir::cleanPath(file)).dir(); };
+    return QDir::cleanPath(folderOf(to).filePath(folderOf(from).relativeFilePath(path)));
+}
 
 void writeWorkspace(const Workspace& workspace, const QString& path) {
     Json json{{"format", "voxlens-workspace"},

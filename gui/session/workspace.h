@@ -17,10 +17,14 @@ struct Workspace;
 /// An image that is not where its workspace says.
 struct MissingImage {
     QString path;
+    bool isFolder = false;
 
     /// Reads it, with its steps and views, from where it is now. For a stack, that is any of its files.
     std::function<Workspace(const QString& located, const Progress&)> restore;
 };
+
+/// Where `path` is, if it has moved as the folder of `from` has to that of `to`.
+QString movedAlong(const QString& path, const QString& from, const QString& to);
 
 /// The open images, by reference to their files, with their steps, views and regions.
 struct Workspace {

@@ -8,7 +8,6 @@
 #include <QFileInfo>
 #include <QPointer>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <optional>
 
 #include "compute/pipeline/recipe_json.h"
@@ -62,11 +61,8 @@ void FileCommands::openFolder() {
 }
 
 void FileCommands::locate(const std::vector<MissingImage>& missing) {
-    const QFileInfo lost(QDir::cleanPath(missing.front().path));
-    const QString title = plainTitle("Locate " + lost.fileName());
-    // A DICOM file may look like this too, and then its folder serves as well.
-    static const QRegularExpression folderEnding("^(zarr|\\d*)$", QRegularExpression::CaseInsensitiveOption);
-    if (folderEnding.match(lost.suffix()).hasMatch()) {
+    const QString title = plainTitle("Locate " + QDir::toNativeSeparators(missing.front().path));
+    if (missing.front().isFolder) {
         chooseFolder(&window_, {title, {}, settings_.folder()},
                      [this, missing](const QString& path) { opening_.restore(missing, path); });
     } else {

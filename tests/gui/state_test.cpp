@@ -221,6 +221,40 @@ TEST_F(Window, MissingImages_CanBeLocated_AndComeBackWithTheirSteps) {
     EXPECT_EQ(stepsText(), "erode");
 }
 
+TEST_F(Window, Locating_NeverTakesOneImageForAnotherOfTheSameName) {
+    const QDir root(scratch.path());
+    for (const int patient : {1, 2, 3}) {
+        const QString folder = "study/" + QString::number(patient);
+        ASSERT_TRUE(root.mkpath(folder));
+        open(write(folder + "/scan.npy", {.size = {8, 8, 1}}, [=](const Index3&, Frame) { return 10.0 * patient; }));
+    }
+    writeWorkspace(workspaceOf(window().session()), file("work.voxlens"));
+    ASSERT_TRUE(QDir(root).rename("study/3", "elsewhere") && QDir(root).rename("study", "moved"));
+    open(file("work.voxlens"));
+    click("Notice action");
+    answerFileDialog(file("moved/1/scan.npy"));
+    settle();
+    ASSERT_EQ(window().session().documents().size(), 5);
+    EXPECT_EQ(textOf("Maximum"), "20");
+    EXPECT_THAT(notices(), Mentions("3/scan.npy is missing"));
+}
+
+TEST_F(Window, Locating_AsksForAFileOrAFolder_AsTheImageWas) {
+    const QDir root(scratch.path());
+    ASSERT_TRUE(root.mkpath("study/scan.v2"));
+    const QStringList slices{writeRamp("study/scan.v2/a1.npy"), writeRamp("study/scan.v2/a2.npy")};
+    open(file("study/scan.v2"));
+    window().session().add({"stack", {{{pathOf(slices[0]), pathOf(slices[1])}}, document().image()}});
+    writeWorkspace(workspaceOf(window().session()), file("work.voxlens"));
+    ASSERT_TRUE(QDir(root).rename("study", "moved"));
+    const Workspace workspace = readWorkspace(file("work.voxlens"), 1 << 30, {});
+    ASSERT_EQ(workspace.missing.size(), 2);
+    EXPECT_TRUE(workspace.missing[0].isFolder);
+    EXPECT_FALSE(workspace.missing[1].isFolder);
+    const Workspace stack = workspace.missing[1].restore(file("moved/scan.v2/a2.npy"), {});
+    EXPECT_EQ(stack.documents.at(0).edits.image->info().size[2], 2);
+}
+
 TEST_F(Window, SavingAWorkspace_WarnsOfAnImageThatIsGone) {
     open(writeRamp());
     QFile::remove(file("ramp.npy"));
