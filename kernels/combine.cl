@@ -1,5 +1,6 @@
 // Combines two volumes voxel by voxel, after multiplying each by a weight. Launched over rows.
-// Expects FIRST and SECOND (their types), COMBINATION, and the defines of rounding.cl.
+// Expects FIRST and SECOND (their types), COMBINATION, and the defines of rounding.cl. With COPIES, what masking keeps
+// does not pass through WORK, which may be too short for a large label.
 
 #include "rounding.cl"
 
@@ -27,6 +28,7 @@ kernel void combine(global OUT* restrict out, Layout to, global const FIRST* res
     FOR_VOXELS(x, row, to) {
         const WORK a = first[AT(firstBox, x, row)] * firstWeight;
         const WORK b = usesConstant ? constantValue : second[AT(secondBox, x, row)] * secondWeight;
+        const bool kept = (b != 0) == (COMBINATION == KEEP_WHERE);
         WORK value;
         switch (COMBINATION) {
             case ADD:
@@ -54,8 +56,8 @@ kernel void combine(global OUT* restrict out, Layout to, global const FIRST* res
                 value = hypotenuse(a, b);
                 break;
             default:
-                value = (b != 0) == (COMBINATION == KEEP_WHERE) ? a : constantValue;
+                value = kept ? a : constantValue;
         }
-        out[AT(to, x, row)] = rounded(value);
+        out[AT(to, x, row)] = COPIES && kept ? (OUT)first[AT(firstBox, x, row)] : rounded(value);
     }
 }

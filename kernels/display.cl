@@ -44,6 +44,9 @@ kernel void thin(global uchar* restrict out, Layout to, global const uchar* rest
     FOR_ROWS(row, to) {
         const long start =
             ROW(from, min(first.y + row.y * stride.y, from.hi[1] - 1), min(first.z + row.z * stride.z, from.hi[2] - 1));
+        if (!HAS_FP64 && type > FIRST_FLOAT_TYPE) {  // At a depth of 1 the bits are only copied.
+            THIN(ulong)
+        }
         WITH_TYPE(type, THIN)
     }
 }

@@ -78,8 +78,9 @@ NodePtr thinnedNode(const NodePtr& input, const Lattice& lattice) {
     }
     const auto filter = [lattice](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
         const Index3 pitches{1, in.rowPitch, in.planePitch};
+        const VoxelType compared = lattice.depth > 1 ? in.type : VoxelType::UInt8;
         request.device.launchOverRows(
-            {displayProgram(request.device, in.type), "thin", 64.0 * static_cast<double>(lattice.depth)}, out,
+            {displayProgram(request.device, compared), "thin", 64.0 * static_cast<double>(lattice.depth)}, out,
             request.progress, in, typeArgument(in), int4Of(lattice.first), int4Of(lattice.stride),
             static_cast<std::int32_t>(lattice.depth), pitches.at(lattice.slabAxis));
     };

@@ -196,6 +196,8 @@ Node combinationNode(const NodePtr& first, const NodePtr& second, const Combinin
         DeviceVolume out = request.allocate();
         ProgramSource program = roundingProgram("combine.cl", request.device, {a.type, b.type}, out.type);
         program.define("FIRST", a.type).define("SECOND", b.type).define("COMBINATION", static_cast<int>(combining.how));
+        const bool masks = combining.how == Combination::KeepWhere || combining.how == Combination::KeepUnless;
+        program.define("COPIES", masks && a.type == out.type && combining.firstWeight == 1);
         const VoxelType work = workTypeFor(request.device, {a.type, b.type}, out.type);
         request.device.launchOverRows(
             {program, "combine", 64}, out, request.progress, a, b, voxelArgument(work, combining.firstWeight),

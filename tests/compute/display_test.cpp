@@ -58,6 +58,20 @@ TEST_P(Display, Thinning_TakesEveryNthVoxel_AndASlabItsMaximumWithoutNaN) {
     }
 }
 
+TEST_P(Display, WithoutFp64_DoublesAreThinned_AndLargeLabelsStayApartInARegion) {
+    DeviceOverrides overrides = overridesFor(GetParam());
+    overrides.withoutFp64 = true;
+    Engine limited(testOptions(), overrides);
+    const Volume input = anyVolume(VoxelType::Float64, anySize());
+    const NodePtr thinned =
+        thinnedNode(sourceNode(makeImage(input)), Lattice::over(Region::whole(input.size()), {2, 3, 1}));
+    EXPECT_TRUE(sameVoxels(limited.compute(*thinned, {{}, thinned->info.region()}, {}), voxelsOf(thinned)));
+
+    const Volume labels = filled(VoxelType::UInt32, {4, 4, 1}, [](const Index3& at) { return 0x1p30 + 1.0 * at[0]; });
+    const Pipeline pipeline(makeImage(labels), {});
+    EXPECT_EQ(limited.objectCount(pipeline, {}, {.region = pipeline.info().region(), .ellipsoid = true}, {}), 4);
+}
+
 TEST_P(Display, Codes_SpanEachRange_Interleaved) {
     for (int round = 0; round < rounds(16); ++round) {
         const VoxelType type = allVoxelTypes[round % allVoxelTypes.size()];
