@@ -316,9 +316,10 @@ void StepCard::mouseReleaseEvent(QMouseEvent* event) {
         return;
     }
     unsetCursor();
+    const bool interrupted = event->source() == Qt::MouseEventSynthesizedByApplication;
     if (std::exchange(dragging_, false)) {
-        emit dragged(mapToParent(event->pos()).y(), true);
-    } else if (!body_->isVisible() || event->pos().y() < body_->y()) {
+        emit dragged(interrupted ? y() : mapToParent(event->pos()).y(), true);
+    } else if (!interrupted && (!body_->isVisible() || event->pos().y() < body_->y())) {
         document_.showStage(index_ + 1);
     }
 }

@@ -48,8 +48,9 @@ public:
             }
         }
         if (lost && held_ != Qt::NoButton) {
-            QMouseEvent release(QEvent::MouseButtonRelease, position_,
-                                static_cast<QWidget*>(widget)->mapToGlobal(position_), held_, {}, {});
+            QMouseEvent release(QEvent::MouseButtonRelease, position_, position_,
+                                static_cast<QWidget*>(widget)->mapToGlobal(position_), held_, {}, {},
+                                Qt::MouseEventSynthesizedByApplication);
             QCoreApplication::sendEvent(widget, &release);
         }
         return false;

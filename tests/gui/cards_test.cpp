@@ -122,4 +122,19 @@ TEST_F(Window, Drag_Ends_WhenADialogSwallowsTheRelease) {
     }
 }
 
+TEST_F(Window, Card_StaysInItsPlace_WhenADialogInterruptsItsDrag) {
+    open(writeRamp());
+    addStep("erode");
+    addStep("dilate");
+    settle();
+    QWidget* card = find("Step 1");
+    press(card, {60, 14});
+    moveTo(card, {60.0, find("Step 2")->geometry().center().y() - card->y() + 9.0});
+    QDialog dialog(&window());
+    dialog.open();
+    QTest::mouseRelease(dialog.windowHandle(), Qt::LeftButton);
+    dialog.reject();
+    EXPECT_EQ(stepsText(), "erode dilate");
+}
+
 }  // namespace voxlens::gui
