@@ -329,6 +329,8 @@ nlohmann::ordered_json runBench(const QString& folder, std::int64_t side) {
         bench.show(volume, {"median:radius=1"});
         Bench::rest(standingMs);
         record("cold_median", bench.sweep("Step 1 radius", valuesFrom(1, 3, 1), 4, 500, bench.lookElsewhere()), true);
+        const std::vector<double> wide = valuesFrom(3, 10, 1);
+        record("cold_wide_median", bench.sweep("Step 1 radius", wide, 1, 0, bench.lookElsewhere()), true);
         bench.show(volume, {"erode:shape=box,radius=1"});
         Bench::rest(standingMs);
         const std::vector<double> reaches{1, 2, 4, 8, 12, 16, 20, 24, 30, 40, 50};
