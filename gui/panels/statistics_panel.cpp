@@ -91,9 +91,9 @@ void StatisticsPanel::sync() {
     const Statistics& statistics = figures.statistics;
     const bool estimate = figures.estimate;
     const bool exact = results_.survey().statisticsFreshness() == Freshness::Exact;
-    // Under a slider they are never far behind, and dimming them at every move would flicker.
-    const bool dimmed =
-        results_.survey().statisticsFreshness() == Freshness::Stale && (!document_.inGesture() || results_.settled());
+    // Those that follow a slider are never far behind, and dimming them at every move would flicker.
+    const bool following = document_.inGesture() && results_.survey().statisticsFollowSliders() && !results_.settled();
+    const bool dimmed = results_.survey().statisticsFreshness() == Freshness::Stale && !following;
     const bool hasValues = !document_.showsOverlay() || intensitiesOf(document_);
     const bool any = statistics.count > 0;
     const auto figure = [&](double value) { return any ? numberText(value, estimate ? 3 : 6) : QString(); };
@@ -125,9 +125,8 @@ void StatisticsPanel::sync() {
         return countText(estimate ? std::llround(roundedToDigits(voxels, 3)) : voxels);
     };
     count_.caption->setText(inWordsFor(document_.shown().info(), "Voxels"));
-    count_.show(
-        true, count(statistics.count) + (statistics.nanCount > 0 ? " (+ " + count(statistics.nanCount) + " NaN)" : ""),
-        estimate);
+    const QString skipped = statistics.nanCount > 0 ? " (+ " + count(statistics.nanCount) + " NaN)" : "";
+    count_.show(true, results_.survey().figures() ? count(statistics.count) + skipped : "", estimate);
     syncObjects(statistics, estimate);
     syncHandles();
 }
@@ -140,8 +139,8 @@ void StatisticsPanel::syncObjects(const Statistics& statistics, bool estimate) {
     const double size = grid.sizeOf(static_cast<double>(statistics.count + statistics.nanCount));
     const int digits = estimate ? 3 : 6;
     total_.caption->setText(grid.flatAxis() ? "Area" : "Volume");
-    total_.show(visible, amountText(size, digits) + ' ' + unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³"),
-                estimate);
+    const QString unit = unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³");
+    total_.show(visible, results_.survey().figures() ? amountText(size, digits) + ' ' + unit : "", estimate);
     const std::optional<ObjectMeasurement>& measurement = document_.measurement();
     const std::optional<std::size_t> stage = measurement ? measurement->intensityStage() : std::nullopt;
     source_.show(stage.has_value(), stageTitle(document_, stage.value_or(0)) + ", in the objects", false);

@@ -197,8 +197,7 @@ RayCaster::~RayCaster() = default;
 bool RayCaster::Parts::stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection) {
     const DisplayVolumePtr& volume = scene.volumes.at(part);
     const std::array wanted{volume, volume ? volume->draft : nullptr};
-    const bool faint = volume != scene.subject() && part == DisplayVolume::Image;
-    const std::size_t shown = wanted[1] && (scene.draft || faint) ? 1 : 0;
+    const std::size_t shown = wanted[1] && (scene.draft || scene.isFaint(part)) ? 1 : 0;
     bool loaded = false;
     for (std::size_t index = 0; index < wanted.size(); ++index) {
         DetailLevel& level = levels.at(part)[index];
@@ -225,7 +224,6 @@ void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, Detai
         property.SetScalarOpacityUnitDistance(component, projection.diagonal * scale / 400);
     }
     const bool maximum = projectsMaximum(scene, part);
-    const bool faint = part == DisplayVolume::Image && scene.subject() != scene.volumes[part];
     std::array<double, 6> kept{};
     for (int side = 0; side < 6; ++side) {
         kept[side] = rendering.clip[side] * projection.extent[side / 2] * scale;
@@ -233,7 +231,7 @@ void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, Detai
     level.mapper->SetCropping(part == DisplayVolume::Image && rendering.clip != Rendering().clip);
     level.mapper->SetCroppingRegionPlanes(kept.data());
     level.mapper->SetBlendMode(maximum ? vtkVolumeMapper::MAXIMUM_INTENSITY_BLEND : vtkVolumeMapper::COMPOSITE_BLEND);
-    const auto step = static_cast<float>(level.voxelSize * (faint ? 2 : scene.draft ? 1 : 0.4));
+    const auto step = static_cast<float>(level.voxelSize * (scene.isFaint(part) ? 2 : scene.draft ? 1 : 0.4));
     if (window->onCpu) {
         static_cast<vtkFixedPointVolumeRayCastMapper&>(*level.mapper).SetSampleDistance(step);
     } else {

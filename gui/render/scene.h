@@ -28,6 +28,9 @@ struct Scene {
         return volumes[volumes[DisplayVolume::Objects] ? DisplayVolume::Objects : DisplayVolume::Image];
     }
 
+    /// Whether this is the image around objects.
+    bool isFaint(DisplayVolume::Part part) const { return part == DisplayVolume::Image && subject() != volumes[part]; }
+
     bool isEstimate() const {
         return std::ranges::any_of(volumes, [](const DisplayVolumePtr& volume) { return volume && volume->estimate; });
     }

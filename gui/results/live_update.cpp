@@ -1,12 +1,12 @@
 #include "gui/results/live_update.h"
 
-#include <QElapsedTimer>
 #include <algorithm>
 #include <cmath>
 
 #include "compute/image/error.h"
 #include "compute/ops/display.h"
 #include "compute/ops/selection.h"
+#include "gui/results/net_time.h"
 
 namespace voxlens::gui {
 namespace {
@@ -14,8 +14,6 @@ namespace {
 constexpr double exactBudgetMs = 60;
 constexpr double sampledStatisticsBudgetMs = 12;
 constexpr double sampledVolumeBudgetMs = 45;
-
-struct OutOfTime : std::exception {};
 
 /// The axis across the layers that estimates sample: z, or y in a 2D image.
 int layerAxisOf(const Region& region) {
@@ -110,26 +108,6 @@ DisplayVolume estimatedVolume(Engine& engine, const VolumeRequest& request, std:
 }
 
 }  // namespace
-
-std::optional<double> netTimeOf(const std::function<void(const Progress&)>& work, const Progress& progress,
-                                double limitMs) {
-    double spent = 0;
-    QElapsedTimer timer;
-    timer.start();
-    try {
-        work(Progress([&](double fraction) {
-            spent += timer.nsecsElapsed() / 1e6;
-            if (spent > limitMs) {
-                throw OutOfTime();
-            }
-            progress.report(fraction);
-            timer.start();
-        }));
-    } catch (const OutOfTime&) {
-        return std::nullopt;
-    }
-    return spent + timer.nsecsElapsed() / 1e6;
-}
 
 void LiveUpdate::run(Engine& engine, const Progress& progress, const std::function<void(const Figures&)>& measured,
                      const std::function<void(DisplayVolume::Part, const DisplayVolumePtr&)>& encoded) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -33,10 +32,5 @@ struct LiveUpdate {
     void run(Engine& engine, const Progress& progress, const std::function<void(const Figures&)>& measured,
              const std::function<void(DisplayVolume::Part, const DisplayVolumePtr&)>& encoded) const;
 };
-
-/// Runs `work`, and gives its time in milliseconds without that of the jobs that interrupted it.
-/// Past `limitMs` it stops the work and gives nothing.
-std::optional<double> netTimeOf(const std::function<void(const Progress&)>& work, const Progress& progress,
-                                double limitMs = INFINITY);
 
 }  // namespace voxlens::gui

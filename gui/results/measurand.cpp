@@ -4,6 +4,16 @@
 #include "gui/document/layers.h"
 
 namespace voxlens::gui {
+namespace {
+
+/// `objects` only matter if the document shows such.
+Measurand under(const NodePtr& objects, const Document& document) {
+    const NodePtr image = intensitiesOf(document) ? intensitiesOf(document) : document.shown().result();
+    return {image, chosenFrame(image->info, document.view()),
+            document.showsOverlay() ? narrowedTo(document.selection(), objects) : document.selection()};
+}
+
+}  // namespace
 
 std::string Measurand::key() const {
     return Signature("statistics", image->key, frame.channel, frame.time, keyOf(selection)).digest();
@@ -15,13 +25,12 @@ Region Measurand::bounds() const {
 
 Measurand measurandOf(const Document& document) {
     const NodePtr& shown = document.shown().result();
-    const Frame frame = chosenFrame(shown->info, document.view());
-    if (!document.showsOverlay()) {
-        return {shown, frame, document.selection()};
-    }
-    const NodePtr image = intensitiesOf(document) ? intensitiesOf(document) : shown;
-    const NodePtr objects = shown->info.channels > 1 ? channelNode(shown, frame.channel) : shown;
-    return {image, chosenFrame(image->info, document.view()), narrowedTo(document.selection(), objects)};
+    const int channel = chosenFrame(shown->info, document.view()).channel;
+    return under(shown->info.channels > 1 ? channelNode(shown, channel) : shown, document);
+}
+
+Measurand measurandOfEveryFrame(const Document& document) {
+    return under(document.shown().result(), document);
 }
 
 NodePtr intensitiesOf(const Document& document) {

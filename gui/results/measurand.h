@@ -20,6 +20,9 @@ struct Measurand {
 /// intensities under them. Without intensities it is the objects' own voxels, which then are only counted.
 Measurand measurandOf(const Document& document);
 
+/// The same, with a selection that serves every channel and time point.
+Measurand measurandOfEveryFrame(const Document& document);
+
 /// The intensities in which the shown objects are measured; null if there are none.
 NodePtr intensitiesOf(const Document& document);
 

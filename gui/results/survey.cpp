@@ -33,7 +33,8 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
       preview_(preview),
       byteLimit_(byteLimit),
       line_(worker, Worker::Lane::Settle),
-      live_(worker, Worker::Lane::Live) {
+      live_(worker, Worker::Lane::Live),
+      showedObjects_(document.showsOverlay()) {
     for (QTimer* timer : {&resting_, &pausing_, &holding_}) {
         timer->setSingleShot(true);
         connect(timer, &QTimer::timeout, this, &Survey::advance);
@@ -79,6 +80,10 @@ Freshness Survey::statisticsFreshness() const {
                                                                       : Freshness::Exact;
 }
 
+bool Survey::statisticsFollowSliders() const {
+    return !beyondMemory() || measurandOf(document_).bounds().voxelCount() <= byteLimit_ / 16;
+}
+
 const Statistics* Survey::wholeStatistics(const Pipeline& pipeline, Frame frame) const {
     const auto found = statistics_.find(Measurand{pipeline.result(), frame}.key());
     return found == statistics_.end() ? nullptr : &found->second;
@@ -103,7 +108,7 @@ DisplayVolumes Survey::volumes() const {
     DisplayVolumes shown;
     for (const VolumeRequest& request : wantedVolumes()) {
         const DisplayVolumePtr& latest = volumes_.at(request.part);
-        // The image that objects were found in must not stand in for a result, nor one chosen object for another.
+        // A grey result must not stand in for the image around objects, nor one chosen object for another.
         const bool lingers = request.part == DisplayVolume::Objects ||
                              (request.part == DisplayVolume::Image && !document_.showsOverlay());
         shown.at(request.part) = latest && (lingers || latest->key == request.key()) ? latest : nullptr;
@@ -148,6 +153,11 @@ void Survey::restart() {
     line_.cancel();
     failedKeys_.clear();
     spentMs_ = 0;
+    if (std::exchange(showedObjects_, document_.showsOverlay()) != document_.showsOverlay()) {
+        live_.cancel();
+        passed_.clear();
+        figures_.reset();  // They would stand under other captions.
+    }
     if (passed_.size() == mostPassed) {
         passed_.pop_front();
     }
@@ -191,7 +201,7 @@ LiveUpdate Survey::liveUpdate() const {
     const Measurand measurand = measurandOf(document_);
     const std::int64_t voxels = measurand.bounds().voxelCount();
     LiveUpdate update{.limits = limits_, .expectedMs = msPerVoxel_ * voxels, .mayEstimate = !beyondMemory()};
-    if (update.mayEstimate || voxels <= byteLimit_ / 16) {
+    if (statisticsFollowSliders()) {
         update.measurand = measurand;
     }
     if (update.mayEstimate) {

@@ -37,6 +37,7 @@ public:
     /// Of the document's measurand. They linger until newer ones come.
     const std::optional<LiveUpdate::Figures>& figures() const { return figures_; }
     Freshness statisticsFreshness() const;
+    bool statisticsFollowSliders() const;
 
     /// Of a whole frame of the shown stage, of the stage before, or of the input of a step that takes an intensity.
     /// Null until they are computed, and never an estimate.
@@ -109,6 +110,7 @@ private:
     VolumeLimits thinnedFor_;  ///< The latest limits of a visible view.
     JobLine line_;
     JobLine live_;
+    bool showedObjects_;
     QTimer resting_;
     QTimer pausing_;
     QTimer holding_;

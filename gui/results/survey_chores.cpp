@@ -4,6 +4,7 @@
 
 #include "compute/pipeline/rehearsal.h"
 #include "gui/document/layers.h"
+#include "gui/results/net_time.h"
 #include "gui/results/survey.h"
 
 namespace voxlens::gui {
@@ -37,6 +38,20 @@ std::vector<Survey::Chore> Survey::chores() const {
         }
     };
     const std::size_t planned = std::min(document_.steps().size(), document_.pipeline().lastStage() + 1);
+    const auto addWhatCardsShow = [&] {
+        for (std::size_t index = 0; index < planned; ++index) {
+            const Step& step = document_.steps()[index];
+            if (takesIntensity(step)) {
+                addStatistics(document_.inputOf(index));
+            }
+            if (step.enabled && step.operation().find) {
+                all.push_back(findingsChore(index));
+            }
+        }
+    };
+    if (!beyondMemory()) {
+        addWhatCardsShow();
+    }
     // A compiler can hold up the slices, so it is not started under a hand that may move again.
     const bool handsOff = !document_.inGesture();
     for (std::size_t index = 0; handsOff && index < std::min(planned, document_.stage()); ++index) {
@@ -52,15 +67,7 @@ std::vector<Survey::Chore> Survey::chores() const {
     }
     if (beyondMemory()) {  // Sampling it is far quicker than measuring it.
         addVolumes();
-    }
-    for (std::size_t index = 0; index < planned; ++index) {
-        const Step& step = document_.steps()[index];
-        if (takesIntensity(step)) {
-            addStatistics(document_.inputOf(index));
-        }
-        if (step.enabled && step.operation().find) {
-            all.push_back(findingsChore(index));
-        }
+        addWhatCardsShow();
     }
     all.push_back(statisticsChore(measurandOf(document_)));
     if (!document_.showsOverlay()) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "compute/ops/display.h"
+#include "gui/display/orientation.h"
 #include "gui/document/layers.h"
 #include "gui/results/sampling.h"
 

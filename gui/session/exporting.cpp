@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "compute/image/text.h"
-#include "compute/ops/selection.h"
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
 #include "gui/render/isosurface.h"
@@ -117,18 +116,17 @@ void Exporting::exportSurface(const Document& document, const QString& path) {
 }
 
 void Exporting::exportStatistics(const Document& document, const QString& path) {
-    const NodePtr& shown = document.shown().result();
-    const NodePtr intensities = intensitiesOf(document);
     std::vector<std::string> remarks = document.maskRemarks();
-    if (intensities) {
-        remarks.emplace_back("These are the statistics of the intensities under the objects.");
+    if (document.showsOverlay()) {
+        remarks.emplace_back(intensitiesOf(document)
+                                 ? "These are the statistics of the intensities under the objects."
+                                 : "Only the objects are counted. Without intensities, the values are their labels.");
     }
     exportTable("Exporting the statistics", path,
-                [image = intensities ? intensities : shown,
-                 selection = intensities ? narrowedTo(document.selection(), shown) : document.selection(),
-                 source = document.source(), remarks](Engine& engine, const Warn& warn, const Progress& progress) {
+                [measurand = measurandOfEveryFrame(document), source = document.source(), remarks](
+                    Engine& engine, const Warn& warn, const Progress& progress) {
                     std::ranges::for_each(remarks, warn);
-                    return statisticsTable(engine, image, selection, source, progress);
+                    return statisticsTable(engine, measurand.image, measurand.selection, source, progress);
                 });
 }
 

@@ -196,7 +196,7 @@ TEST_F(Following, StatisticsEstimate_IsMarked_CannotBeCopiedOrExported_AndIsRepl
         }
     });
     // An estimate comes whenever the exact result takes a while, which a larger radius makes sure of.
-    for (int radius = 2; !seen && radius <= 6; ++radius) {
+    for (int radius = 2; !seen && radius <= 12; ++radius) {
         setSteps({Step::parse("median:radius=" + std::to_string(radius))});
         waitUntil([&] { return survey.statisticsFreshness() != Freshness::Stale; }, "statistics");
     }

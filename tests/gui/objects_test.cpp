@@ -160,6 +160,26 @@ TEST_F(Window, StatisticsOfObjects_AreTheirCountSizeAndIntensities_AndARegionRes
     EXPECT_THAT(readText(file("under.csv")), Mentions("\n0,0,68,0,150,200,"));
 }
 
+TEST_F(Window, StatisticsOfALabelFile_CountOnlyTheObjects_InThePanelAndInTheExport) {
+    open(write("labels.nii", {.size = {64, 48, 1}, .content = Content::Labels},
+               [](const Index3& at, Frame frame) { return threeSquares(at, frame) - 10; }));
+    EXPECT_EQ(textOf("Count"), "116");
+    click("Export the statistics as CSV");
+    answerFileDialog(file("labels.csv"));
+    settle();
+    EXPECT_THAT(readText(file("labels.csv")), Mentions("\n0,0,116,0,90,190,"));
+    EXPECT_THAT(notices(), Mentions("Only the objects"));
+}
+
+TEST_F(Window, StatisticsOfIntensities_NeverStandForThoseOfObjects) {
+    open(write("squares.nii", {.size = {64, 48, 1}}, threeSquares));
+    document().addStep(Step::parse("threshold:above=50"));
+    EXPECT_EQ(textOf("Total size"), "—");
+    EXPECT_EQ(textOf("Mean"), "—");
+    settle();
+    EXPECT_EQ(textOf("Count"), "116");
+}
+
 TEST_F(Window, Labels_HaveTheirColoursInThe3dView) {
     open(write("columns.npy", {.size = {64, 48, 8}}, threeSquares));
     setSteps({Step::parse("threshold:above=50"), Step("label")});
