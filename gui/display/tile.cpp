@@ -79,12 +79,9 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
     for (std::size_t index = 0; index < tile.planes.size(); ++index) {
         const ChannelStyle& style = styles[index];
         const ColourTable table = style.colours();
-        // Clamped as values, which compiles to no branch for noise to mislead.
-        const auto entryOf = [low = style.levels.low, high = style.levels.high,
-                              scale = 255 / style.levels.width()](double value) {
-            return static_cast<std::uint8_t>((std::min(high, std::max(low, value)) - low) * scale +
-                                             0.5);  // NaN gives 0.
-        };
+        // Clamped as values, which compiles to no branch for noise to mislead. NaN gives 0.
+        const auto entryOf = [low = style.levels.low, high = style.levels.high, scale = 255 / style.levels.width()](
+                                 double value) { return qRound((std::min(high, std::max(low, value)) - low) * scale); };
         const Volume& plane = tile.planes[index];
         if (style.alpha) {
             paintVoxels(plane, axes, image, [&](QRgb& pixel, double value) {

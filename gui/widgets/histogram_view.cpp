@@ -43,10 +43,10 @@ void drawHistogram(QPainter& painter, const QRectF& area, const Histogram& histo
     }
     QImage bars(static_cast<int>(columns.size()), std::max(1, qRound(area.height() * ratio)),
                 QImage::Format_ARGB32_Premultiplied);
-    std::vector<int> heights;
-    for (const std::int64_t count : columns) {
-        heights.push_back(qRound(bars.height() * std::cbrt(std::min(1.0, count / top))));
-    }
+    std::vector<int> heights(columns.size());
+    std::ranges::transform(columns, heights.begin(), [&](std::int64_t count) {
+        return qRound(bars.height() * std::cbrt(std::min(1.0, count / top)));
+    });
     const QRgb filled = qPremultiply(colour.rgba());
     for (int y = 0; y < bars.height(); ++y) {
         std::ranges::transform(
