@@ -25,12 +25,12 @@ bool straddlesZero(const Spread& spread) {
     return std::min(-spread.low, spread.high) > 0.22 * reach && std::abs(spread.median) < 0.15 * reach;
 }
 
-bool suits(const Contrast& contrast, Layer layer, const Spread& spread, bool centred) {
+bool suits(const Contrast& contrast, const Spread& spread, bool centred, bool ofSignedInput) {
     if (contrast.centred == centred) {
         return spreadAlike(contrast.fittedTo, spread, 0.4);
     }
     // Signed data such as CT keeps its plain contrast through a filter, though that would be centred if it were new.
-    return centred && layer != Layer::Difference && contrast.fittedTo.low < spread.low / 2 &&
+    return centred && ofSignedInput && contrast.fittedTo.low < spread.low / 2 &&
            spreadAlike(contrast.fittedTo, spread, 0.6);
 }
 
@@ -96,14 +96,15 @@ bool Contrast::isSetByUser() const {
 
 void ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
     const bool centred = layer == Layer::Difference || (mayCentre && straddlesZero(spread));
-    if (chosen_.contains(layer) && suits(of(layer), layer, spread, centred)) {
+    const bool ofSignedInput = layer != Layer::Difference && !known_.empty() && known_.front().fittedTo.low < 0;
+    if (chosen_.contains(layer) && suits(of(layer), spread, centred, ofSignedInput)) {
         return;
     }
     // What other steps have left behind has to fit closely, unless somebody chose it.
     auto found = std::ranges::find_if(known_, [&](const Contrast& contrast) {
         const bool binding =
             &contrast == known_.data() || contrast.isSetByUser() || contrast.levels == of(Layer::Before).levels;
-        return suits(contrast, layer, spread, centred) && (binding || fitsClosely(contrast.fittedTo, spread));
+        return suits(contrast, spread, centred, ofSignedInput) && (binding || fitsClosely(contrast.fittedTo, spread));
     });
     if (found == known_.end()) {
         remember({spread, levelsFor(spread, centred), centred});
@@ -114,7 +115,7 @@ void ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
 
 void ContrastMemory::track(Layer layer, const Spread& spread) {
     const Contrast current = of(layer);
-    if (chosen_.contains(layer) && !(isShared(layer) && suits(current, layer, spread, current.centred))) {
+    if (chosen_.contains(layer) && !(isShared(layer) && suits(current, spread, current.centred, false))) {
         giveOwn(layer, {spread, levelsFor(spread, current.centred), current.centred});
     }
 }

@@ -114,6 +114,15 @@ TEST(ContrastMemory, OtherSteps_DoNotInheritALooseAutomaticContrast_ButDoTheUser
     EXPECT_EQ(showOtherSteps({1300, 2000, 2500}), (Levels{1000, 3000}));
 }
 
+TEST(ContrastMemory, Results_OfAnUnsignedInput_AreCentredOnceTheyStraddleZero) {
+    ContrastMemory memory;
+    memory.follow(Layer::Before, {0, 20, 200}, false);
+    memory.follow(Layer::Result, {0, 20, 200}, true);
+    memory.track(Layer::Result, {-55, 0, 48});
+    memory.follow(Layer::Result, {-55, 0, 48}, true);
+    EXPECT_TRUE(memory.of(Layer::Result).centred);
+}
+
 TEST_F(Following, AutomaticContrast_KeepsUpWithAKernelsWeight) {
     open(writeRamp());
     addStep("convolve");
