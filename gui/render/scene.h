@@ -56,7 +56,8 @@ struct Projection {
             focus[axis] =
                 extent[axis] / 2 - diagonal * (camera.shift[0] * basis.right[axis] + camera.shift[1] * basis.up[axis]);
         }
-        halfHeight = 0.42 * diagonal / camera.zoom * std::max(1.0, picture.height() / picture.width());
+        const double reach = std::clamp(0.62 * std::ranges::max(extent), 0.42 * diagonal, 0.5 * diagonal);
+        halfHeight = reach / camera.zoom * std::max(1.0, picture.height() / picture.width());
     }
 
     QPointF map(const Vector3& position, const QSizeF& picture) const {
