@@ -13,6 +13,7 @@
 #include <QPen>
 #include <QPushButton>
 #include <QScreen>
+#include <QScrollBar>
 #include <QShortcut>
 #include <QSignalBlocker>
 #include <QStyleOptionViewItem>
@@ -31,12 +32,20 @@
 namespace voxlens::gui {
 namespace {
 
-class OriginMarker final : public QStyledItemDelegate {
+/// Marks the origin, and a selection in no colour that could be taken for a weight's.
+class CellPainter final : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& cell) const override {
-        QStyledItemDelegate::paint(painter, option, cell);
+        QStyleOptionViewItem plain = option;
+        plain.state.setFlag(QStyle::State_Selected, false);
+        QStyledItemDelegate::paint(painter, plain, cell);
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            QColor veil = option.palette.text().color();
+            veil.setAlpha(70);
+            painter->fillRect(option.rect, veil);
+        }
         if (cell.data(GridModel::originRole).toBool()) {
             painter->setPen(QPen(option.palette.text(), 2));
             painter->drawRect(option.rect.adjusted(1, 1, -1, -1));
@@ -53,8 +62,9 @@ GridEditor::GridEditor(const Grid& grid, bool editable)
       planeText_(plainLabel()),
       planeRow_(inRow({plane_, planeText_})),
       summary_(named(plainLabel({}, "muted"), "Summary")) {
+    table_->setObjectName("cells");
     table_->setModel(model_);
-    table_->setItemDelegate(new OriginMarker(table_));
+    table_->setItemDelegate(new CellPainter(table_));
     table_->setCornerButtonEnabled(false);
     table_->setTabKeyNavigation(false);
     table_->verticalHeader()->setDefaultAlignment(Qt::AlignCenter);
@@ -83,6 +93,9 @@ GridEditor::GridEditor(const Grid& grid, bool editable)
         sync();
         emit edited(model_->grid());
     });
+    for (QScrollBar* bar : {table_->horizontalScrollBar(), table_->verticalScrollBar()}) {  // Start at the origin.
+        connect(bar, &QScrollBar::rangeChanged, bar, [bar](int low, int high) { bar->setValue((low + high) / 2); });
+    }
     sync();
 }
 
@@ -167,21 +180,29 @@ void GridEditor::attempt(const std::function<void()>& action) {
     }
 }
 
+void GridEditor::sizeCells() {
+    constexpr int side = 20;
+    constexpr std::int64_t mostInSight = 11;
+    const Grid& shown = grid();
+    const bool narrow =
+        std::ranges::all_of(shown.cells, [](double cell) { return cell == std::round(cell) && std::abs(cell) < 100; });
+    const bool fitted = !narrow && shown.size[0] > 4 && shown.size[0] <= mostInSight;
+    table_->horizontalHeader()->setMinimumSectionSize(shown.size[0] <= mostInSight ? side : narrow ? 26 : 60);
+    table_->horizontalHeader()->setSectionResizeMode(fitted ? QHeaderView::ResizeToContents : QHeaderView::Stretch);
+    table_->verticalHeader()->setMinimumSectionSize(side);
+    table_->verticalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    if (sides_[0] != nullptr) {
+        table_->setFixedHeight(36 + side * static_cast<int>(std::min(shown.size[1], mostInSight)));
+    }
+}
+
 void GridEditor::sync() {
     const Grid& shown = grid();
     for (int axis = 0; axis < 3 && sides_[axis] != nullptr; ++axis) {
         const QSignalBlocker blocker(sides_[axis]);
         sides_[axis]->setValue(static_cast<int>(shown.size[axis]));
     }
-    const bool whole =
-        std::ranges::all_of(shown.cells, [](double cell) { return cell == std::round(cell) && std::abs(cell) < 100; });
-    for (QHeaderView* header : {table_->horizontalHeader(), table_->verticalHeader()}) {
-        header->setMinimumSectionSize(header->orientation() == Qt::Vertical ? 20 : whole ? 24 : 60);
-        header->setSectionResizeMode(QHeaderView::Stretch);
-    }
-    if (sides_[0] != nullptr) {
-        table_->setFixedHeight(36 + 22 * static_cast<int>(std::min<std::int64_t>(shown.size[1], 9)));
-    }
+    sizeCells();
     const QSignalBlocker blocker(plane_);
     plane_->setMaximum(static_cast<int>(shown.size[2] - 1));
     plane_->setValue(model_->plane());

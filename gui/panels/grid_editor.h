@@ -34,6 +34,7 @@ private:
     QWidget* createFileRow(bool editable);
     QWidget* createButton(const QString& text, const std::function<void()>& act);
     void attempt(const std::function<void()>& action);
+    void sizeCells();
     void sync();
 
     GridModel* model_;
