@@ -97,7 +97,7 @@ LinearKernel centredKernel(const Grid& weights, const Arguments& arguments, bool
     return {size, centred.cells, floatHolding(arguments.resultType()) == VoxelType::Float32 ? 2e-7 : 1e-15};
 }
 
-Operation kernelOperation(const char* name, const char* title, const char* help, std::vector<std::string> synonyms,
+Operation kernelOperation(const char* name, const char* title, const char* help, std::vector<Synonym> synonyms,
                           bool flipped) {
     Parameter preset = choiceParameter("preset", "A built-in kernel, three voxels wide.",
                                        {"mean", "sharpen", "sobel-x", "sobel-y", "sobel-z", "emboss"});
@@ -139,17 +139,27 @@ Operation kernelOperation(const char* name, const char* title, const char* help,
                                            arguments.border());
                 },
             .stencil = [](const ImageInfo& /*input*/, const Arguments& arguments) { return weightsOf(arguments); },
+            .find =
+                [](const Request& /*request*/, const Arguments& arguments) {
+                    return Findings{{"divisor", divisorOf(arguments, weightsOf(arguments))}};
+                },
             .besideOwnStencil = divisorOfOwnKernel};
 }
 
 }  // namespace
 
 std::vector<Operation> convolutionOperations() {
-    return {
-        kernelOperation("convolve", "Convolve", "The sum of w(b) f(p - b), over the divisor, plus delta.",
-                        {"custom kernel", "mean filter", "box blur", "average", "emboss", "sobel", "sharpen"}, true),
-        kernelOperation("correlate", "Correlate", "The sum of w(b) f(p + b), over the divisor, plus delta.",
-                        {"custom kernel", "filter2D", "cross-correlation"}, false)};
+    return {kernelOperation("convolve", "Convolve", "The sum of w(b) f(p - b), over the divisor, plus delta.",
+                            {"custom kernel",
+                             "mean filter",
+                             "box blur",
+                             "average",
+                             {"emboss", {{"preset", "emboss"}}},
+                             {"sobel", {{"preset", "sobel-x"}}},
+                             {"sharpen", {{"preset", "sharpen"}}}},
+                            true),
+            kernelOperation("correlate", "Correlate", "The sum of w(b) f(p + b), over the divisor, plus delta.",
+                            {"custom kernel", "filter2D", "cross-correlation"}, false)};
 }
 
 }  // namespace voxlens

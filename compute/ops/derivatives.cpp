@@ -163,7 +163,7 @@ struct LinearFilter {
     const char* name;
     const char* title;
     const char* help;
-    std::vector<std::string> synonyms;
+    std::vector<Synonym> synonyms;
     std::vector<Parameter> parameters;
     std::function<LinearKernel(const ImageInfo&, const Arguments&)> kernel;
 };

@@ -159,7 +159,7 @@ std::vector<Operation> floodingOperations() {
          .help = "Labels the objects of a mask, parting them at their necks by a watershed on the distance map. Unlike "
                  "label, it can join objects that touch at an edge or a corner, unless connectivity is face.",
          .synonyms = {"separate objects", "distance transform watershed", "declump"},
-         .parameters = {captioned("Neck depth",
+         .parameters = {captioned("Neck, in voxels",
                                   amountParameter(
                                       "neck",
                                       "How much narrower, in the finest voxels of radius, a neck must be than the "

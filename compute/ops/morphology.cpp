@@ -77,7 +77,7 @@ struct Morphology {
     const char* name;
     const char* title;
     const char* help;
-    std::vector<std::string> synonyms;
+    std::vector<Synonym> synonyms;
     NodePtr (*plan)(const NodePtr&, const Probe&);
     NodePtr (*perObject)(const NodePtr&, const Probe&) = nullptr;  ///< Those without one take differences.
 };

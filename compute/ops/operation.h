@@ -33,13 +33,21 @@ struct Treatment {
     Gives gives = Gives::Intensity;
 };
 
+/// What users search for, such as a name from Fiji, napari or Slicer.
+struct Synonym {
+    std::string words;
+    NamedValues values;  ///< With which the operation does what the words say.
+
+    Synonym(const char* text, NamedValues meant = {}) : words(text), values(std::move(meant)) {}
+};
+
 /// The one declaration of an operation.
 struct Operation {
     std::string name;   ///< As steps spell it.
     std::string title;  ///< As menus show it.
     std::string family;
     std::string help;
-    std::vector<std::string> synonyms{};  ///< What users search for, with the names of Fiji, napari and Slicer.
+    std::vector<Synonym> synonyms{};
     std::vector<Parameter> parameters{};  ///< To these, operations() adds `from`.
 
     Treatment content{};

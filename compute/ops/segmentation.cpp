@@ -114,8 +114,13 @@ std::vector<Operation> segmentationOperations() {
          .family = "Objects",
          .help = "Clears objects by size or for touching the border, or keeps only the largest. The objects of a mask "
                  "are its connected parts.",
-         .synonyms = {"size filter", "remove small objects", "remove small islands", "keep largest island",
-                      "clear border", "kill borders", "exclude on edges"},
+         .synonyms = {"size filter",
+                      "remove small objects",
+                      "remove small islands",
+                      {"keep largest island", {{"keep", 1.0}}},
+                      {"clear border", {{"touching", true}}},
+                      {"kill borders", {{"touching", true}}},
+                      {"exclude on edges", {{"touching", true}}}},
          .parameters =
              {captioned("Smaller than", amountParameter("smaller", "Removes objects smaller than this.", 0.0, 1000, 1)),
               captioned("Larger than", amountParameter("larger", "Removes objects larger than this.", {}, 100000, 10)),

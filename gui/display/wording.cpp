@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "compute/image/content.h"
 
@@ -39,9 +40,16 @@ QString countText(std::int64_t count) {
     return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
 }
 
-QString amountText(double value, int digits) {
-    return value >= 1e4 && value < 1e15 ? countText(std::llround(roundedToDigits(value, digits)))
-                                        : numberText(value, digits);
+QString amountText(double value) {
+    return value >= 1e4 && value < 1e15 ? countText(std::llround(value)) : numberText(value);
+}
+
+QString shortNumberText(double value, int characters) {
+    QString text = numberText(value);
+    for (int digits = 5; text.size() > characters && digits > 0; --digits) {
+        text = QString::number(value, 'g', digits).remove('+');
+    }
+    return text;
 }
 
 QString unitText(Unit unit) {
@@ -86,9 +94,16 @@ QString describe(const ImageInfo& info) {
 }
 
 QString inWordsFor(const ImageInfo& info, QString text) {
-    return info.size[2] > 1
-               ? text
-               : text.replace("Voxel", "Pixel").replace("voxel", "pixel").replace("volumes or areas", "areas");
+    if (info.size[2] == 1) {
+        for (const auto& [solid, flat] : {std::pair{"Voxel", "Pixel"},
+                                          {"voxel", "pixel"},
+                                          {"volumes or areas", "areas"},
+                                          {"ball", "disc"},
+                                          {"Ellipsoid", "Ellipse"}}) {
+            text.replace(solid, flat);
+        }
+    }
+    return text;
 }
 
 QString channelTitle(const ImageInfo& info, int channel) {

@@ -20,8 +20,11 @@ double roundedToDigits(double value, int digits);
 /// "1,234,567".
 QString countText(std::int64_t count);
 
-/// As numberText, but a large amount is rounded to those digits and written as a count.
-QString amountText(double value, int digits);
+/// As numberText, but a large amount is written as a count.
+QString amountText(double value);
+
+/// As numberText, with no more digits than fit.
+QString shortNumberText(double value, int characters);
 
 /// "µm" and the like, or "px" where the image has no unit.
 QString unitText(Unit unit);

@@ -16,10 +16,14 @@
 namespace voxlens::gui {
 namespace {
 
+constexpr int levelCharacters = 9;
+
 struct CtWindow {
     const char* title;
     double width;  ///< In Hounsfield units.
     double level;
+
+    Levels levels() const { return {level - width / 2, level + width / 2}; }
 };
 
 constexpr std::array<CtWindow, 5> ctWindows{
@@ -45,8 +49,8 @@ DisplayPanel::DisplayPanel(Results& results)
       composite_(named(new QCheckBox("Blend all"), "Composite")),
       map_(compactCombo("Colour map")),
       presets_(compactCombo("CT window")),
-      low_(new NumberField("Lowest level")),
-      high_(new NumberField("Highest level")),
+      low_(new NumberField("Lowest level", levelCharacters)),
+      high_(new NumberField("Highest level", levelCharacters)),
       slab_(compactSlider("Slab")),
       slabText_(plainLabel({}, "muted")),
       opacity_(compactSlider("Overlay opacity")),
@@ -130,11 +134,8 @@ void DisplayPanel::addContrastRows(QGridLayout* form) {
         });
     }
     connect(automatic, &QPushButton::clicked, &results_, &Results::fitContrast);
-    connect(presets_, &QComboBox::activated, this, [this](int index) {
-        const CtWindow& window = ctWindows.at(index);
-        adjustLevels(document_, {window.level - window.width / 2, window.level + window.width / 2});
-        presets_->setCurrentIndex(-1);
-    });
+    connect(presets_, &QComboBox::activated, this,
+            [this](int index) { adjustLevels(document_, ctWindows.at(index).levels()); });
 }
 
 void DisplayPanel::sync() {
@@ -184,6 +185,8 @@ void DisplayPanel::syncLevels() {
     const ChannelStyle style = chosenStyle(document_, adjustedLayer(document_));
     low_->showQuietly(style.levels.low);
     high_->showQuietly(style.levels.high);
+    const auto* window = std::ranges::find(ctWindows, style.levels, &CtWindow::levels);
+    presets_->setCurrentIndex(window == ctWindows.end() ? -1 : static_cast<int>(window - ctWindows.begin()));
     if (const QVariant look = QVariantList{static_cast<int>(style.map), style.tint};
         map_->currentIndex() == 0 && map_->itemData(0) != look) {
         map_->setItemData(0, look);

@@ -5,12 +5,12 @@
 #include <QHeaderView>
 #include <QItemSelectionModel>
 #include <QScopedValueRollback>
-#include <QSizePolicy>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
+#include "compute/ops/selection.h"
 #include "gui/display/wording.h"
 #include "gui/document/layers.h"
 #include "gui/widgets/controls.h"
@@ -19,7 +19,8 @@
 namespace voxlens::gui {
 namespace {
 
-QString totalsOf(const Table& table, const ImageInfo& info, bool restricted) {
+QString totalsOf(const Table& table, const ImageInfo& info, const Selection& selection) {
+    const bool restricted = selection.region || selection.mask;
     const QString scope = restricted ? " in the region" : "";
     const auto sum = [&](std::string_view column) {
         return std::accumulate(table[column].begin(), table[column].end(), 0.0);
@@ -28,10 +29,12 @@ QString totalsOf(const Table& table, const ImageInfo& info, bool restricted) {
     if (count == 0) {
         return "No objects" + scope;
     }
-    return QString("%1 %2 · %3 %4, %5% of the image · mean diameter %6 %7")
+    const QString percent = numberText(100 * sum("voxels") / boundsOf(selection, info).voxelCount(), 3);
+    const bool boxed = !selection.mask && !(selection.region && selection.ellipsoid);
+    return QString("%1 %2 · %3 %4%5 · mean diameter %6 %7")
         .arg(countText(count), (count == 1 ? "object" : "objects") + scope + (restricted ? ", cut at its edge" : ""),
-             amountText(sum("volume"), 6), unitText(table, "volume"),
-             numberText(100 * sum("voxels") / info.region().voxelCount(), 3),
+             amountText(sum("volume")), unitText(table, "volume"),
+             boxed ? ", " + percent + (restricted ? "% of the box" : "% of the image") : "",
              numberText(sum("equivalent_diameter") / count, 3), unitText(table.unit));
 }
 
@@ -62,7 +65,7 @@ ObjectsPanel::ObjectsPanel(Results& results)
     table_->horizontalHeader()->setMinimumSectionSize(72);
     table_->horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
-    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    summary_->setWordWrap(true);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(4, 0, 0, 0);
     column->setSpacing(4);
@@ -130,7 +133,10 @@ void ObjectsPanel::sync() {
         model_->setTable(survey.objects(), info,
                          document_.pipeline().upTo(measurement->intensityStage().value_or(0)).info());
         table_->resizeColumnsToContents();
-        totals_ = totalsOf(*survey.objects(), info, document_.selection().region || document_.selection().mask);
+        totals_ = totalsOf(*survey.objects(), info, document_.selection());
+        if (const std::uint32_t label = document_.view().chosenLabel; label != 0 && model_->rowOf(label) < 0) {
+            document_.changeView([](ViewState& view) { view.chosenLabel = 0; });
+        }
     } else if (!document_.showsOverlay() && model_->table()) {
         model_->setTable({});
     }

@@ -111,12 +111,16 @@ private:
         } else {
             editor_ = new GridEditor(startingGrid(), true);
             layout()->addWidget(editor_);
-            connect(editor_, &GridEditor::edited, this, [this](const Grid& grid) {
+            const auto commit = [this](const Grid& grid) {
                 binding.change([&] {
                     return withOwnStencil(binding.step, binding.parameter, grid,
                                           binding.document().inputOf(binding.index).info());
                 });
-            });
+            };
+            connect(editor_, &GridEditor::edited, this, commit);
+            if (binding.step.operation().besideOwnStencil) {  // The other values have to suit the cells on show.
+                commit(editor_->grid());
+            }
         }
         sync();
     }

@@ -104,8 +104,11 @@ PipelinePanel::PipelinePanel(Results& results, Tasks& tasks)
 
 void PipelinePanel::offerSteps() {
     auto* picker = new StepPicker(this);
-    connect(picker, &StepPicker::picked, this, [this](const Operation* operation) {
+    connect(picker, &StepPicker::picked, this, [this](const Operation* operation, const NamedValues& values) {
         Step step = Step::suggested(*operation, document_.pipeline().info());
+        for (const auto& [name, value] : values) {
+            step.set(name, value);
+        }
         if (const auto box = document_.roi().boxOn(document_.pipeline().info()); box && takesRegion(*operation)) {
             setRegion(step, *box);
         }

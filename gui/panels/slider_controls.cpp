@@ -236,7 +236,7 @@ void LengthControl::sync() {
     const Stops stops = growingStops({low, roundedToDigits(parameter.slider.high * voxel, 2)}, increment);
     for (int axis = 0; axis < 3; ++axis) {
         sliders_[axis]->setScale(stops, increment);
-        sliders_[axis]->showValue(now.values[axis]);
+        sliders_[axis]->showValue(binding.value() == Value() ? std::nullopt : std::optional(now.values[axis]));
         letters_[axis]->setVisible(!linked_);
         sliders_[axis]->setVisible(axis == 0 || (!linked_ && input.size[axis] > 1));
     }

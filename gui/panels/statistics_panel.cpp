@@ -6,6 +6,7 @@
 #include <QGuiApplication>
 #include <QSizePolicy>
 #include <cmath>
+#include <utility>
 
 #include "compute/ops/node.h"
 #include "gui/display/wording.h"
@@ -14,6 +15,12 @@
 #include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
+namespace {
+
+/// Under a slider, figures may be behind for this long without being dimmed, as doing so at every move would flicker.
+constexpr int patienceMs = 700;
+
+}  // namespace
 
 StatisticsPanel::StatisticsPanel(Results& results)
     : results_(results),
@@ -68,6 +75,8 @@ StatisticsPanel::StatisticsPanel(Results& results)
     column->addWidget(figures_);
     column->addStretch(1);
 
+    patience_.setSingleShot(true);
+    connect(&patience_, &QTimer::timeout, this, &StatisticsPanel::sync);
     connect(mask, &QToolButton::clicked, this, &StatisticsPanel::maskRequested);
     connect(save, &QToolButton::clicked, this, &StatisticsPanel::exportRequested);
     connect(clear_, &QToolButton::clicked, this, [this] { document_.setRoi({}, "Clear Region"); });
@@ -91,9 +100,11 @@ void StatisticsPanel::sync() {
     const Statistics& statistics = figures.statistics;
     const bool estimate = figures.estimate;
     const bool exact = results_.survey().statisticsFreshness() == Freshness::Exact;
-    // Those that follow a slider are never far behind, and dimming them at every move would flicker.
-    const bool following = document_.inGesture() && results_.survey().statisticsFollowSliders() && !results_.settled();
-    const bool dimmed = results_.survey().statisticsFreshness() == Freshness::Stale && !following;
+    const bool stale = results_.survey().statisticsFreshness() == Freshness::Stale;
+    if (const std::pair shown(figures.key, stale); std::exchange(shown_, shown) != shown) {
+        patience_.start(patienceMs);
+    }
+    const bool dimmed = stale && !(document_.inGesture() && patience_.isActive());
     const bool hasValues = !document_.showsOverlay() || intensitiesOf(document_);
     const bool any = statistics.count > 0;
     const auto figure = [&](double value) { return any ? numberText(value, estimate ? 3 : 6) : QString(); };
@@ -102,7 +113,7 @@ void StatisticsPanel::sync() {
     figures_->setEnabled(!dimmed);
     scope_->setText(exact                ? scopeText()
                     : results_.settled() ? (estimate ? "Estimate, out of date" : "Out of date")
-                    : estimate           ? "Estimate from a sample"
+                    : estimate           ? (dimmed ? "Estimate, updating…" : "Estimate from a sample")
                                          : "Updating…");
     setLook(scope_, "role", estimate ? "caution" : "muted");
     QStringList remarks;
@@ -137,10 +148,11 @@ void StatisticsPanel::syncObjects(const Statistics& statistics, bool estimate) {
     objects_.show(visible, count ? countText(*count) : results_.settled() ? "" : "…", false);
     const VoxelGrid grid = document_.shown().info().grid();
     const double size = grid.sizeOf(static_cast<double>(statistics.count + statistics.nanCount));
-    const int digits = estimate ? 3 : 6;
     total_.caption->setText(grid.flatAxis() ? "Area" : "Volume");
     const QString unit = unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³");
-    total_.show(visible, results_.survey().figures() ? amountText(size, digits) + ' ' + unit : "", estimate);
+    total_.show(visible,
+                results_.survey().figures() ? amountText(estimate ? roundedToDigits(size, 3) : size) + ' ' + unit : "",
+                estimate);
     const std::optional<ObjectMeasurement>& measurement = document_.measurement();
     const std::optional<std::size_t> stage = measurement ? measurement->intensityStage() : std::nullopt;
     source_.show(stage.has_value(), stageTitle(document_, stage.value_or(0)) + ", in the objects", false);
@@ -180,7 +192,7 @@ QString StatisticsPanel::scopeText() const {
     const ImageInfo& info = document_.shown().info();
     QStringList parts;
     if (selection.region) {
-        parts << (selection.ellipsoid ? "Ellipsoid " : "Box ") + sizeText(selection.region->size);
+        parts << inWordsFor(info, selection.ellipsoid ? "Ellipsoid " : "Box ") + sizeText(selection.region->size);
     }
     const std::optional<Operand>& mask = document_.roi().mask;
     if (mask && selection.mask) {

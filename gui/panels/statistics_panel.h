@@ -2,9 +2,12 @@
 
 #include <QLabel>
 #include <QString>
+#include <QTimer>
 #include <QToolButton>
 #include <QWidget>
 #include <array>
+#include <string>
+#include <utility>
 
 #include "gui/results/results.h"
 #include "gui/widgets/histogram_view.h"
@@ -54,6 +57,8 @@ private:
     Row mean_;
     Row deviation_;
     Row count_;
+    std::pair<std::string, bool> shown_;  ///< The key of the figures, and whether they are stale.
+    QTimer patience_;
 };
 
 }  // namespace voxlens::gui

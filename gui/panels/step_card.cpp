@@ -42,7 +42,7 @@ StepCard::StepCard(Results& results, Tasks& tasks, std::size_t index)
     column->addWidget(problem_);
     column->addWidget(warning_);
     connect(&document_, &Document::roiChanged, this, &StepCard::sync);
-    if (histogram_ != nullptr ||
+    if (histogram_ != nullptr || operation_.find ||
         std::ranges::count(operation_.parameters, Parameter::Scale::Contrast, &Parameter::scale) > 0) {
         connect(&results.survey(), &Survey::changed, this, &StepCard::sync);
     }
@@ -96,9 +96,10 @@ QWidget* StepCard::createBody() {
     form->setColumnMinimumWidth(0, ParameterControl::captionWidth);
     form->setContentsMargins(2, 0, 0, 2);
     const std::vector<Parameter>& parameters = operation_.parameters;
+    const ImageInfo input = document_.inputOf(index_).info();
     const auto addParameter = [&](const Parameter& parameter) {
         ParameterControl* control = ParameterControl::create(bindingOf(parameter));
-        QLabel* caption = elidedLabel(captionOf(parameter), "muted");
+        QLabel* caption = elidedLabel(inWordsFor(input, captionOf(parameter)), "muted");
         const int row = form->rowCount();
         if (control->takeCaption(caption)) {
             form->addWidget(control, row, 0, 1, 2);
@@ -107,9 +108,9 @@ QWidget* StepCard::createBody() {
             form->addWidget(caption, row, 0, Qt::AlignTop);
             form->addWidget(control, row, 1);
         }
-        const QString help =
-            qt(parameter.help + "\nIn step text, " + parameter.name + " is " + describeAccepted(parameter) + '.');
-        caption->setToolTip(plainTip(inWordsFor(document_.inputOf(index_).info(), help)));
+        caption->setToolTip(
+            plainTip(inWordsFor(input, qt(parameter.help)) +
+                     qt("\nIn step text, " + parameter.name + " is " + describeAccepted(parameter) + '.')));
         control->setToolTip(caption->toolTip());
         rows_.push_back({&parameter, caption, control});
     };

@@ -10,13 +10,14 @@
 #include <optional>
 #include <utility>
 
-#include "compute/image/text.h"
 #include "gui/display/wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/theme.h"
 
 namespace voxlens::gui {
 namespace {
+
+constexpr int valuesRole = Qt::UserRole + 1;
 
 /// Without case and punctuation, so that "Top-hat", "top hat" and "Z Project..." are found however they are typed.
 QString plainWords(const QString& text) {
@@ -25,8 +26,8 @@ QString plainWords(const QString& text) {
 }
 
 struct Match {
-    int rank;           ///< Lower is better.
-    QString synonym{};  ///< That matched, if the title did not.
+    int rank;                          ///< Lower is better.
+    const Synonym* synonym = nullptr;  ///< That matched, if the title did not.
 };
 
 std::optional<Match> matchOf(const Operation& operation, const QString& query) {
@@ -42,19 +43,22 @@ std::optional<Match> matchOf(const Operation& operation, const QString& query) {
         return Match{1};
     }
     // An operation's first synonyms are what it is best for.
-    const std::vector<std::string>& synonyms = operation.synonyms;
-    const auto named = std::ranges::find(synonyms, query, [](const std::string& text) { return plainWords(qt(text)); });
+    const std::vector<Synonym>& synonyms = operation.synonyms;
+    const auto named =
+        std::ranges::find(synonyms, query, [](const Synonym& synonym) { return plainWords(qt(synonym.words)); });
     if (named != synonyms.end()) {
-        return Match{10 + static_cast<int>(named - synonyms.begin()), qt(*named)};
+        return Match{10 + static_cast<int>(named - synonyms.begin()), &*named};
     }
     if (hasAllWords(operation.title + ' ' + operation.name)) {
         return Match{100};
     }
-    if (const auto found = std::ranges::find_if(synonyms, hasAllWords); found != synonyms.end()) {
-        return Match{101 + static_cast<int>(found - synonyms.begin()), qt(*found)};
+    if (const auto found = std::ranges::find_if(synonyms, hasAllWords, &Synonym::words); found != synonyms.end()) {
+        return Match{101 + static_cast<int>(found - synonyms.begin()), &*found};
     }
-    const std::string all =
-        operation.title + ' ' + operation.family + ' ' + operation.help + ' ' + joined(synonyms, " ");
+    std::string all = operation.title + ' ' + operation.family + ' ' + operation.help;
+    for (const Synonym& synonym : synonyms) {
+        all += ' ' + synonym.words;
+    }
     return hasAllWords(all) || plainWords(qt(operation.title)).contains(query) ? std::optional(Match{200})
                                                                                : std::nullopt;
 }
@@ -86,7 +90,7 @@ StepPicker::StepPicker(QWidget* parent)
     connect(list_, &QListWidget::itemClicked, this, &StepPicker::pick);
     connect(list_, &QListWidget::itemEntered, list_, qOverload<QListWidgetItem*>(&QListWidget::setCurrentItem));
     connect(list_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
-        help_->setText(item != nullptr ? item->data(Qt::AccessibleDescriptionRole).toString() : "No step matches.");
+        help_->setText(item != nullptr ? item->data(Qt::AccessibleDescriptionRole).toString() : "");
     });
     fill({});
 }
@@ -114,7 +118,7 @@ void StepPicker::keyPressEvent(QKeyEvent* event) {
 }
 
 void StepPicker::fill(const QString& query) {
-    std::multimap<int, std::pair<const Operation*, QString>> matches;
+    std::multimap<int, std::pair<const Operation*, const Synonym*>> matches;
     for (const Operation& operation : operations()) {
         if (const std::optional<Match> match = matchOf(operation, query)) {
             matches.emplace(match->rank, std::pair(&operation, match->synonym));
@@ -132,18 +136,24 @@ void StepPicker::fill(const QString& query) {
             heading->setFont(small);
             heading->setFlags(Qt::NoItemFlags);
         }
-        auto* item =
-            new QListWidgetItem(qt(operation->title) + (synonym.isEmpty() ? "" : "  (" + synonym + ")"), list_);
+        auto* item = new QListWidgetItem(
+            qt(operation->title) + (synonym == nullptr ? "" : "  (" + qt(synonym->words) + ")"), list_);
         item->setData(Qt::UserRole, qt(operation->name));
+        item->setData(valuesRole, QVariant::fromValue(synonym == nullptr ? NamedValues() : synonym->values));
         item->setData(Qt::AccessibleDescriptionRole, qt(operation->help));
     }
     list_->setCurrentRow(query.isEmpty() ? 1 : 0);
+    if (matches.empty()) {
+        (new QListWidgetItem("No step matches.", list_))->setFlags(Qt::NoItemFlags);
+        help_->clear();
+    }
 }
 
 void StepPicker::pick(const QListWidgetItem* item) {
     if (item != nullptr && item->flags().testFlag(Qt::ItemIsEnabled)) {
         close();
-        emit picked(&operationNamed(item->data(Qt::UserRole).toString().toStdString()));
+        emit picked(&operationNamed(item->data(Qt::UserRole).toString().toStdString()),
+                    item->data(valuesRole).value<NamedValues>());
     }
 }
 

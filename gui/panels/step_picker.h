@@ -24,7 +24,7 @@ public:
     void popUp(const QRect& anchor);
 
 signals:
-    void picked(const voxlens::Operation* operation);
+    void picked(const voxlens::Operation* operation, const voxlens::NamedValues& values);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

@@ -50,6 +50,7 @@ QString captionOf(const Parameter& parameter, const std::string& choice) {
 QString summaryOf(const Document& document, std::size_t index) {
     using enum Parameter::Kind;
     const Step& step = document.steps().at(index);
+    const ImageInfo input = document.inputOf(index).info();
     QStringList numbers;
     QStringList words;
     for (const Parameter& parameter : step.operation().parameters) {
@@ -61,12 +62,12 @@ QString summaryOf(const Document& document, std::size_t index) {
             continue;
         }
         if (const auto* choice = std::get_if<std::string>(&value)) {
-            words << captionOf(parameter, *choice);
+            words << inWordsFor(input, captionOf(parameter, *choice));
         } else {
-            numbers << (captionOf(parameter).toLower() + ' ' + valueText(document, value)).trimmed();
+            numbers << (inWordsFor(input, captionOf(parameter)).toLower() + ' ' + valueText(document, value)).trimmed();
         }
     }
-    return inWordsFor(document.inputOf(index).info(), (numbers + words).join(" · "));
+    return (numbers + words).join(" · ");
 }
 
 }  // namespace voxlens::gui

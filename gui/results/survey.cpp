@@ -80,10 +80,6 @@ Freshness Survey::statisticsFreshness() const {
                                                                       : Freshness::Exact;
 }
 
-bool Survey::statisticsFollowSliders() const {
-    return !beyondMemory() || measurandOf(document_).bounds().voxelCount() <= byteLimit_ / 16;
-}
-
 const Statistics* Survey::wholeStatistics(const Pipeline& pipeline, Frame frame) const {
     const auto found = statistics_.find(Measurand{pipeline.result(), frame}.key());
     return found == statistics_.end() ? nullptr : &found->second;
@@ -201,7 +197,7 @@ LiveUpdate Survey::liveUpdate() const {
     const Measurand measurand = measurandOf(document_);
     const std::int64_t voxels = measurand.bounds().voxelCount();
     LiveUpdate update{.limits = limits_, .expectedMs = msPerVoxel_ * voxels, .mayEstimate = !beyondMemory()};
-    if (statisticsFollowSliders()) {
+    if (update.mayEstimate || voxels <= byteLimit_ / 16) {
         update.measurand = measurand;
     }
     if (update.mayEstimate) {

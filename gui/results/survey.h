@@ -37,7 +37,6 @@ public:
     /// Of the document's measurand. They linger until newer ones come.
     const std::optional<LiveUpdate::Figures>& figures() const { return figures_; }
     Freshness statisticsFreshness() const;
-    bool statisticsFollowSliders() const;
 
     /// Of a whole frame of the shown stage, of the stage before, or of the input of a step that takes an intensity.
     /// Null until they are computed, and never an estimate.

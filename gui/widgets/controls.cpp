@@ -4,6 +4,7 @@
 #include <QEvent>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QSignalBlocker>
 #include <QStyle>
 #include <QStyledItemDelegate>
@@ -67,9 +68,11 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
+        static const QRegularExpression cutNumber("[-\\d.]+(?=…$)");  // 3… must not stand for 30.
         QPainter painter(this);
         style()->drawItemText(&painter, rect(), static_cast<int>(alignment()), palette(), isEnabled(),
-                              fontMetrics().elidedText(text(), Qt::ElideRight, width() + 1), foregroundRole());
+                              fontMetrics().elidedText(text(), Qt::ElideRight, width() + 1).remove(cutNumber),
+                              foregroundRole());
     }
 };
 

@@ -24,7 +24,7 @@ std::optional<double> typedNumber(QString text) {
 
 }  // namespace
 
-NumberField::NumberField(const QString& name) {
+NumberField::NumberField(const QString& name, int characters) : characters_(characters) {
     setAccessibleName(name);
     setDecimals(30);
     setRange(std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max());
@@ -62,7 +62,7 @@ QSize NumberField::sizeHint() const {
 }
 
 QString NumberField::textFromValue(double number) const {
-    return blank_ ? QString() : numberText(number);
+    return blank_ ? QString() : shortNumberText(number, characters_);
 }
 
 double NumberField::valueFromText(const QString& text) const {

@@ -11,7 +11,8 @@ namespace voxlens::gui {
 /// A field for any real number, shown with only the digits that it needs. It takes a decimal point or comma.
 class NumberField : public QDoubleSpinBox {
 public:
-    explicit NumberField(const QString& name);
+    /// A field that is not widened to suit its number says how many `characters` it has room for.
+    explicit NumberField(const QString& name, int characters = 20);
 
     void showQuietly(double number);
 
@@ -42,6 +43,7 @@ private:
     void enterText();
 
     std::function<bool(const QString&)> takeText_;
+    int characters_;
     bool blank_ = false;
 };
 

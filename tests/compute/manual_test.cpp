@@ -37,8 +37,10 @@ std::string referenceTables() {
         table += shared.empty() ? "" : "\nAlso takes " + joined(shared, " and ") + ".\n";
         text += table != pending || operation.family != family ? pending : "";
         text += operation.family != family ? "\n## " + operation.family + "\n" : "";
+        std::vector<std::string> synonyms(operation.synonyms.size());
+        std::ranges::transform(operation.synonyms, synonyms.begin(), &Synonym::words);
         text += "\n**`" + operation.name + "`** (" + operation.title + "). " + operation.help +
-                "\nAlso known as: " + joined(operation.synonyms, ", ") + ".\n";
+                "\nAlso known as: " + joined(synonyms, ", ") + ".\n";
         family = operation.family;
         pending = table;
     }

@@ -1,9 +1,11 @@
 #include <QComboBox>
 #include <QDialog>
+#include <QDoubleSpinBox>
 #include <QLabel>
 #include <QListWidget>
 #include <QScrollArea>
 #include <QSlider>
+#include <QTableView>
 #include <QTest>
 #include <algorithm>
 
@@ -31,10 +33,51 @@ TEST_F(Window, Search_KnowsTheNamesThatOtherProgramsUse) {
     }
 }
 
+TEST_F(Window, Search_AddsTheVariantThatWasAskedFor_OrSaysThatNothingMatches) {
+    open(writeBall());
+    for (const auto& [typed, step] : {std::pair{"mean projection", "project:mode=mean"},
+                                      {"min projection", "project:mode=min"},
+                                      {"keep largest", "removeobjects:keep=1"},
+                                      {"flip vertically", "flip:axis=y"}}) {
+        setSteps({});
+        click("Add step");
+        QTest::keyClicks(find("Search steps"), typed);
+        QTest::keyClick(find("Search steps"), Qt::Key_Return);
+        EXPECT_EQ(stepsText(), step);
+    }
+    click("Add step");
+    QTest::keyClicks(find("Search steps"), "zebra");
+    EXPECT_EQ(find<QListWidget>("Steps")->item(0)->text(), "No step matches.");
+    QTest::keyClick(find("Search steps"), Qt::Key_Escape);
+}
+
+TEST_F(Window, KernelEditor_ShowsWhatTheWeightsAreDividedBy) {
+    open(writeRamp());
+    addStep("convolve");
+    click("Step 1 kernel");
+    settle();
+    EXPECT_EQ(find<QDoubleSpinBox>("Step 1 divisor value")->value(), 9);
+    QAbstractItemModel* cells = find<QTableView>("Cells")->model();
+    cells->setData(cells->index(1, 1), "-8");
+    settle();
+    EXPECT_EQ(find<QDoubleSpinBox>("Step 1 divisor value")->value(), 1);
+}
+
+TEST(Numbers, KeepEveryDigitOfAnAmount_AndTheirMagnitudeInANarrowField) {
+    EXPECT_EQ(amountText(6965771), "6,965,771");
+    EXPECT_EQ(shortNumberText(-60266578598, 9), "-6.027e10");
+    EXPECT_EQ(shortNumberText(1234.5, 9), "1234.5");
+}
+
 TEST(Captions, AreWordsAndNotCodeNames_AndEveryOperationHasSynonyms) {
     const QStringList codeNames{"Ksize", "Delta", "Index", "Sigma2", "Op", "With", "By", "X", "Perobject", "Like"};
     for (const Operation& operation : operations()) {
         EXPECT_FALSE(operation.synonyms.empty()) << operation.name;
+        for (const Synonym& synonym : operation.synonyms) {
+            for (const auto& [name, value] : synonym.values) {
+                EXPECT_NO_THROW(Step(operation.name).set(name, value)) << synonym.words;
+            }
+        }
         for (const Parameter& parameter : operation.parameters) {
             EXPECT_FALSE(codeNames.contains(captionOf(parameter))) << operation.name << ' ' << parameter.name;
             EXPECT_TRUE(parameter.choiceCaptions.empty() ||

@@ -147,7 +147,7 @@ TEST_F(Window, StatisticsOfObjects_AreTheirCountSizeAndIntensities_AndARegionRes
     settle();
     EXPECT_EQ(textOf("Number of objects"), "2");
     EXPECT_EQ(textOf("Total size"), "17 mm²");
-    EXPECT_THAT(textOf("Object count"), Mentions("2 objects in the region, cut at its edge · 17 mm²"));
+    EXPECT_THAT(textOf("Object count"), Mentions("2 objects in the region, cut at its edge · 17 mm², 6.3% of the box"));
     click("Export the objects as CSV");
     answerFileDialog(file("region.csv"));
     settle();
