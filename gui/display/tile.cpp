@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <type_traits>
 
 namespace voxlens::gui {
 namespace {
@@ -29,6 +30,38 @@ void paintVoxels(const Volume& plane, const PlaneAxes& axes, QImage& image, Pain
         }
     });
 }
+
+/// Gives a value's place in a colour table; NaN gets 0. Those of 8 and 16 bits are worked out once and looked up.
+class ColourEntries {
+public:
+    ColourEntries(const Levels& levels, VoxelType type) : levels_(levels), scale_(255 / levels.width()) {
+        withVoxelType(type, [&]<class T>(T) {
+            if constexpr (sizeof(T) <= 2) {
+                known_.resize(1U << (8 * sizeof(T)));
+                std::ranges::generate(known_, [&, bits = 0]() mutable { return computed(static_cast<T>(bits++)); });
+            }
+        });
+    }
+
+    template <class T>
+    int operator()(T value) const {
+        if constexpr (sizeof(T) <= 2) {
+            return known_[static_cast<std::make_unsigned_t<T>>(value)];
+        } else {
+            return computed(value);
+        }
+    }
+
+private:
+    /// Clamped as a value, which compiles to no branch for noise to mislead.
+    int computed(double value) const {
+        return qRound((std::min(levels_.high, std::max(levels_.low, value)) - levels_.low) * scale_);
+    }
+
+    Levels levels_;
+    double scale_;
+    std::vector<std::uint8_t> known_;
+};
 
 QImage blankImageFor(const Tile& tile, const PlaneAxes& axes, QImage::Format format) {
     const Index3& size = tile.planes.front().size();
@@ -79,12 +112,10 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
     for (std::size_t index = 0; index < tile.planes.size(); ++index) {
         const ChannelStyle& style = styles[index];
         const ColourTable table = style.colours();
-        // Clamped as values, which compiles to no branch for noise to mislead. NaN gives 0.
-        const auto entryOf = [low = style.levels.low, high = style.levels.high, scale = 255 / style.levels.width()](
-                                 double value) { return qRound((std::min(high, std::max(low, value)) - low) * scale); };
         const Volume& plane = tile.planes[index];
+        const ColourEntries entryOf(style.levels, plane.type());
         if (style.alpha) {
-            paintVoxels(plane, axes, image, [&](QRgb& pixel, double value) {
+            paintVoxels(plane, axes, image, [&](QRgb& pixel, auto value) {
                 pixel = qPremultiply(qRgba(qRed(pixel), qGreen(pixel), qBlue(pixel), entryOf(value)));
             });
             image.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
@@ -94,7 +125,7 @@ QImage colourTile(const Tile& tile, const PlaneAxes& axes, const std::vector<Cha
             });
         } else {
             paintVoxels(plane, axes, image,
-                        [&](QRgb& pixel, double value) { pixel = addedColours(pixel, table[entryOf(value)]); });
+                        [&](QRgb& pixel, auto value) { pixel = addedColours(pixel, table[entryOf(value)]); });
         }
     }
     return image;
