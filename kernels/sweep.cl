@@ -173,6 +173,10 @@ kernel void sweepTiles(SWEEP_ARGUMENTS, volatile global int* nextTile) {
     const int down = (EXTENT(to, 1) + plan.tile[1] - 1) / plan.tile[1];
     const bool wraps = plan.border == BORDER_WRAP;
     global ACC* outsides = ring + plan.scratchSize - (plan.levels[2] - plan.levels[1]);
+    // Lanes past a row's end read whatever is there, and Intel's processors are slow with what looks denormal.
+    for (global ACC* unset = rows; WEIGHTED && unset < outsides; ++unset) {
+        *unset = NEUTRAL;
+    }
     if (plan.border == BORDER_CONSTANT) {  // What each level of pass 1 is in a column beyond the border.
         for (int turn = 0; turn < plan.ringSize; turn += ringPitch) {
             foldSegmentAlongZ(1, in, true, 0, from, ring + turn, plan, tables, coding);
