@@ -1,5 +1,7 @@
 #include "compute/ops/display.h"
 
+#include <cmath>
+
 namespace voxlens {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "compute/pipeline/pipeline.h"
 
+#include <cmath>
+
 #include "compute/ops/display.h"
 #include "compute/pipeline/plan.h"
 #include "compute/pipeline/stage.h"

@@ -1,5 +1,6 @@
 #include "compute/pipeline/rehearsal.h"
 
+#include <cmath>
 #include <set>
 
 #include "compute/ops/display.h"

@@ -22,11 +22,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "compute/image/error.h"
 #include "gui/display/wording.h"
 #include "gui/document/files.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
 #include "gui/widgets/layouts.h"
+#include "io/image_reader.h"
 #include "io/kernel_text.h"
 
 namespace voxlens::gui {

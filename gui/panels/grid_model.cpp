@@ -1,5 +1,6 @@
 #include "gui/panels/grid_model.h"
 
+#include <QColor>
 #include <algorithm>
 #include <cmath>
 
