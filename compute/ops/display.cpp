@@ -127,6 +127,26 @@ NodePtr gatheredNode(const NodePtr& input, const Lattice& lattice, const Index3&
     return share(std::move(node));
 }
 
+NodePtr readRowsNode(const NodePtr& source, const Region& region, const Index3& stride) {
+    const Lattice rows = Lattice::over(region, stride);
+    Node node{.signature = Signature("rows", source->key, region.start, stride),
+              .info = thinnedNode(source, rows)->info};
+    node.run = [rows, image = source->source](const Request& request) {
+        const Index3& size = request.region.size;
+        const std::vector<Region> pieces =
+            tilesOf(request.region, {size[0], rows.stride[1] > 1 ? 1 : size[1], rows.stride[2] > 1 ? 1 : size[2]});
+        Volume all(image->info().type, size);
+        for (std::size_t index = 0; index < pieces.size(); ++index) {
+            const Progress part = request.progress.share(index, pieces.size());
+            part.report(0);
+            all.paste(image->read(request.frame, rows.spanned(pieces[index]), part),
+                      pieces[index].relativeTo(request.region.start).start);
+        }
+        return request.device.adopt(all, request.region);
+    };
+    return share(std::move(node));
+}
+
 NodePtr codesNode(const std::vector<NodePtr>& images, const std::vector<ValueRange>& ranges, int top) {
     const auto count = static_cast<std::int32_t>(images.size());
     const auto needs = [count](const Region& region) {

@@ -29,6 +29,9 @@ NodePtr thinnedNode(const NodePtr& input, const Lattice& lattice);
 /// With `fleeting`, the pieces push nothing out of the cache.
 NodePtr gatheredNode(const NodePtr& input, const Lattice& lattice, const Index3& piece, bool fleeting);
 
+/// Every `stride`-th row and layer of `region` of a source node, read without those between. `stride[0]` is 1.
+NodePtr readRowsNode(const NodePtr& source, const Region& region, const Index3& stride);
+
 /// uint16 codes from 0 to `top` across each image's range, interleaved along x. NaN gives 0.
 NodePtr codesNode(const std::vector<NodePtr>& images, const std::vector<ValueRange>& ranges, int top);
 

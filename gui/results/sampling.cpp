@@ -43,15 +43,12 @@ std::optional<LevelRequest> levelFor(const Sampler& sampler, const Region& regio
 Index3 pieceFor(const Sampler& sampler, const Node& image, const Lattice& lattice) {
     const ImageInfo& info = image.info;
     const Index3& stride = lattice.stride;
-    const bool onlyRead = image.source && image.source->resident({}).empty();
     Index3 piece = lattice.size;
     const auto span = [&](int axis) { return lattice.spanned(Region::whole(piece)).size[axis]; };
     const auto fits = [&] { return span(0) * span(1) * span(2) * bytesOf(info.type) <= sampler.byteLimit; };
-    // Layers and rows that lie far apart are fetched one by one. Close ones go together, to share halos and chunks.
-    for (const int axis : {2, 1}) {
-        if (onlyRead ? stride[axis] > info.chunk[axis] : axis == 2 && !fits() && stride[axis] >= 4 * info.chunk[axis]) {
-            piece[axis] = 1;
-        }
+    // Layers that lie far apart are fetched one by one. Close ones go together, to share halos and chunks.
+    if (!fits() && stride[2] >= 4 * info.chunk[2]) {
+        piece[2] = 1;
     }
     while (!fits() && productOf(piece) > 1) {
         constexpr std::array axes{2, 1, 0};
@@ -70,14 +67,24 @@ bool Sampler::usesLevel(const Region& region, const Index3& stride) const {
 }
 
 NodePtr Sampler::sample(const Region& region, const Index3& stride, std::optional<int> flattened) const {
-    NodePtr image = pipeline.result();
-    Lattice lattice = Lattice::over(region, stride, flattened);
-    if (const std::optional<LevelRequest> reduced = levelFor(*this, region, stride)) {
-        image = sourceNode(reduced->level);
-        const Index3 size = lattice.size;
-        lattice = Lattice::over(reduced->region, reduced->stride, flattened);
-        lattice.size = size;
+    const std::optional<LevelRequest> reduced = levelFor(*this, region, stride);
+    NodePtr image = reduced ? sourceNode(reduced->level) : pipeline.result();
+    Region box = reduced ? reduced->region : region;
+    Index3 apart = reduced ? reduced->stride : stride;
+    // Of a file, the rows and layers between those wanted are not read, unless they share chunks with them.
+    Index3 skipping{1, 1, 1};
+    for (const int axis : {1, 2}) {
+        if (image->source && image->source->resident({}).empty() && axis != flattened &&
+            apart[axis] > image->info.chunk[axis]) {
+            std::swap(skipping[axis], apart[axis]);
+        }
     }
+    if (productOf(skipping) > 1) {
+        image = readRowsNode(image, box, skipping);
+        box = image->info.region();
+    }
+    Lattice lattice = Lattice::over(box, apart, flattened);
+    lattice.size = Lattice::over(region, stride, flattened).size;
     return gatheredNode(image, lattice, pieceFor(*this, *image, lattice), false);
 }
 

@@ -58,6 +58,16 @@ TEST_P(Display, Thinning_TakesEveryNthVoxel_AndASlabItsMaximumWithoutNaN) {
     }
 }
 
+TEST_P(Display, ReadingRows_GivesWhatThinningDoes) {
+    for (int round = 0; round < rounds(16); ++round) {
+        const NodePtr image = sourceNode(makeImage(anyVolume(allVoxelTypes[round % allVoxelTypes.size()], anySize())));
+        const Region region = anyRegion(image->info.size);
+        const Index3 stride{1, between(1, 4), between(1, 4)};
+        EXPECT_TRUE(sameVoxels(voxelsOf(readRowsNode(image, region, stride)),
+                               voxelsOf(thinnedNode(image, Lattice::over(region, stride)))));
+    }
+}
+
 TEST_P(Display, WithoutFp64_DoublesAreThinned_AndLargeLabelsStayApartInARegion) {
     DeviceOverrides overrides = overridesFor(GetParam());
     overrides.withoutFp64 = true;
