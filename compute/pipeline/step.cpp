@@ -51,9 +51,7 @@ Step::Step(std::string_view operationName) : operation_(&operationNamed(operatio
 Step Step::suggested(const Operation& operation, const ImageInfo& input) {
     Step step(operation.name);
     if (operation.suggest) {
-        for (const auto& [name, value] : operation.suggest(input)) {
-            step.set(name, value);
-        }
+        step.setEach(operation.suggest(input));
     }
     return step;
 }
@@ -92,6 +90,12 @@ void Step::set(std::string_view name, Value value) {
     values_[parameter.name] = std::move(value);
 }
 
+void Step::setEach(const NamedValues& values) {
+    for (const auto& [name, value] : values) {
+        set(name, value);
+    }
+}
+
 bool Step::uses(const Parameter& parameter) const {
     return std::ranges::all_of(parameter.usedWhen, [this](const Parameter::Condition& condition) {
         return std::ranges::count(condition.values, formatValue(value(condition.name))) != 0;
@@ -119,9 +123,7 @@ std::optional<Grid> stencilOf(const Step& step, const ImageInfo& input) {
 Step withOwnStencil(Step step, const Parameter& parameter, const Grid& grid, const ImageInfo& input) {
     const Operation& operation = step.operation();
     if (operation.besideOwnStencil) {
-        for (const auto& [name, value] : operation.besideOwnStencil(Arguments(operation, step.values(), input))) {
-            step.set(name, value);
-        }
+        step.setEach(operation.besideOwnStencil(Arguments(operation, step.values(), input)));
     }
     step.set(parameter.name, grid);
     return step;

@@ -22,6 +22,9 @@ public:
     /// Throws UsageError, and changes nothing, unless the parameter can take `value`.
     void set(std::string_view name, Value value);
 
+    /// Stops at the first that `set` refuses.
+    void setEach(const NamedValues& values);
+
     /// Whether the parameter has an effect, given the other values.
     bool uses(const Parameter& parameter) const;
 

@@ -106,9 +106,7 @@ void PipelinePanel::offerSteps() {
     auto* picker = new StepPicker(this);
     connect(picker, &StepPicker::picked, this, [this](const Operation* operation, const NamedValues& values) {
         Step step = Step::suggested(*operation, document_.pipeline().info());
-        for (const auto& [name, value] : values) {
-            step.set(name, value);
-        }
+        step.setEach(values);
         if (const auto box = document_.roi().boxOn(document_.pipeline().info()); box && takesRegion(*operation)) {
             setRegion(step, *box);
         }
