@@ -9,7 +9,7 @@ namespace {
 constexpr double outlierShare = 0.001;
 constexpr std::size_t contrastLimit = 16;
 
-bool spreadAlike(const Spread& known, const Spread& other, double leastShare) {
+bool spreadAlike(const Spread& known, const Spread& other, double leastShare = 0.4) {
     const double width = known.high - known.low;
     const double slack = 0.3 * width;
     const bool inside = other.low >= known.low - slack && other.high <= known.high + slack;
@@ -27,7 +27,7 @@ bool straddlesZero(const Spread& spread) {
 
 bool suits(const Contrast& contrast, const Spread& spread, bool centred, bool ofSignedInput) {
     if (contrast.centred == centred) {
-        return spreadAlike(contrast.fittedTo, spread, 0.4);
+        return spreadAlike(contrast.fittedTo, spread);
     }
     // Signed data such as CT keeps its plain contrast through a filter, though that would be centred if it were new.
     return centred && ofSignedInput && contrast.fittedTo.low < spread.low / 2 &&
@@ -115,7 +115,7 @@ void ContrastMemory::follow(Layer layer, const Spread& spread, bool mayCentre) {
 
 void ContrastMemory::track(Layer layer, const Spread& spread) {
     const Contrast current = of(layer);
-    if (chosen_.contains(layer) && !(isShared(layer) && suits(current, spread, current.centred, false))) {
+    if (chosen_.contains(layer) && !(isShared(layer) && spreadAlike(current.fittedTo, spread))) {
         giveOwn(layer, {spread, levelsFor(spread, current.centred), current.centred});
     }
 }
@@ -123,7 +123,7 @@ void ContrastMemory::track(Layer layer, const Spread& spread) {
 void ContrastMemory::refit(Layer layer, const Spread& spread) {
     const Contrast current = of(layer);
     const Contrast fitted{spread, levelsFor(spread, current.centred), current.centred};
-    if (chosen_.contains(layer) && spreadAlike(current.fittedTo, spread, 0.4)) {
+    if (chosen_.contains(layer) && spreadAlike(current.fittedTo, spread)) {
         known_[chosen_[layer]] = fitted;
     } else {
         giveOwn(layer, fitted);
