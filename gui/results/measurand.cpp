@@ -25,8 +25,9 @@ Region Measurand::bounds() const {
 
 Measurand measurandOf(const Document& document) {
     const NodePtr& shown = document.shown().result();
-    const int channel = chosenFrame(shown->info, document.view()).channel;
-    return under(shown->info.channels > 1 ? channelNode(shown, channel) : shown, document);
+    const bool picksObjects = document.showsOverlay() && shown->info.channels > 1;
+    return under(picksObjects ? channelNode(shown, chosenFrame(shown->info, document.view()).channel) : shown,
+                 document);
 }
 
 Measurand measurandOfEveryFrame(const Document& document) {
