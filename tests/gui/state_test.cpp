@@ -239,6 +239,21 @@ TEST_F(Window, Locating_NeverTakesOneImageForAnotherOfTheSameName) {
     EXPECT_THAT(notices(), Mentions("3/scan.npy is missing"));
 }
 
+TEST_F(Window, Locating_NeverTakesOneFileOfAStackTwice) {
+    const QDir root(scratch.path());
+    ASSERT_TRUE(root.mkpath("study/1") && root.mkpath("study/2"));
+    const QStringList slices{writeRamp("study/1/a.npy"), writeRamp("study/2/a.npy")};
+    open(slices[0]);
+    const DocumentState stack{"stack", {{{pathOf(slices[0]), pathOf(slices[1])}}, document().image()}};
+    writeWorkspace({.documents = {stack}}, file("work.voxlens"));
+    ASSERT_TRUE(QDir(root).rename("study", "moved"));
+    const MissingImage missing = readWorkspace(file("work.voxlens"), 1 << 30, {}).missing.at(0);
+    const Workspace wrong = missing.restore(file("moved/2/a.npy"), {});
+    EXPECT_THAT(wrong.problems.join('\n'), Mentions("another file of the same stack"));
+    EXPECT_EQ(wrong.missing.size(), 1);
+    EXPECT_EQ(missing.restore(file("moved/1/a.npy"), {}).documents.at(0).edits.image->info().size[2], 2);
+}
+
 TEST_F(Window, Locating_AsksForAFileOrAFolder_AsTheImageWas) {
     const QDir root(scratch.path());
     ASSERT_TRUE(root.mkpath("study/scan.v2"));
