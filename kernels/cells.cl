@@ -4,11 +4,19 @@
 
 #include "algebra.cl"
 
+#define FOR_CELLS(x, box)                                                                                   \
+    for (int x = (CPU_SCHEDULE ? (box).lo[0] : (box).lo[0] & -PACK) + FIRST_COLUMN * PACK; x < (box).hi[0]; \
+         x += COLUMN_STEP * PACK)
+
 #if PACK == LANES
 
 typedef Lanes Cell;
 #define NEUTRAL_CELL ((Cell)NEUTRAL)
 #define foldCells fold
+
+INLINE Cell greaterCells(Cell a, Cell b) {
+    return a < b ? b : a;
+}
 
 INLINE Cell splat(ACC value) {
     return (Cell)value;
@@ -38,6 +46,16 @@ INLINE Cell foldCells(Cell a, Cell b, ACC weight) {
     return least;
 #else
     return as_uint(min(as_ushort2(a), as_ushort2(b)));
+#endif
+}
+
+INLINE Cell greaterCells(Cell a, Cell b) {
+#if PTX_MIN_U16X2
+    Cell greatest;
+    __asm__("max.u16x2 %0, %1, %2;" : "=r"(greatest) : "r"(a), "r"(b));
+    return greatest;
+#else
+    return as_uint(max(as_ushort2(a), as_ushort2(b)));
 #endif
 }
 
@@ -71,6 +89,16 @@ INLINE void storeCell(global OUT* to, Cell cell, int count, Coding coding) {
 }
 
 #endif
+
+// The cell that starts `dx` voxels from `x`, which is aligned on a GPU.
+INLINE Cell cellBeside(global const IN* row, int x, int dx, Layout from, Coding coding) {
+#if PACK == LANES
+    return loadCell(row + x + dx, coding);
+#else
+    const Cell left = loadCell(row + max(x + (dx & -2), from.lo[0] & -2), coding);
+    return dx % 2 == 0 ? left : straddle(left, loadCell(row + x + dx + 1, coding));
+#endif
+}
 
 // Gathers a cell from PACK `columns` of a row. Any of them may be OUTSIDE; `firstColumn` is read in its place.
 INLINE Cell gatherCell(global const IN* row, const int* columns, int firstColumn, Coding coding) {

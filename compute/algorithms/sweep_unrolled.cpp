@@ -13,14 +13,6 @@ struct Blocking {
     std::int64_t march = 64;  ///< Rows for each work-group.
 };
 
-/// Appends `MACRO(a,b,...)` to a list.
-template <class... Numbers>
-void appendCall(std::string& list, std::string_view macro, Numbers... numbers) {
-    list.append(macro).push_back('(');
-    ((list += std::to_string(numbers) + ','), ...);
-    list.back() = ')';
-}
-
 /// Writes a sweep as the lists of macro calls that sweep_unrolled.cl expects.
 class TapLists {
 public:

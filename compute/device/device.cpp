@@ -11,6 +11,9 @@
 namespace voxlens {
 namespace {
 
+/// A narrower row costs as much, as it takes a whole vector.
+constexpr std::int64_t narrowestRow = 32;
+
 /// NVIDIA's Hopper and later compare two 16-bit keys in one instruction, which OpenCL C cannot ask for.
 bool hasPackedMinimum(const cl::Device& device) {
     return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos &&
@@ -340,8 +343,8 @@ void Device::inSlabs(const Region& region, double cost, const Progress& progress
     const std::int64_t parts = !state_->pace.shortLaunches ? 1 : gpuSchedule() ? 16 : 6;
     const auto allowed = static_cast<double>(state_->overrides.workPerLaunch.value_or(usual / parts));
     const auto [outer, inner] = axes;
-    // A narrow row costs as much as a whole vector. Kernels count the voxels of one launch in 32 bits.
-    const auto length = static_cast<double>(std::max<std::int64_t>(region.size[3 - outer - inner], 32));
+    // Kernels count the voxels of one launch in 32 bits.
+    const auto length = static_cast<double>(std::max<std::int64_t>(region.size[3 - outer - inner], narrowestRow));
     const auto lines = static_cast<std::int64_t>(std::max(1.0, std::min(allowed / cost, 1e9) / length));
     const auto evenShare = [](std::int64_t size, std::int64_t most) { return divideUp(size, divideUp(size, most)); };
     const std::int64_t innerStep = evenShare(region.size[inner], lines);
@@ -358,6 +361,12 @@ void Device::inSlabs(const Region& region, double cost, const Progress& progress
             progress.report(static_cast<double>(done) / static_cast<double>(region.voxelCount()));
         }
     }
+}
+
+void Device::inBatches(std::int64_t count, double cost, const Progress& progress,
+                       const std::function<void(std::int64_t, std::int64_t)>& work) {
+    inSlabs(Region::whole({narrowestRow, count, 1}), cost / narrowestRow, progress,
+            [&](const Region& rows) { work(rows.start[1], rows.end(1)); });
 }
 
 bool Device::worthSpecialising(std::int64_t voxels) const {

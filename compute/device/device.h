@@ -163,6 +163,10 @@ public:
     void inSlabs(const Region& region, double cost, const Progress& progress,
                  const std::function<void(const Region&)>& work, std::array<int, 2> axes = {2, 1});
 
+    /// The same for `count` pieces of work that each load `cost` bytes.
+    void inBatches(std::int64_t count, double cost, const Progress& progress,
+                   const std::function<void(std::int64_t first, std::int64_t end)>& work);
+
     /// Whether work on `voxels` repays building a program for that one case.
     bool worthSpecialising(std::int64_t voxels) const;
 

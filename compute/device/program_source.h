@@ -36,6 +36,14 @@ private:
     bool usesDouble_ = false;
 };
 
+/// Appends `MACRO(a,b,...)` to a list, for a program that has its data compiled in.
+template <class... Numbers>
+void appendCall(std::string& list, std::string_view macro, Numbers... numbers) {
+    list.append(macro).push_back('(');
+    ((list += std::to_string(numbers) + ','), ...);
+    list.back() = ')';
+}
+
 /// The OpenCL unsigned integer or vector of `bytes`, a power of two up to 128.
 std::string unsignedOfSize(std::int64_t bytes);
 

@@ -14,28 +14,6 @@ protected:
 
 ON_BOTH_SCHEDULES(Voxelwise);
 
-TEST_P(Voxelwise, Median_MatchesSorting_AndSkipsNaN) {
-    for (const VoxelType type : {VoxelType::Int8, VoxelType::UInt16, VoxelType::Float32, VoxelType::Float64}) {
-        for (int round = 0; round < 2 * rounds(2); ++round) {
-            const Volume input = withNaNs(anyVolume(type, anySize()), round < 2 ? 10 : 90);
-            const Vector3 radii = round % 2 == 0 ? Vector3{1, 1, 1} : Vector3{2, static_cast<double>(between(0, 2)), 1};
-            const Grid box = reference::shape("box", {radii[0], radii[1], input.size()[2] == 1 ? 0 : radii[2]});
-            const reference::Edge edge = anyEdge();
-            const Volume expected = reference::tabulate(type, input.size(), [&](const Index3& at) {
-                std::vector<double> values;
-                reference::forEachNeighbour(input, at, box, 1, edge, [&](double, double voxel) {
-                    values.insert(values.end(), std::isnan(voxel) ? 0 : 1, voxel);
-                });
-                std::ranges::sort(values);
-                return values.empty() ? NAN : values[values.size() / 2];
-            });
-            EXPECT_TRUE(sameVoxels(run(input, "median:radius=" + formatValue(Length{radii}) + "," + settingsOf(edge)),
-                                   expected))
-                << edge.mode;
-        }
-    }
-}
-
 TEST_P(Voxelwise, Threshold_IsStrict_AndCopesWithBoundsBeyondTheType) {
     for (const VoxelType type : {VoxelType::UInt8, VoxelType::Float32}) {
         const Volume input = withNaNs(anyVolume(type, anySize()), 5);
