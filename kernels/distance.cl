@@ -37,19 +37,28 @@ typedef struct {
     Stored stored;
 } Parabola;
 
-INLINE int stepsToBit(global const uint* words, int count, int x) {
-    int steps = NONE;
-    uint word = words[x / 32] & upTo(x % 32);
-    int w = x / 32;
-    while (word == 0 && w > 0) {
-        word = words[--w];
+// For each word, the last set bit before it and the first after it, counted from its start. Launched over the rows of
+// a box one word wide.
+#define NO_BIT (1 << 30)
+
+kernel void findBitsBeside(global int2* restrict beside, Layout starts, global const uint* restrict words, Layout bits) {
+    FOR_VOXELS(unused, row, starts) {
+        const long first = AT(bits, 0, row);
+        for (int w = 0, last = -NO_BIT; w < bits.hi[0]; ++w) {
+            beside[first + w].x = last;
+            last = words[first + w] != 0 ? highestBit(words[first + w]) - 32 : last == -NO_BIT ? last : last - 32;
+        }
+        for (int w = bits.hi[0] - 1, next = NO_BIT; w >= 0; --w) {
+            beside[first + w].y = next;
+            next = words[first + w] != 0 ? lowestBit(words[first + w]) + 32 : next == NO_BIT ? next : next + 32;
+        }
     }
-    steps = word != 0 ? x - 32 * w - highestBit(word) : steps;
-    word = words[w = x / 32] & ~upTo(x % 32);
-    while (word == 0 && w + 1 < count && 32 * w + 32 - x < steps) {
-        word = words[++w];
-    }
-    return word != 0 ? min(steps, 32 * w + lowestBit(word) - x) : steps;
+}
+
+INLINE int stepsToBit(uint word, int2 beside, int bit) {
+    const int before = (word & upTo(bit)) != 0 ? highestBit(word & upTo(bit)) : beside.x;
+    const int after = word >> bit != 0 ? bit + lowestBit(word >> bit) : beside.y;
+    return min(before == -NO_BIT ? INT_MAX : bit - before, after == NO_BIT ? INT_MAX : after - bit);
 }
 
 INLINE Out resultFor(Real squared, Metric metric) {
@@ -66,66 +75,88 @@ INLINE Out resultFor(Real squared, Metric metric) {
 #endif
 }
 
-// Along y. Without FROM_BITS it works in place on `out`. `to` has whole columns.
-kernel void envelope(global Out* out, Layout to, global const uint* restrict words, Layout bits, Metric metric,
-                     global Parabola* restrict scratch) {
+// The two parabolas on top of a stack are also kept here, so that only dropping one waits for memory.
+typedef struct {
+    Parabola top;
+    Parabola under;
+    int depth;
+} Stack;
+
+INLINE void drop(Stack* stack, global const Parabola* all, long step) {
+    stack->top = stack->under;
+    if (--stack->depth >= 2) {
+        stack->under = all[(stack->depth - 2) * step];
+    }
+}
+
+// Whether the top one is hidden between its neighbours.
+INLINE bool hides(Parabola next, Stack stack, Metric metric) {
+    const Real near = stack.top.at - stack.under.at;
+    const Real far = next.at - stack.top.at;
+    return (HEIGHT(stack.top.stored) - HEIGHT(stack.under.stored)) * far -
+               (HEIGHT(next.stored) - HEIGHT(stack.top.stored)) * near >=
+           metric.weights[1] * near * far * (near + far);
+}
+
+INLINE Real heightAt(int y, Parabola parabola, Metric metric) {
+    return HEIGHT(parabola.stored) + metric.weights[1] * (y - parabola.at) * (y - parabola.at);
+}
+
+#define AHEAD (CPU_SCHEDULE ? 1 : 8)  // The rows that are read at once.
+
+// Along y. Without FROM_BITS it works in place on `out`. `to` has whole columns, from `skipped` voxels into the bits.
+kernel void envelope(global Out* out, Layout to, global const uint* restrict words, Layout bits,
+                     global const int2* restrict beside, int skipped, Metric metric, global Parabola* restrict scratch) {
     const int firstX = get_global_id(0) * BLOCK;
     const int z = to.lo[2] + get_global_id(1);
     const int count = min(BLOCK, EXTENT(to, 0) - firstX);
     const int length = EXTENT(to, 1);
     // A CPU's stacks are each in one piece. A GPU's interleave, so that neighbours' accesses tend to coalesce.
-    const long step = CPU_SCHEDULE ? 1 : (int)get_global_size(0);  // A plane may have over 2^31 voxels.
-    const int across = CPU_SCHEDULE ? length | 1 : 1;
-    global Parabola* stacks =
-        scratch + (long)get_global_id(1) * get_global_size(0) * BLOCK * (length | 1) + (long)firstX * across;
+    const long step = CPU_SCHEDULE ? 1 : EXTENT(to, 0);
+    const long across = CPU_SCHEDULE ? length | 1 : 1;
+    global Parabola* all = scratch + (long)get_global_id(1) * EXTENT(to, 0) * (length | 1) + firstX * across;
     global Out* column = out + ROW(to, to.lo[1], z) + to.lo[0] + firstX;
-    const Real weight = metric.weights[1];
-    int depths[BLOCK];
+    Stack stacks[BLOCK];
     UNROLLED for (int i = 0; i < BLOCK; ++i) {
-        depths[i] = 0;
+        stacks[i].depth = 0;
     }
 
-    for (int y = 0; y < length; ++y) {
-        for (int i = 0; i < count; ++i) {
+    for (int first = 0; first < length; first += AHEAD) {
+        for (int i = 0; i < BLOCK && i < count; ++i) {
+            Stored read[AHEAD];
+            UNROLLED for (int j = 0; j < AHEAD; ++j) {
+                const int y = min(first + j, length - 1);
 #if FROM_BITS
-            Stored stored = stepsToBit(words + ROW(bits, to.lo[1] + y, z), bits.hi[0], firstX + i);
-            stored = metric.weights[0] == 0 && stored != 0 ? NONE : stored;
+                const long word = ROW(bits, to.lo[1] + y, z) + (skipped + firstX) / 32;
+                read[j] = stepsToBit(words[word], beside[word], (skipped + firstX) % 32 + i);
+                read[j] = metric.weights[0] == 0 && read[j] != 0 ? NONE : read[j];
 #else
-            const Stored stored = column[y * to.rowPitch + i];
+                read[j] = column[y * to.rowPitch + i];
 #endif
-            if (weight == 0) {
-                column[y * to.rowPitch + i] = resultFor(stored == NONE ? INFINITY : HEIGHT(stored), metric);
-            } else if (stored != NONE) {
-                global Parabola* stack = stacks + i * across;
-                int depth = depths[i];
-                for (; depth >= 2; --depth) {  // The top one goes if it is hidden between its neighbours.
-                    const Parabola a = stack[(depth - 2) * step];
-                    const Parabola b = stack[(depth - 1) * step];
-                    const Real near = b.at - a.at;
-                    const Real far = y - b.at;
-                    if ((HEIGHT(b.stored) - HEIGHT(a.stored)) * far - (HEIGHT(stored) - HEIGHT(b.stored)) * near <
-                        weight * near * far * (near + far)) {
-                        break;
-                    }
-                }
-                stack[depth * step] = (Parabola){y, stored};
-                depths[i] = depth + 1;
             }
+            Stack stack = stacks[i];
+            UNROLLED for (int j = 0; j < AHEAD; ++j) {
+                const Parabola next = {first + j, read[j]};
+                if (next.at < length && metric.weights[1] == 0) {
+                    column[next.at * to.rowPitch + i] = resultFor(next.stored == NONE ? INFINITY : HEIGHT(next.stored), metric);
+                } else if (next.at < length && next.stored != NONE) {
+                    while (stack.depth >= 2 && hides(next, stack, metric)) {
+                        drop(&stack, all + i * across, step);
+                    }
+                    stack.under = stack.top;
+                    stack.top = all[i * across + stack.depth++ * step] = next;
+                }
+            }
+            stacks[i] = stack;
         }
     }
 
-    for (int y = length - 1; y >= 0 && weight != 0; --y) {
-        for (int i = 0; i < count; ++i) {
-            global const Parabola* stack = stacks + i * across;
-            Real best = INFINITY;
-            for (int depth = depths[i]; depth > 0; --depth) {
-                const Parabola top = stack[(depth - 1) * step];
-                const Real height = HEIGHT(top.stored) + weight * (y - top.at) * (y - top.at);
-                if (height > best) {
-                    break;
-                }
-                best = height;
-                depths[i] = depth;
+    for (int y = length - 1; y >= 0 && metric.weights[1] != 0; --y) {
+        for (int i = 0; i < BLOCK && i < count; ++i) {
+            Real best = stacks[i].depth > 0 ? heightAt(y, stacks[i].top, metric) : INFINITY;
+            while (stacks[i].depth >= 2 && heightAt(y, stacks[i].under, metric) <= best) {
+                best = heightAt(y, stacks[i].under, metric);
+                drop(stacks + i, all + i * across, step);
             }
             column[y * to.rowPitch + i] = resultFor(best, metric);
         }

@@ -35,6 +35,23 @@ INLINE Ints laneNumbers(void) {
     return numbers;
 }
 
+// Counts the boxes of 32 voxels a side, or of 32 x 32 with a `depth` of 1, that hold no bit. Launched over the rows of
+// `boxes`.
+kernel void countEmptyBoxes(global const uint* restrict words, Layout boxes, Layout bits, int depth,
+                            volatile global int* empty) {
+    FOR_VOXELS(w, row, boxes) {
+        uint found = 0;
+        for (int z = row.z * depth; z < min(row.z * depth + depth, bits.hi[2]) && found == 0; ++z) {
+            UNROLLED for (int i = 0; i < 32; ++i) {
+                found |= words[ROW(bits, min(row.y * 32 + i, bits.hi[1] - 1), z) + w];
+            }
+        }
+        if (found == 0) {
+            atomic_inc(empty);
+        }
+    }
+}
+
 // Exact up to 32 steps, and never less than the truth.
 kernel void squaresAlongX(global float* restrict out, Layout to, global const uint* restrict words, Layout bits,
                           float weight) {

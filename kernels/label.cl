@@ -1,11 +1,10 @@
 // Connected components by union-find over the runs of set bits in each word, so a solid word is one node.
-// Node 16 i + n is the n-th run of the i-th word. A parent is always an earlier node, so a root is its object's first
-// voxel, and counting the roots before it gives the label. Work-items race to shorten paths, which is harmless: any
-// ancestor is a valid parent. Launched over the rows of words, which cover the whole image. Expects FULL (0 or 1).
+// Node 16 i + n is the n-th run of the i-th word. A root is its object's first voxel, and counting
+// the roots before it gives the label. 
+// Launched over the rows of words, which cover the whole image. Expects FULL (0 or 1).
 
 #include "bits.cl"
-
-typedef volatile global uint* Parents;
+#include "union_find.cl"
 
 INLINE uint runStarts(uint word) {
     return word & ~(word << 1);
@@ -17,28 +16,6 @@ INLINE uint wordIndex(Layout image, int w, int y, int z) {
 
 INLINE uint nodeOf(uint index, uint word, int bit) {
     return 16 * index + popcount(runStarts(word) & upTo(bit)) - 1;
-}
-
-INLINE uint rootOf(Parents parents, uint node) {
-    for (uint parent = parents[node]; parent != node;) {
-        const uint grandparent = parents[parent];
-        if (grandparent != parent) {
-            parents[node] = grandparent;
-        }
-        node = parent;
-        parent = grandparent;
-    }
-    return node;
-}
-
-INLINE void unite(Parents parents, uint a, uint b) {
-    for (;;) {
-        a = rootOf(parents, a);
-        b = rootOf(parents, b);
-        if (a == b || atomic_cmpxchg(parents + max(a, b), max(a, b), min(a, b)) == max(a, b)) {
-            return;
-        }
-    }
 }
 
 kernel void plantRuns(global const uint* restrict words, Layout slab, Layout image, global uint* restrict parents) {
@@ -102,7 +79,7 @@ kernel void markRoots(global const uint* restrict words, Layout slab, Layout ima
         for (int run = popcount(runStarts(words[AT(image, w, row)])) - 1; run >= 0; --run) {
             found |= (uint)(rootOf(parents, 16 * index + run) == 16 * index + run) << run;
         }
-        roots[index].x = found;
+        roots[index] = (uint2)(found, 0);
     }
 }
 

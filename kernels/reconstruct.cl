@@ -1,82 +1,127 @@
-// One round of morphological reconstruction in one direction: values spread from each voxel to the next, but no higher
-// than the limit. Rounds repeat until none sets `changed`. With FULL, items read what others write; values only ever
-// move towards the one fixed point, so the order does not matter. Expects VOXEL, FULL and RISES (each 0 or 1).
+// Morphological reconstruction as a search for the best path from each voxel to the marker, by Borůvka's method. Keys
+// are such that a lower one spreads, and a path is as good as its highest key. In each round every set of voxels takes
+// its best way out, to a neighbour or to the marker, and no voxel of it can end better than that way. Sets that have
+// reached the marker are done, and the number of others halves at least, however the paths wind.
+// Launched over the rows of a block of `bounds`, which hold keys until the end. Node 0 is the marker, and the other
+// nodes count the block's voxels as `bounds` lays them out. Expects the defines of minimum_algebra.cl.
+// Cost per voxel: a look at its neighbours, and a few loads for each round that its set lasts.
 
-#include "layout.cl"
+#include "minimum_algebra.cl"
+#include "neighbours.cl"
+#include "union_find.cl"
 
-// The loops count upwards on purpose: with one loop stepping either way, NVIDIA's driver 580 gave wrong voxels.
+// What a voxel knows of its best way out of its set: a neighbour's number, or one of these.
+enum { TO_MARKER = 32, UNKNOWN, DONE };
+#define WAS_ROOT 128  // Is added for the voxels that were roots when the round began.
 
-#define BEYOND(a, b) (RISES ? (a) > (b) : (a) < (b))
-#define FURTHER(a, b) (BEYOND(b, a) || (a) != (a) ? (b) : (a))
+#define SETS                                                                                            \
+    global ACC *restrict bounds, Layout slab, Layout block, global uchar *restrict ways, Parents parents, \
+        global ACC *restrict offers, volatile global uint *champions
+#define FOR_NODES(x, row, node) \
+    FOR_VOXELS(x, row, slab) for (uint node = AT(slab, x, row) - BEFORE_NODES, once = 1; once; once = 0)
+#define BEFORE_NODES (ROW(block, block.lo[1], block.lo[2]) + block.lo[0] - 1)
+#define BOUND(node) bounds[BEFORE_NODES + (node)]
 
-// Launched over rows.
-kernel void clipToLimit(global VOXEL* restrict out, Layout to, global const VOXEL* restrict in, Layout from,
-                        global const VOXEL* restrict limits, Layout limitBox) {
-    FOR_VOXELS(x, row, to) {
-        const VOXEL value = in[AT(from, x, row)];
-        const VOXEL limit = limits[AT(limitBox, x, row)];
-        out[AT(to, x, row)] = BEYOND(value, limit) || limit != limit ? limit : value;
+// NaN in either image is a wall.
+kernel void plantSets(SETS, global const IN* restrict marker, Layout markerBox, global const IN* restrict limits,
+                      Layout limitBox, Coding coding) {
+    parents[0] = 0;
+    FOR_NODES(x, row, node) {
+        const ACC seed = decode(marker[AT(markerBox, x, row)], coding);
+        const ACC limit = FLOATING && seed == NEUTRAL ? seed : decode(limits[AT(limitBox, x, row)], coding);
+        BOUND(node) = limit;
+        parents[node] = seed <= limit ? 0 : node;
+        ways[node] = seed <= limit ? DONE : UNKNOWN;
     }
 }
 
-// Both ways along x. Launched over the rows of a box one voxel wide; a work-item owns whole rows.
-kernel void spreadAlongX(global VOXEL* values, Layout starts, Layout image, global const VOXEL* restrict limits,
-                         Layout limitBox, global int* changed) {
-    bool moved = false;
-    FOR_VOXELS(unused, row, starts) {
-        global VOXEL* line = values + AT(image, 0, row);
-        global const VOXEL* limit = limits + AT(limitBox, 0, row);
-        for (int back = 0; back < 2; ++back) {
-            VOXEL carried = line[back ? image.hi[0] - 1 : 0];
-            for (int step = 1; step < image.hi[0]; ++step) {
-                const int x = back ? image.hi[0] - 1 - step : step;
-                const VOXEL offered = BEYOND(carried, limit[x]) ? limit[x] : carried;
-                carried = line[x];
-                if (BEYOND(offered, carried)) {
-                    line[x] = carried = offered;
-                    moved = true;
+// A way stays the best until it leads into the voxel's own set.
+kernel void findWays(SETS, global const IN* restrict marker, Layout markerBox, Coding coding,
+                     constant Neighbour* neighbours, int count) {
+    global const uint* sets = (global const uint*)parents;
+    FOR_NODES(x, row, node) {
+        int way = ways[node] & ~WAS_ROOT;
+        if (way == DONE) {
+            continue;
+        }
+        const uint set = sets[node];
+        if (way == UNKNOWN || (way != TO_MARKER && sets[node + neighbours[way].apart] == set)) {
+            const int faces = facesAt(block, x, row.y, row.z);
+            const ACC own = BOUND(node);
+            ACC best = decode(marker[AT(markerBox, x, row)], coding);
+            way = TO_MARKER;
+            for (int i = 0; i < count && best > own; ++i) {
+                const long other = node + neighbours[i].apart;
+                if ((faces & neighbours[i].leaves) == 0 && sets[other] != set && BOUND(other) < best) {
+                    best = BOUND(other);
+                    way = i;
                 }
             }
+            offers[node] = max(best, own);
         }
-    }
-    if (moved) {
-        atomic_or(changed, 1);
+        ways[node] = way | (set == node ? WAS_ROOT : 0);
+        if (set == node) {
+            champions[node] = node;
+        }
     }
 }
 
-// Both ways along y. Launched over the rows of a box one voxel high; a work-item owns whole columns.
-kernel void spreadAlongY(global VOXEL* values, Layout starts, Layout image, global const VOXEL* restrict limits,
-                         Layout limitBox, int acrossPlanes, global int* changed) {
-    int moved = 0;
-    FOR_ROWS(row, starts) {
-        const long below = FULL && acrossPlanes && row.z > 0 ? -image.planePitch : 0;
-        const long above = FULL && acrossPlanes && row.z + 1 < image.hi[2] ? image.planePitch : 0;
-        for (int back = 0; back < 2; ++back) {
-            for (int step = 1; step < image.hi[1]; ++step) {
-                const int y = back ? image.hi[1] - 1 - step : step;
-                global VOXEL* line = values + ROW(image, y, row.z);
-                global const VOXEL* last = values + ROW(image, back ? y + 1 : y - 1, row.z);
-                global const VOXEL* limit = limits + ROW(limitBox, y, row.z);
-                FOR_COLUMNS(x, starts) {
-                    const VOXEL own = line[x];
-                    if (!BEYOND(limit[x], own)) {
-                        continue;
-                    }
-                    VOXEL offered = last[x];
-                    for (int near = max(x - 1, 0); FULL && near <= min(x + 1, image.hi[0] - 1); ++near) {
-                        offered = FURTHER(offered, last[near]);
-                        offered = FURTHER(offered, last[near + below]);
-                        offered = FURTHER(offered, last[near + above]);
-                    }
-                    if (BEYOND(offered, own)) {
-                        line[x] = BEYOND(offered, limit[x]) ? limit[x] : offered;
-                        moved = 1;
-                    }
-                }
+kernel void electChampions(SETS) {
+    FOR_NODES(x, row, node) {
+        if (ways[node] < DONE) {
+            volatile global uint* champion = champions + parents[node];
+            for (uint held = *champion; offers[node] < offers[held];) {
+                const uint found = atomic_cmpxchg(champion, held, node);
+                held = found == held ? node : found;
             }
         }
     }
-    if (moved) {
-        atomic_or(changed, 1);
+}
+
+// Only the parents of those that were roots change.
+kernel void joinSets(SETS, constant Neighbour* neighbours) {
+    FOR_NODES(x, row, node) {
+        const int way = ways[node] & ~WAS_ROOT;
+        if (way != DONE) {
+            const uint set = ways[node] & WAS_ROOT ? node : parents[node];
+            const uint champion = champions[set];
+            BOUND(node) = max(BOUND(node), offers[champion]);
+            if (champion == node) {
+                unite(parents, set, way == TO_MARKER ? 0 : parents[node + neighbours[way].apart]);
+            }
+        }
+    }
+}
+
+// Each voxel writes only its own parent, so that it is a root in the end.
+kernel void flattenSets(SETS, global int* unfinished) {
+    bool waits = false;
+    FOR_NODES(x, row, node) {
+        if (ways[node] != DONE) {
+            uint set = parents[node];
+            for (uint parent = parents[set]; parent != set; parent = parents[set]) {
+                parents[node] = set = parent;
+            }
+            if (set == 0) {
+                ways[node] = DONE;
+            }
+            waits |= set != 0;
+        }
+    }
+    if (waits) {
+        *unfinished = 1;
+    }
+}
+
+kernel void finishSets(global ACC* restrict bounds, Layout slab, global const IN* restrict marker, Layout markerBox,
+                       Coding coding, global int* changed) {
+    int differs = 0;
+    FOR_VOXELS(x, row, slab) {
+        const ACC key = bounds[AT(slab, x, row)];
+        differs |= key != decode(marker[AT(markerBox, x, row)], coding);
+        bounds[AT(slab, x, row)] = encode(key, coding);
+    }
+    if (differs) {
+        *changed = 1;
     }
 }

@@ -1,7 +1,8 @@
 // Correlation with a large dense kernel: by Fourier transform along y and z, and directly along x, where the lanes of a
 // vector would otherwise have to be exchanged. Two blocks of rows go through at once, as real and imaginary parts.
 // A row of a spectrum is `imaginary` real parts, then as many imaginary ones. All kernels are launched over rows.
-// Expects the defines of sum_algebra.cl. Cost per voxel: about twice the kernel's width, plus five for each halving.
+// Expects the defines of sum_algebra.cl, and MOST_RADIX.
+// Cost per voxel: about twice the kernel's width, plus five for each halving.
 
 #include "sum_algebra.cl"
 
@@ -27,35 +28,80 @@ kernel void loadBlocks(global ACC* restrict spectrum, Layout box, int imaginary,
     }
 }
 
-// Some stages of a transform along y, in place. Row y of `shares` stands for the y-th `pairCount` butterflies of each
-// stage: on a CPU all of them, with every stage; on a GPU one, with one stage. The spectrum stays in bit-reversed
-// order, which the product does not mind. `turns` holds the cosine and sine of -2 pi i / length.
+// The weights, mirrored because the product of spectra is a convolution. `cells` has x fastest.
+kernel void loadWeights(global ACC* restrict spectrum, Layout slab, Layout box, int imaginary,
+                        global const ACC* restrict cells, int4 sides) {
+    FOR_VOXELS(x, row, slab) {
+        const int y = -row.y & (box.hi[1] - 1);
+        const int z = -row.z & (box.hi[2] - 1);
+        spectrum[AT(box, x, row)] = y < sides.y && z < sides.z ? cells[(z * sides.y + y) * sides.x + x] : 0;
+        spectrum[AT(box, x, row) + imaginary] = 0;
+    }
+}
+
+#define EACH(i, count) UNROLLED for (int i = 0; i < (count); ++i)
+
+// The stages that mix `radix` rows, `apart` from each other, in registers. `group` numbers such sets of rows.
+INLINE void butterflies(const int radix, const bool inverse, global ACC* column, long pitch, int imaginary, int group,
+                        int apart, int length, global const ACC* restrict turns) {
+    const int low = group & (apart - 1);
+    const int turnStep = length / apart;
+    column += ((group - low) * radix + low) * pitch;
+    Lanes re[MOST_RADIX];
+    Lanes im[MOST_RADIX];
+    EACH(i, MOST_RADIX) if (i < radix) {
+        re[i] = GET(column + i * apart * pitch);
+        im[i] = GET(column + i * apart * pitch + imaginary);
+    }
+    EACH(stage, 4) EACH(a, MOST_RADIX) {
+        const int span = inverse ? 1 << stage : 8 >> stage;
+        const int b = a | span;
+        if (b == a || b >= radix) {
+            continue;
+        }
+        global const ACC* turn = turns + (low + (a & (span - 1)) * apart) * (turnStep / span);
+        const ACC cosine = turn[0];
+        const ACC sine = turn[1];
+        if (inverse) {
+            const Lanes turnedRe = re[b] * cosine + im[b] * sine, turnedIm = im[b] * cosine - re[b] * sine;
+            re[b] = re[a] - turnedRe, im[b] = im[a] - turnedIm, re[a] += turnedRe, im[a] += turnedIm;
+        } else {
+            const Lanes lessRe = re[a] - re[b], lessIm = im[a] - im[b];
+            re[a] += re[b], im[a] += im[b];
+            re[b] = lessRe * cosine - lessIm * sine, im[b] = lessRe * sine + lessIm * cosine;
+        }
+    }
+    EACH(i, MOST_RADIX) if (i < radix) {
+        PUT(column + i * apart * pitch, re[i]);
+        PUT(column + i * apart * pitch + imaginary, im[i]);
+    }
+}
+
+// Some stages of a transform along y, in place: those from `firstStage` on, a power of two, up to `endStage`. On a GPU
+// that is one set of butterflies for each row of `shares`. On a CPU `shares` has one row, which stands for all.
+// The spectrum stays in bit-reversed order, which the product does not mind. `turns` holds the cosine and sine of
+// -2 pi i / length.
 kernel void transform(global ACC* spectrum, Layout shares, int imaginary, int length, global const ACC* restrict turns,
-                      int inverse, int firstStage, int endStage, int pairCount) {
+                      int inverse, int firstStage, int endStage) {
     FOR_ROWS(row, shares) FOR_VECTORS(x, shares) {
         global ACC* column = spectrum + ROW(shares, 0, row.z) + x;
-        for (int stage = firstStage; stage < endStage; stage *= 2) {
-            const int apart = inverse ? stage : length / 2 / stage;
-            const int turnStep = length / apart;
-            for (int pair = row.y * pairCount; pair < (row.y + 1) * pairCount; ++pair) {
-                const int phase = pair & (apart - 1);
-                global ACC* a = column + (2 * pair - phase) * shares.rowPitch;
-                global ACC* b = a + apart * shares.rowPitch;
-                const ACC cosine = turns[phase * turnStep];
-                const ACC sine = turns[phase * turnStep + 1];
-                const Lanes aRe = GET(a), aIm = GET(a + imaginary), bRe = GET(b), bIm = GET(b + imaginary);
-                if (inverse) {
-                    const Lanes re = bRe * cosine + bIm * sine, im = bIm * cosine - bRe * sine;
-                    PUT(a, aRe + re), PUT(a + imaginary, aIm + im), PUT(b, aRe - re), PUT(b + imaginary, aIm - im);
-                } else {
-                    const Lanes re = aRe - bRe, im = aIm - bIm;
-                    PUT(a, aRe + bRe), PUT(a + imaginary, aIm + bIm);
-                    PUT(b, re * cosine - im * sine), PUT(b + imaginary, re * sine + im * cosine);
-                }
+        for (int stage = firstStage; stage < endStage; stage *= MOST_RADIX) {
+            const int radix = min(MOST_RADIX, endStage / stage);
+            const int apart = inverse ? stage : length / stage / radix;
+            for (int group = row.y; group < (CPU_SCHEDULE ? length / radix : row.y + 1); ++group) {
+#define BUTTERFLIES(chosen)                                                                                 \
+    if (chosen <= MOST_RADIX && radix == chosen && inverse) {                                               \
+        butterflies(chosen, true, column, shares.rowPitch, imaginary, group, apart, length, turns);         \
+    } else if (chosen <= MOST_RADIX && radix == chosen) {                                                   \
+        butterflies(chosen, false, column, shares.rowPitch, imaginary, group, apart, length, turns);        \
+    }
+                BUTTERFLIES(2) BUTTERFLIES(4) BUTTERFLIES(8) BUTTERFLIES(16)
             }
         }
     }
 }
+
+#if CPU_SCHEDULE
 
 kernel void correlateRows(global ACC* restrict out, Layout to, int imaginary, global const ACC* restrict in,
                           global const ACC* restrict weights, Layout weightBox, int weightsImaginary) {
@@ -64,7 +110,7 @@ kernel void correlateRows(global ACC* restrict out, Layout to, int imaginary, gl
         global const ACC* weight = weights + AT(weightBox, 0, row);
         Lanes sums[4] = {0, 0, 0, 0};
         for (int tap = 0; tap < weightBox.hi[0]; ++tap) {
-            UNROLLED for (int i = 0; i < 4; ++i) {
+            EACH(i, 4) {
                 sums[i] = fold(sums[i], GET(source + tap + i % 2 * imaginary), weight[tap + i / 2 * weightsImaginary]);
             }
         }
@@ -73,8 +119,48 @@ kernel void correlateRows(global ACC* restrict out, Layout to, int imaginary, gl
     }
 }
 
+#else
+
+// A work-item owns four results, and takes four taps at a time, so that it loads a quarter as much.
+#define Four JOIN(ACC, 4)
+#define FOUR_AT(pointer) (*(global const Four*)(pointer))
+
+typedef union {
+    Four fours[2];
+    ACC values[8];
+} Window;
+
+kernel void correlateRows(global ACC* restrict out, Layout to, int imaginary, global const ACC* restrict in,
+                          global const ACC* restrict weights, Layout weightBox, int weightsImaginary) {
+    FOR_ROWS(row, to) for (int x = FIRST_COLUMN * 4; x < to.hi[0]; x += COLUMN_STEP * 4) {
+        global const ACC* source = in + AT(to, x, row);
+        global const ACC* weight = weights + AT(weightBox, 0, row);
+        Window sums, re, im, factors;
+        sums.fours[0] = sums.fours[1] = 0;
+        re.fours[1] = FOUR_AT(source), im.fours[1] = FOUR_AT(source + imaginary);
+#define FOUR_TAPS(count)                                                                                          \
+    re.fours[0] = re.fours[1], re.fours[1] = FOUR_AT(source + first + 4);                                         \
+    im.fours[0] = im.fours[1], im.fours[1] = FOUR_AT(source + first + 4 + imaginary);                             \
+    factors.fours[0] = FOUR_AT(weight + first), factors.fours[1] = FOUR_AT(weight + first + weightsImaginary);    \
+    EACH(tap, 4) EACH(i, 4) if (tap < (count)) {                                                                  \
+        const ACC a = factors.values[tap], b = factors.values[4 + tap];                                           \
+        sums.values[i] = fold(fold(sums.values[i], re.values[tap + i], a), im.values[tap + i], -b);               \
+        sums.values[4 + i] = fold(fold(sums.values[4 + i], im.values[tap + i], a), re.values[tap + i], b);        \
+    }
+        int first = 0;
+        _Pragma("unroll 2") for (; first + 4 < weightBox.hi[0]; first += 4) {
+            FOUR_TAPS(4)
+        }
+        FOUR_TAPS(weightBox.hi[0] - first)
+        *(global Four*)(out + AT(to, x, row)) = sums.fours[0];
+        *(global Four*)(out + AT(to, x, row) + imaginary) = sums.fours[1];
+    }
+}
+
+#endif
+
 kernel void storeBlocks(global OUT* restrict out, Layout to, global const ACC* restrict spectrum, Layout box,
-                        int imaginary, int4 start, Coding coding, global int* spoilt) {
+                        int imaginary, int4 start, Coding coding, global int* spoilt, int number) {
     bool found = false;
     FOR_ROWS(row, to) {
         const int part = row.y - start.y >= start.w;
@@ -87,7 +173,7 @@ kernel void storeBlocks(global OUT* restrict out, Layout to, global const ACC* r
         }
     }
     if (found) {
-        atomic_or(spoilt, 1);
+        atomic_or(spoilt + number, 1);
     }
 }
 

@@ -1,10 +1,11 @@
 // Runs one particular sweep (see sweep.h) on a GPU with its taps compiled in, which puts the levels in registers.
 // It folds in the same order as sweep.cl and gives the same voxels.
-// A work-item owns CELLS cells along x in each of DEPTH planes, and marches along y. Pass 0 reads the input. Pass 1
-// adds each new row to the sums of all the rows that it reaches. Pass 2 gets its neighbours' cells from local memory.
-// Expects the defines of cells.cl; GROUP, CELLS, DEPTH, REACH_X, REACH_Y, REACH_Z, BUFFERS (1 or 2), CONSTANT_BORDER
-// and MARCHES (each 0 or 1); IN_CHUNK and OUT_CHUNK, types as large as an item's voxels in a row; LEVELS0, LEVELS1,
-// TAPS, SHARED_CELLS, FLIP; and the lists PASS0, PASS1, PASS2 and SHARES, which call the macros below.
+// A work-item owns CELLS cells along x in each of DEPTH planes, and marches along y. The pass along z reads the input.
+// That along y adds each new row to the sums of all the rows that it reaches. That along x, which with GATHERS_FIRST
+// comes before it, gets its neighbours' cells from local memory.
+// Expects the defines of cells.cl; GROUP, CELLS, DEPTH, REACH_X, REACH_Y, REACH_Z, BUFFERS (1 or 2), CONSTANT_BORDER,
+// MARCHES and GATHERS_FIRST (each 0 or 1); IN_CHUNK and OUT_CHUNK, types as large as an item's voxels in a row; LEVELS0,
+// LEVELS1, TAPS, SHARED_CELLS, FLIP; and the lists ALONG_Z, ALONG_Y, ALONG_X and SHARES, which call the macros below.
 // Cost per voxel: one fold for each tap, and (DEPTH + 2 REACH_Z) / DEPTH loads.
 
 #include "cells.cl"
@@ -115,11 +116,31 @@ INLINE void storeChunk(global OUT* to, const Cell* cells, Coding coding) {
 #define COPY_LEVEL(level, from, dy) LINE(level, REACH_Y - (dy)) = levels[from];
 #define CONTINUE(level) LINE(level, 0) = foldCells(LINE(level, 0), LINE(level - 1, 0), 0);
 
-// Only the cells that a neighbour reads are shared: cell `c` of `level` goes to row `place`.
-#define SHARE(place, level, c) shared[turn][t][place][slot] = lines[level][0][t][c];
+#define ADD_ROW(row)                                            \
+    EACH(c, CELLS) {                                            \
+        const Cell* levels = row[c];                            \
+        EACH(k, LINES) {                                        \
+            EACH(j, 2 * REACH_Y) LINE(k, j) = LINE(k, j + 1);   \
+            LINE(k, 2 * REACH_Y) = NEUTRAL_CELL;                \
+        }                                                       \
+        ALONG_Y                                                 \
+    }
+
+#if GATHERS_FIRST
+#define LINES 1
+#define GATHERED LEVELS1
+#define OWN(level, c) allLevels[t][c][level]
+#else
+#define LINES LEVELS1
+#define GATHERED 1
 #define OWN(level, c) lines[level][0][t][c]
+#endif
+
+// Only the cells that a neighbour reads are shared: cell `c` of `level` goes to row `place`.
+#define SHARE(place, level, c) shared[turn][t][place][slot] = OWN(level, c);
 #define NEIGHBOURS(place, distance) shared[turn][t][place][slot + (distance)]
-#define GATHER(tap, c, cell) result[c] = foldCells(result[c], cell, WEIGHT(tap));
+#define GATHER(tap, level, c, cell) gathered[c][level] = foldCells(gathered[c][level], cell, WEIGHT(tap));
+#define CONTINUE_GATHERED(level) EACH(c, CELLS) GATHER(0, level, c, gathered[c][level - 1])
 
 // `columns` and `planes` are offsets in bytes, already taken through the border.
 INLINE void fetchRow(Fetched* fetched, global const IN* row, bool gathers, const int* columns,
@@ -172,8 +193,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    Cell lines[LEVELS1][2 * REACH_Y + 1][DEPTH][CELLS];
-    EACH(k, LEVELS1) EACH(j, 2 * REACH_Y + 1) EACH(t, DEPTH) EACH(c, CELLS) LINE(k, j) = NEUTRAL_CELL;
+    Cell lines[LINES][2 * REACH_Y + 1][DEPTH][CELLS];
+    EACH(k, LINES) EACH(j, 2 * REACH_Y + 1) EACH(t, DEPTH) EACH(c, CELLS) LINE(k, j) = NEUTRAL_CELL;
     Fetched fetched[PLANES];
     if (reads) {
         fetchRow(fetched, in + ROW(from, throughBorder(firstY - REACH_Y, from.lo[1], from.hi[1], mapping), 0), gathers,
@@ -203,25 +224,21 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
         EACH(t, DEPTH) EACH(c, CELLS) {
             Cell* levels = allLevels[t][c];
             Cell sum;
-            PASS0
+            ALONG_Z
         }
 
-        // The next row travels while this one is folded.
-        if (MARCHES && reads && y + 1 < endY) {
-            fetchRow(fetched, in + ROW(from, throughBorder(row + 1, from.lo[1], from.hi[1], mapping), 0), gathers,
-                     columns, planes);
+        // The next row travels while this one is folded, unless the registers are needed for gathering.
+        const bool fetches = MARCHES && reads && y + 1 < endY;
+        global const IN* coming = in + ROW(from, throughBorder(row + 1, from.lo[1], from.hi[1], mapping), 0);
+#if !GATHERS_FIRST
+        if (fetches) {
+            fetchRow(fetched, coming, gathers, columns, planes);
         }
-        EACH(t, DEPTH) EACH(c, CELLS) {
-            const Cell* levels = allLevels[t][c];
-            EACH(k, LEVELS1) {
-                EACH(j, 2 * REACH_Y) LINE(k, j) = LINE(k, j + 1);
-                LINE(k, 2 * REACH_Y) = NEUTRAL_CELL;
-            }
-            PASS1
-        }
+        EACH(t, DEPTH) ADD_ROW(allLevels[t]);
         if (y < firstY) {
             continue;
         }
+#endif
 
         if (HALO > 0) {
             EACH(t, DEPTH){SHARES};
@@ -230,14 +247,22 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
         if (writes) {
             global OUT* target = out + ROW(to, y, z) + x;
             EACH(t, DEPTH) {
+                Cell gathered[CELLS][GATHERED];
+                EACH(c, CELLS) EACH(k, GATHERED) gathered[c][k] = NEUTRAL_CELL;
+                ALONG_X
+#if GATHERS_FIRST
+                ADD_ROW(gathered);
+#endif
                 Cell result[CELLS];
-                EACH(c, CELLS) result[c] = NEUTRAL_CELL;
-                PASS2
-                if (z + t < to.hi[2]) {
+                EACH(c, CELLS) result[c] = GATHERS_FIRST ? LINE(0, 0) : gathered[c][0];
+                if (z + t < to.hi[2] && (!GATHERS_FIRST || y >= firstY)) {
                     storeChunk(target, result, coding);
                 }
                 target += to.planePitch;
             }
+        }
+        if (GATHERS_FIRST) {  // Without a condition, so that the last row's voxels need not be kept.
+            fetchRow(fetched, coming, gathers, columns, planes);
         }
         if (BUFFERS == 2) {
             turn ^= 1;

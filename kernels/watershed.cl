@@ -1,86 +1,157 @@
 // A watershed by steepest ascent. Each voxel of the mask gets a course: the neighbour that climbs fastest or, on a
 // plateau, one that is a step nearer to where it can climb. Voxels without a course are summits; each voxel takes the
 // label of the summit that its course leads to. Ties go to the first neighbour, so the result does not depend on
-// timing. Launched over rows. The three volumes of floats and steps have one layout, as have the two of bytes.
-// Expects FULL (0 or 1): whether a course may lead across an edge or a corner.
+// timing. All volumes have one layout. Expects INDEX, which can count their voxels, and QUEUE_MASK.
+// Cost per voxel: a look at its neighbours, and two more on a plateau.
 
 #include "layout.cl"
+#include "neighbours.cl"
 
-#define SUMMIT 13  // The course that goes nowhere.
-#define UNREACHED UINT_MAX
+// A voxel's byte is its course, plus ROUND of its steps from a way up, once that is known. Those of neighbours differ by
+// one at most, so the remainder by three tells them apart.
+#define SUMMIT 31
+#define BACKGROUND 255
+#define COURSE(byte) ((byte)&31)
+#define ROUND(steps) (((steps) % 3 + 1) << 5)
 
-#define DX(course) ((course) % 3 - 1)
-#define DY(course) ((course) / 3 % 3 - 1)
-#define DZ(course) ((course) / 9 - 1)
-#define OFFSET(box, course) (DX(course) + DY(course) * (box).rowPitch + DZ(course) * (box).planePitch)
+#define NEIGHBOURS constant Neighbour *neighbours, int count
+#define FOR_NEIGHBOURS(i, faces) for (int i = 0; i < count; ++i) if (((faces)&neighbours[i].leaves) == 0)
 
-INLINE bool isOpen(int course, int x, RowCursor row, Layout image, int acrossPlanes) {
-    return (FULL || abs(DX(course)) + abs(DY(course)) + abs(DZ(course)) <= 1) && (uint)(x + DX(course)) < image.hi[0] &&
-           (uint)(row.y + DY(course)) < image.hi[1] &&
-           (acrossPlanes ? (uint)(row.z + DZ(course)) < image.hi[2] : DZ(course) == 0);
-}
+// Twin of the struct in watershed.cpp. The queue holds the plateaus' voxels by their steps from a way up.
+typedef struct {
+    uint head;
+    uint end;  // Of those at `steps`.
+    uint tail;
+    uint steps;
+} Frontier;
 
-// `nearness` is the reciprocal of the length of each course. Voxels that can climb are 0 steps from doing so.
-kernel void findCourses(global uchar* restrict courses, Layout slab, global const float* restrict heights, Layout image,
-                        global const float* restrict distances, global uint* restrict steps, constant float* nearness,
-                        int acrossPlanes) {
+// Launched over rows.
+kernel void findCourses(global uchar* restrict courses, Layout slab, Layout image, global const float* restrict heights,
+                        global const float* restrict distances, NEIGHBOURS) {
     FOR_VOXELS(x, row, slab) {
         const long at = AT(image, x, row);
+        if (!(distances[at] > 0)) {
+            courses[at] = BACKGROUND;
+            continue;
+        }
+        const int faces = facesAt(image, x, row.y, row.z);
+        const float own = heights[at];
         int best = SUMMIT;
         float steepest = 0;
-        for (int course = 0; course < 27 && distances[at] > 0; ++course) {
-            if (isOpen(course, x, row, image, acrossPlanes) && distances[at + OFFSET(image, course)] > 0) {
-                const float slope = (heights[at + OFFSET(image, course)] - heights[at]) * nearness[course];
-                best = slope > steepest ? course : best;
-                steepest = max(steepest, slope);
-            }
+        FOR_NEIGHBOURS(i, faces) {
+            const float slope = (heights[at + neighbours[i].apart] - own) * neighbours[i].nearness;
+            const bool steeper = (slope > steepest) & (distances[at + neighbours[i].apart] > 0);
+            best = steeper ? ROUND(0) + i : best;
+            steepest = steeper ? slope : steepest;
         }
-        courses[AT(slab, x, row)] = best;
-        steps[at] = best == SUMMIT ? UNREACHED : 0;
+        courses[at] = best;
     }
 }
 
-// Gives a course to the plateau voxels that are `round` steps from a way up. Neighbours that get theirs in the same
-// round read as UNREACHED or `round`, and neither counts.
-kernel void crossPlateaus(global uchar* restrict courses, Layout slab, global const float* restrict heights,
-                          Layout image, global const float* restrict distances, volatile global uint* steps, uint round,
-                          int acrossPlanes, global int* changed) {
-    bool moved = false;
+// Queues the voxels that are one step from a way up. Launched over rows.
+kernel void findRims(global uchar* courses, Layout slab, Layout image, global const float* restrict heights, NEIGHBOURS,
+                     global INDEX* restrict queue, volatile global Frontier* frontier) {
     FOR_VOXELS(x, row, slab) {
         const long at = AT(image, x, row);
-        for (int course = 0; distances[at] > 0 && course < 27 && courses[AT(slab, x, row)] == SUMMIT; ++course) {
-            const long other = at + OFFSET(image, course);
-            if (isOpen(course, x, row, image, acrossPlanes) && heights[other] == heights[at] &&
-                steps[other] == round - 1) {
-                courses[AT(slab, x, row)] = course;
-                steps[at] = round;
-                moved = true;
-            }
+        if (courses[at] != SUMMIT) {
+            continue;
+        }
+        const int faces = facesAt(image, x, row.y, row.z);
+        bool found = false;
+        FOR_NEIGHBOURS(i, faces) {
+            const long other = at + neighbours[i].apart;
+            found |= (courses[other] >> 5 == ROUND(0) >> 5) & (heights[other] == heights[at]);
+        }
+        if (found) {
+            courses[at] = ROUND(1) + SUMMIT;
+            queue[atomic_inc(&frontier->tail) & QUEUE_MASK] = at;
         }
     }
-    if (moved) {
-        atomic_or(changed, 1);
-    }
 }
 
-kernel void markSummits(global uchar* restrict summits, Layout slab, global const uchar* restrict courses,
-                        global const float* restrict distances, Layout image) {
-    FOR_VOXELS(x, row, slab) {
-        summits[AT(slab, x, row)] = courses[AT(slab, x, row)] == SUMMIT && distances[AT(image, x, row)] > 0;
-    }
-}
+// Flips or sets bits of a byte, and gives what it was. On a CPU there is one work-item.
+#if CPU_SCHEDULE
+#define FLIP(at, bits) (courses[at] ^= (bits))
+#define SET(at, bits) (courses[at] |= (bits), SUMMIT)
+#define NEXT_PLACE() frontier->tail++
+#define MEET()
+#else
+#define FLIP(at, bits) atomic_xor((volatile global uint*)courses + (at) / 4, (bits) << (at) % 4 * 8)
+#define SET(at, bits) (atomic_or((volatile global uint*)courses + (at) / 4, (bits) << (at) % 4 * 8) >> (at) % 4 * 8 & 255)
+#define NEXT_PLACE() atomic_inc(&frontier->tail)
+#define MEET() barrier(CLK_GLOBAL_MEM_FENCE)
+#endif
 
-// Only summits have labels at the start, and only other voxels are written.
-kernel void followCourses(global uint* labels, Layout slab, global const uchar* restrict courses, Layout courseBox) {
-    FOR_VOXELS(x, row, slab) {
-        long at = AT(courseBox, x, row);
-        long summit = AT(slab, x, row);
-        if (courses[at] != SUMMIT) {
-            for (int course = courses[at]; course != SUMMIT; course = courses[at]) {
-                at += OFFSET(courseBox, course);
-                summit += OFFSET(slab, course);
+// Gives the frontier's voxels their courses, and queues their neighbours. Many work-groups can only do that for one
+// frontier. A single one goes on to the next, as long as `work` lasts and the frontier is no wider than `widest`.
+kernel void crossPlateaus(volatile global uchar* courses, Layout image, global const float* restrict heights,
+                          NEIGHBOURS, volatile global INDEX* queue, volatile global Frontier* frontier, Frontier now,
+                          int work, uint widest) {
+    do {
+        const uint taken = min(now.end - now.head, (uint)work);
+        const int nearer = ROUND(now.steps - 1);
+        const int further = ROUND(now.steps + 1);
+        for (uint place = get_global_id(0); place < taken; place += get_global_size(0)) {
+            const INDEX at = queue[(now.head + place) & QUEUE_MASK];
+            const INDEX inPlane = at % (INDEX)image.planePitch;
+            const int faces = facesAt(image, inPlane % (INDEX)image.rowPitch, inPlane / (INDEX)image.rowPitch,
+                                      at / (INDEX)image.planePitch);
+            const float own = heights[at];
+            uint ways = 0;
+            uint unreached = 0;
+            FOR_NEIGHBOURS(i, faces) {
+                const int other = courses[at + neighbours[i].apart];
+                const uint level = heights[at + neighbours[i].apart] == own;
+                ways |= (level & (other & ~31) == nearer) << i;
+                unreached |= (level & other == SUMMIT) << i;
             }
-            labels[AT(slab, x, row)] = labels[summit];
+            FLIP(at, SUMMIT ^ popcount(~ways & (ways - 1)));
+            for (; unreached != 0; unreached &= unreached - 1) {
+                const INDEX other = at + neighbours[popcount(~unreached & (unreached - 1))].apart;
+                if (SET(other, further) == SUMMIT) {
+                    queue[NEXT_PLACE() & QUEUE_MASK] = other;
+                }
+            }
+        }
+        now.head += taken;
+        work -= get_num_groups(0) > 1 ? work : max(taken, (uint)get_local_size(0));
+        MEET();
+        if (now.head == now.end && get_num_groups(0) == 1) {
+            now.end = frontier->tail;
+            ++now.steps;
+        }
+        MEET();
+    } while (work > 0 && now.head != now.end && now.end - now.head <= widest);
+    if (get_global_id(0) == 0) {
+        frontier->head = now.head;
+        frontier->end = now.end;
+        frontier->steps = now.steps;
+    }
+}
+
+// Launched over rows.
+kernel void markSummits(global uchar* restrict summits, Layout slab, global const uchar* restrict courses) {
+    FOR_VOXELS(x, row, slab) {
+        summits[AT(slab, x, row)] = courses[AT(slab, x, row)] == SUMMIT;
+    }
+}
+
+// A course ends at the first voxel that has its label, and then labels the voxels on its way, so that none is followed
+// twice. Work-items that race write the same label. Launched over rows.
+kernel void followCourses(volatile global uint* labels, Layout slab, global const uchar* restrict courses,
+                          constant Neighbour* neighbours) {
+    FOR_VOXELS(x, row, slab) {
+        const long start = AT(slab, x, row);
+        if (courses[start] == BACKGROUND) {
+            continue;
+        }
+        long end = start;
+        while (labels[end] == 0) {
+            end += neighbours[COURSE(courses[end])].apart;
+        }
+        const uint label = labels[end];
+        for (long at = start; at != end && labels[at] == 0; at += neighbours[COURSE(courses[at])].apart) {
+            labels[at] = label;
         }
     }
 }

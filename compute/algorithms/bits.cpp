@@ -20,10 +20,6 @@ DeviceVolume zeroBits(Device& device, const DeviceVolume& volume, bool inverted,
     return packBits(device, volume, 0, std::nullopt, inverted, volume.buffer, progress);
 }
 
-DeviceVolume bitsOtherThan(Device& device, const DeviceVolume& volume, double value, const Progress& progress) {
-    return packBits(device, volume, value, std::nullopt, true, volume.buffer, progress);
-}
-
 std::optional<DeviceVolume> twoValuedBits(Device& device, const DeviceVolume& volume, double match, double other,
                                           const Progress& progress) {
     const BufferPtr thirdValue = device.flag();

@@ -9,9 +9,6 @@ namespace voxlens {
 /// A bit for each voxel that is zero, or with `inverted` for each that is not.
 DeviceVolume zeroBits(Device& device, const DeviceVolume& volume, bool inverted, const Progress& progress);
 
-/// A bit for each voxel that is not `value`.
-DeviceVolume bitsOtherThan(Device& device, const DeviceVolume& volume, double value, const Progress& progress);
-
 /// A bit for each voxel that is `match`; nothing if some voxel is neither that nor `other`.
 std::optional<DeviceVolume> twoValuedBits(Device& device, const DeviceVolume& volume, double match, double other,
                                           const Progress& progress);

@@ -4,6 +4,23 @@
 #include <numeric>
 
 namespace voxlens {
+namespace {
+
+ProgramSource labelProgram(Connectivity connectivity) {
+    return ProgramSource("label.cl").define("FULL", connectivity.full);
+}
+
+}  // namespace
+
+std::vector<Index3> Connectivity::neighbours() const {
+    std::vector<Index3> offsets;
+    for (const Region& cell : tilesOf(Region::whole({1, 1, 1}).grown({1, 1, acrossPlanes ? 1 : 0}), {1, 1, 1})) {
+        if (const auto still = std::ranges::count(cell.start, 0); full ? still < 3 : still == 2) {
+            offsets.push_back(cell.start);
+        }
+    }
+    return offsets;
+}
 
 std::int64_t mostLabelledLayers(Index3 size, int axis) {
     constexpr std::int64_t mostWords = (1 << 28) - 1;  // label.cl numbers 16 runs for each word in 32 bits.
@@ -18,19 +35,22 @@ void requireLabellable(const Index3& size) {
     }
 }
 
+RunSets::RunSets(Device& device, const DeviceVolume& bits, Connectivity connectivity, const Progress& progress)
+    : parents(device.allocate(bits.region.voxelCount() * 16 * 4)), roots(device.allocate(bits.region.voxelCount() * 8)) {
+    const ProgramSource program = labelProgram(connectivity);
+    const Layout image = bits.layout();
+    device.launchOverRows({program, "plantRuns", 512}, bits, progress.part(0, 0.15), image, parents);
+    device.launchOverRows({program, "joinRuns", 2048}, bits, progress.part(0.15, 0.85), image, parents,
+                          std::int32_t{connectivity.acrossPlanes});
+    device.launchOverRows({program, "markRoots", 512}, bits, progress.part(0.85, 1), image, parents, roots);
+}
+
 std::int64_t labelComponents(Device& device, const DeviceVolume& bits, Connectivity connectivity,
                              const DeviceVolume& labels, const Progress& progress) {
     requireLabellable(labels.region.size);
     const std::int64_t words = bits.region.voxelCount();
-    const ProgramSource program = ProgramSource("label.cl").define("FULL", connectivity.full);
-    const Layout image = bits.layout();
-    const BufferPtr parents = device.allocate(words * 16 * 4);
-    const BufferPtr roots = device.allocate(words * 8);
-    device.launchOverRows({program, "plantRuns", 512}, bits, progress.part(0, 0.1), image, parents);
-    device.launchOverRows({program, "joinRuns", 2048}, bits, progress.part(0.1, 0.6), image, parents,
-                          std::int32_t{connectivity.acrossPlanes});
-    device.launchOverRows({program, "markRoots", 512}, bits, progress.part(0.6, 0.7), image, parents, roots);
-
+    const ProgramSource program = labelProgram(connectivity);
+    const auto [parents, roots] = RunSets(device, bits, connectivity, progress.part(0, 0.7));
     const std::int64_t group = device.gpuSchedule() ? std::min<std::int64_t>(64, device.largestGroup()) : 1;
     const std::int64_t groups = std::min(divideUp(words, 16 * group), std::int64_t{8} * device.info().computeUnits);
     const auto length = static_cast<std::uint32_t>(divideUp(words, groups * group));
@@ -68,10 +88,10 @@ ObjectTally tallyObjects(Device& device, const DeviceVolume& labels, std::int64_
 }
 
 void keepObjects(Device& device, const DeviceVolume& labels, const std::vector<std::uint8_t>& keeps,
-                 const std::optional<DeviceVolume>& values, const DeviceVolume& out, const Progress& progress) {
+                 const DeviceVolume& values, const DeviceVolume& out, const Progress& progress) {
     device.launchOverRows(
         {ProgramSource("objects.cl").define("VOXEL", unsignedOfSize(bytesOf(out.type))), "keepObjects"}, out, progress,
-        values.value_or(labels), labels, device.table(keeps), std::int32_t{!values});
+        values, labels, device.table(keeps));
 }
 
 }  // namespace voxlens

@@ -18,22 +18,42 @@ void runEnvelope(Device& device, const char* result, const std::optional<DeviceV
     const std::int64_t block = device.gpuSchedule() ? 1 : 16;
     const std::int64_t group = device.gpuSchedule() ? std::min<std::int64_t>(64, device.largestGroup()) : 1;
     const Index3& size = out.region.size;
-    const std::int64_t groups = divideUp(size[0], block * group);
-    const std::int64_t planeBytes = groups * group * block * (size[1] | 1) * 8;
     // A GPU needs many columns in flight, and a CPU stacks that stay in its cache.
-    const std::int64_t room = device.gpuSchedule()
-                                  ? std::min<std::int64_t>(productOf(size) * bytesOf(out.type) * 3 / 4, 512 << 20)
-                                  : std::int64_t{device.info().computeUnits} << 21;
-    const std::int64_t planes = std::clamp<std::int64_t>(room / planeBytes, 1, size[2]);
-    const BufferPtr stacks = device.allocate(planes * planeBytes);
+    const std::int64_t units = device.info().computeUnits;
+    const std::int64_t room = device.gpuSchedule() ? std::clamp<std::int64_t>(productOf(size) * 3, 128 << 20, 512 << 20) : units << 21;
+    const std::int64_t columnBytes = (size[1] | 1) * 8;
+    const std::int64_t columns = std::max(room / columnBytes, device.gpuSchedule() ? group : 2 * units * block);
+    const std::int64_t width = std::min(size[0], roundUp(divideUp(size[0], divideUp(size[0], columns)), 32));
+    const std::int64_t planes = divideUp(size[2], divideUp(size[2], std::clamp<std::int64_t>(columns / width, 1, 65535)));
+    const BufferPtr stacks = device.allocate(planes * width * columnBytes);
     ProgramSource program("distance.cl");
     program.define("BLOCK", block).define("FROM_BITS", bits.has_value()).define("RESULT", result);
-    for (const Region& slab : tilesOf(out.region, {size[0], size[1], planes})) {
-        device.launch(program, "envelope", {{groups, slab.size[2], 1}, {group, 1, 1}}, out.view(slab),
-                      bits.value_or(out), device.reals(metric), stacks);
-        device.finish();
-        progress.report(static_cast<double>(slab.end(2) - out.region.start[2]) / static_cast<double>(size[2]));
+    DeviceVolume beside = bits.value_or(out);
+    if (bits) {
+        beside.buffer = device.allocate(2 * Device::bytesHeldBy(*bits));
+        device.launchOverRows({program, "findBitsBeside", 4.0 * static_cast<double>(bits->region.size[0])},
+                              beside.view(beside.region.slab(0, 0)), progress.part(0, 0), *bits);
     }
+    const std::vector<Region> parts = tilesOf(out.region, {width, size[1], planes});
+    const auto cost = static_cast<double>(256 * width * size[1] * planes);
+    device.inBatches(std::ssize(parts), cost, progress, [&](std::int64_t first, std::int64_t end) {
+        for (const Region& part : std::span(parts).subspan(first, end - first)) {
+            device.launch(program, "envelope", {{divideUp(part.size[0], block * group), part.size[2], 1}, {group, 1, 1}},
+                          out.view(part), bits.value_or(out), beside.buffer,
+                          static_cast<std::int32_t>(part.start[0] - out.region.start[0]), device.reals(metric), stacks);
+        }
+    });
+}
+
+/// Whether so much of the volume is far from any bit that a search would be slow, and likely in vain.
+bool isSparse(Device& device, const ProgramSource& program, const DeviceVolume& bits, bool flat) {
+    const std::int64_t depth = flat ? 1 : 32;
+    const Index3& size = bits.region.size;
+    const Region boxes = Region::whole({size[0], divideUp(size[1], 32), divideUp(size[2], depth)});
+    const BufferPtr empty = device.flag();
+    device.launchOverRows({program, "countEmptyBoxes", 4096}, bits.view(boxes), {}, bits.layout(),
+                          static_cast<std::int32_t>(depth), empty);
+    return device.read<std::int32_t>(empty, 1).front() > boxes.voxelCount() / 8;
 }
 
 /// Fills `out` and says so, if no voxel is further from the bits than the search looks.
@@ -47,6 +67,9 @@ bool searchNearby(Device& device, const DeviceVolume& bits, const Vector3& spaci
     const float certain = 31 * 31 * std::min({weight(0), weight(1), weight(flat ? 0 : 2)});
     const std::int64_t lanes = device.gpuSchedule() ? 4 : 16;
     const ProgramSource program = ProgramSource("distance_nearby.cl").define("LANES", lanes);
+    if (isSparse(device, program, bits, flat)) {
+        return false;
+    }
     const DeviceVolume other = device.allocate(out.type, out.region);
     const DeviceVolume& first = flat ? other : out;
     const BufferPtr tooFar = device.flag();

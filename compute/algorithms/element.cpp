@@ -89,12 +89,16 @@ Index3 reachOf(const Vector3& radii) {
             static_cast<std::int64_t>(radii[2])};
 }
 
+std::int64_t tapsOfRound(const Index3& reach) {
+    const auto [x, y, z] = reach;
+    return 2 * (x + y + z) + x * y * z / std::max<std::int64_t>({x, y, z, 1});
+}
+
 BallEquation ballEquation(const Vector3& radii) {
     return shapeEquation(radii, 2);
 }
 
-Element Element::ofShape(Shape shape, const Vector3& radii) {
-    const Index3 reach = reachOf(radii);
+Element Element::ofShape(Shape shape, const Vector3& radii, const Index3& reach) {
     const BallEquation equation = shapeEquation(radii, shape == Shape::Ball ? 2 : 1);
     const auto holds = [&](double x, double y, double z) {
         const Vector3& w = equation.weights;

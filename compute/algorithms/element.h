@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "compute/algorithms/sweep.h"
 #include "compute/image/geometry.h"
 
@@ -17,7 +19,8 @@ public:
         int last;
     };
 
-    static Element ofShape(Shape shape, const Vector3& radii);
+    /// The part of a shape that lies within `reach`.
+    static Element ofShape(Shape shape, const Vector3& radii, const Index3& reach);
 
     /// The cells for which `contains` holds, among the offsets of `bounds`.
     static Element ofCells(const Region& bounds, const std::function<bool(const Index3&)>& contains);
@@ -36,6 +39,9 @@ private:
 
 /// The whole voxels that a radius reaches on each axis.
 Index3 reachOf(const Vector3& radii);
+
+/// About how many taps the sweep of a ball or a diamond has.
+std::int64_t tapsOfRound(const Index3& reach);
 
 /// A ball holds the offsets d with Σ weights[i] · d[i]² ≤ limit. For whole radii all of these numbers are whole, so the
 /// test is exact; for others the limit is widened by a hair, so that rounding cannot lose a cell on the surface.

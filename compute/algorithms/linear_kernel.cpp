@@ -108,6 +108,10 @@ Index3 LinearKernel::reach() const {
     return farthest;
 }
 
+bool LinearKernel::hasLongLines() const {
+    return terms_.size() <= 3 && std::ranges::max(reach()) >= (getenv("LONG") ? atoi(getenv("LONG")) : 14);
+}
+
 WeightBound LinearKernel::bound() const {
     WeightBound bound{0, true};
     for (const Term& term : terms_) {
@@ -135,12 +139,16 @@ void LinearKernel::forEachCell(const std::function<void(const Index3& offset, do
 
 Sweep LinearKernel::sweep(bool swapsYZ) const {
     // Terms with the same first line share a level of pass 0, and those with the same line along x a level of pass 1.
+    const bool shares = !hasLongLines();
     std::vector<Line> firstLines;
     std::vector<Line> lastLines;
-    Sweep sweep{.passes = {}, .swapsYZ = swapsYZ};
+    Sweep sweep{.passes = {}, .order = swapsYZ ? Sweep::Order::YZX : Sweep::Order::ZYX};
     for (const Term& term : terms_) {
         const int source = placeOf(firstLines, term[swapsYZ ? 1 : 2]);
-        const int level = placeOf(lastLines, term[0]);
+        if (!shares) {
+            lastLines.push_back(term[0]);
+        }
+        const int level = shares ? placeOf(lastLines, term[0]) : static_cast<int>(lastLines.size()) - 1;
         sweep.passes[1].resize(lastLines.size());
         appendTaps(sweep.passes[1][level], source, term[swapsYZ ? 2 : 1]);
     }

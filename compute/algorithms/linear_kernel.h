@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/algorithms/arithmetic.h"
 #include "compute/algorithms/sweep.h"
 
 namespace voxlens {
@@ -23,6 +24,9 @@ public:
     const std::vector<Term>& terms() const { return terms_; }
     Index3 reach() const;
     WeightBound bound() const;
+
+    /// Whether its sweep suits runLongLines. Each term then has a level of its own in the second pass.
+    bool hasLongLines() const;
 
     /// Visits the non-zero weights of each term; those at one offset add up.
     void forEachCell(const std::function<void(const Index3& offset, double weight)>& visit) const;

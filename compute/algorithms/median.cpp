@@ -69,6 +69,18 @@ std::optional<SelectionNetwork> networkFor(const Device& device, const Index3& r
     return quick ? std::optional(std::move(network)) : std::nullopt;
 }
 
+/// The boxes that `outer` has beside `inner`.
+std::vector<Region> shellAround(const Region& inner, Region outer) {
+    std::vector<Region> boxes;
+    for (int axis = 2; axis >= 0; --axis) {
+        boxes.push_back(outer.slab(axis, outer.start[axis], inner.start[axis] - outer.start[axis]));
+        boxes.push_back(outer.slab(axis, inner.end(axis), outer.end(axis) - inner.end(axis)));
+        outer = outer.slab(axis, inner.start[axis], inner.size[axis]);
+    }
+    std::erase_if(boxes, std::mem_fn(&Region::empty));
+    return boxes;
+}
+
 /// Says whether `out` is done. It is not if a GPU's program is still being built, or if there is NaN.
 bool tryNetwork(Device& device, const Arithmetic& keys, const SelectionNetwork& network, const DeviceVolume& in,
                 const DeviceVolume& out, const Progress& progress) {
@@ -148,6 +160,14 @@ void runMedian(Device& device, const Index3& reach, const Border& border, const 
         return runTransposed(device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
             runMedian(device, {reach[1], reach[0], reach[2]}, border, from, to, part);
         });
+    }
+    const Region inner = out.region.intersected(in.region.grown({-reach[0], -reach[1], -reach[2]}));
+    if (!device.gpuSchedule() && inner != out.region && inner.voxelCount() * 256 > out.region.voxelCount() * 255) {
+        // Only the rim needs a padded copy.
+        for (const Region& rim : shellAround(inner, out.region)) {
+            runMedian(device, reach, border, in, out.view(rim), progress.part(0, 0));
+        }
+        return runMedian(device, reach, border, in, out.view(inner), progress);
     }
     const Region needed = out.region.grown(reach);
     const DeviceVolume source =

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "compute/algorithms/element.h"
+#include "compute/algorithms/sweep_schedule.h"
 
 namespace voxlens {
 namespace {
@@ -89,7 +90,7 @@ void runningExtreme(Device& device, const Arithmetic& arithmetic, int axis, std:
     if (!done) {  // The window does not fit this device's local memory.
         Vector3 radii{};
         radii.at(axis) = static_cast<double>(radius);
-        runSweep(device, Element::ofShape(Shape::Box, radii).sweep(), arithmetic, in, out, progress);
+        runSweep(device, Element::ofShape(Shape::Box, radii, reachOf(radii)).sweep(), arithmetic, in, out, progress);
     }
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "compute/algorithms/sweep_schedule.h"
+
 namespace voxlens {
 namespace {
 
@@ -34,10 +36,12 @@ struct Spectrum {
 };
 
 class Transformer {
+    static constexpr std::int32_t gpuRadix = 16;
+
 public:
     Transformer(Device& device, const Arithmetic& arithmetic, const Index3& lengths)
         : lanes(device.gpuSchedule() ? 1 : 64 / arithmetic.accumulatorBytes()),
-          program(arithmetic.program("spectral.cl", lanes)),
+          program(arithmetic.program("spectral.cl", lanes).define("MOST_RADIX", device.gpuSchedule() ? gpuRadix : 4)),
           device_(device) {
         for (int axis = 1; axis < 3; ++axis) {
             std::vector<double> turns;
@@ -54,13 +58,12 @@ public:
         for (int axis = 1; axis < 3; ++axis) {
             const DeviceVolume along = axis == 1 ? rows : rows.swappedYZ();
             const auto length = static_cast<std::int32_t>(along.region.size[1]);
-            const std::int32_t pairs = device_.gpuSchedule() ? 1 : length / 2;
             for (std::int32_t stage = 1, end = 0; stage < length; stage = end) {
-                end = device_.gpuSchedule() ? 2 * stage : length;
-                device_.launchOverRows({program, "transform", device_.gpuSchedule() ? 64.0 : 256.0 * length, lanes},
-                                       along.view(along.region.slab(1, 0, length / 2 / pairs)),
+                end = device_.gpuSchedule() ? std::min(gpuRadix * stage, length) : length;
+                device_.launchOverRows({program, "transform", 256.0 * end / stage, lanes},
+                                       along.view(along.region.slab(1, 0, length / (end / stage))),
                                        progress.share(axis - 1, 2), imaginary, length, turns_[axis],
-                                       std::int32_t{inverse}, stage, end, pairs);
+                                       std::int32_t{inverse}, stage, end);
             }
         }
     }
@@ -81,6 +84,12 @@ SpectralCorrelation::SpectralCorrelation(LinearKernel kernel, const Index3& imag
     lengths_ = {1, transformLength(imageSize[1], reach_[1], 2, mostUseful),
                 transformLength(imageSize[2], reach_[2], 1, mostUseful)};
     block_ = {1, 2 * (lengths_[1] - 2 * reach_[1]), lengths_[2] - 2 * reach_[2]};
+    const Region box = Region::whole({1, 1, 1}).grown(reach_);
+    cells_.resize(box.voxelCount());
+    kernel_.forEachCell([&](const Index3& offset, double weight) {
+        const Index3 at = Region{offset, {}}.relativeTo(box.start).start;
+        cells_[(at[2] * box.size[1] + at[1]) * box.size[0] + at[0]] = weight / static_cast<double>(productOf(lengths_));
+    });
 }
 
 Region SpectralCorrelation::aligned(const Region& region) const {
@@ -99,16 +108,11 @@ void SpectralCorrelation::run(Device& device, const Arithmetic& arithmetic, cons
     const std::int64_t bytes = arithmetic.accumulatorBytes();
     const VoxelType type = bytes == 4 ? VoxelType::Float32 : VoxelType::Float64;
 
-    // Mirrored, because the product of spectra is a convolution, and scaled for the inverse transform.
     Spectrum weights(type, {2 * reach_[0] + 1, lengths_[1], lengths_[2]});
-    ArgumentBytes cells(weights.count() * bytes);
-    kernel_.forEachCell([&](const Index3& offset, double weight) {
-        const auto mirrored = [&](int axis) { return -(offset[axis] + reach_[axis]) & (lengths_[axis] - 1); };
-        std::ranges::copy(
-            voxelArgument(type, weight / static_cast<double>(productOf(lengths_))),
-            cells.begin() + bytes * weights.rows.indexOf({offset[0] + reach_[0], mirrored(1), mirrored(2)}));
-    });
-    weights.rows.buffer = device.table(cells);
+    weights.rows.buffer = device.allocate(weights.count() * bytes);
+    device.launchOverRows({program, "loadWeights"}, weights.rows, progress.part(0, 0), weights.rows.layout(),
+                          weights.imaginary, device.table(arithmetic.accumulators(cells_)),
+                          int4Of(Region::whole({1, 1, 1}).grown(reach_).size));
     transformer.transform(weights.rows, weights.imaginary, false, progress.part(0, 0));
 
     const std::int64_t room = in.region.voxelCount() * bytesOf(in.type) / (4 * bytes * productOf(lengths_));
@@ -119,6 +123,7 @@ void SpectralCorrelation::run(Device& device, const Arithmetic& arithmetic, cons
     voxels.rows.buffer = device.allocate(voxels.count() * bytes);
     results.rows.buffer = device.allocate(voxels.count() * bytes);
     const std::vector<Region> pairs = tilesOf(aligned(out.region), {width, block_[1], block_[2]});
+    const BufferPtr spoilt = device.table(std::vector<std::int32_t>(pairs.size()));
     for (std::size_t index = 0; index < pairs.size(); ++index) {
         const Progress part = progress.share(index, pairs.size());
         const Region needed = pairs[index].grown(reach_);
@@ -128,21 +133,24 @@ void SpectralCorrelation::run(Device& device, const Arithmetic& arithmetic, cons
         const DeviceVolume loaded = voxels.narrowed(needed.size[0]);
         const DeviceVolume product = results.narrowed(pairs[index].size[0]);
         const DeviceVolume target = out.view(pairs[index].intersected(out.region));
-        const BufferPtr spoilt = device.flag();
         device.launchOverRows({program, "loadBlocks", 512}, loaded, part.part(0, 0.1), voxels.imaginary, in, first,
                               int4Of({0, needed.end(1), needed.end(2)}), arithmetic.border().kernelCode(),
                               arithmetic.coding());
         transformer.transform(loaded, voxels.imaginary, false, part.part(0.1, 0.3));
         device.launchOverRows(
-            {program, "correlateRows", static_cast<double>(8 * bytes * (reach_[0] + 1)), transformer.lanes}, product,
+            {program, "correlateRows", static_cast<double>(8 * bytes * (reach_[0] + 1)), std::max<std::int64_t>(transformer.lanes, 4)}, product,
             part.part(0.3, 0.7), voxels.imaginary, loaded.buffer, weights.rows, weights.imaginary);
         transformer.transform(product, voxels.imaginary, true, part.part(0.7, 0.9));
         device.launchOverRows({program, "storeBlocks"}, target, part.part(0.9, 1), product, voxels.imaginary,
-                              firstResult, arithmetic.coding(), spoilt);
-        if (device.isSet(spoilt)) {
+                              firstResult, arithmetic.coding(), spoilt, static_cast<std::int32_t>(index));
+    }
+    const std::vector<std::int32_t> flags = device.read<std::int32_t>(spoilt, std::ssize(pairs));
+    for (std::size_t index = 0; index < pairs.size(); ++index) {
+        if (flags[index] != 0) {
+            const DeviceVolume target = out.view(pairs[index].intersected(out.region));
             const DeviceVolume direct = device.allocate(out.type, target.region);
-            runSweep(device, kernel_.sweep(false), arithmetic, in, direct, part.part(1, 1));
-            device.launchOverRows({program, "mendSpoilt"}, target, part.part(1, 1), direct);
+            runSweep(device, kernel_.sweep(false), arithmetic, in, direct, progress.part(1, 1));
+            device.launchOverRows({program, "mendSpoilt"}, target, progress.part(1, 1), direct);
         }
     }
 }

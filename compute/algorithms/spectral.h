@@ -23,6 +23,7 @@ private:
     Index3 reach_;
     Index3 lengths_{};  ///< Of the transforms along y and z.
     Index3 block_{};    ///< The results that one pair of blocks gives.
+    std::vector<double> cells_;  ///< The weights, x fastest, scaled for the inverse transform.
 };
 
 }  // namespace voxlens

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compute/algorithms/arithmetic.h"
+#include "compute/image/region.h"
 
 namespace voxlens {
 
@@ -26,19 +26,16 @@ struct Sweep {
 
     static constexpr int input = -1;
 
-    /// Along z, y and x. The last has a single level, the result.
+    /// The axes of the three passes. Only the unrolled schedule takes ZXY, and only for minima.
+    enum class Order { ZYX, YZX, ZXY };
+
+    /// The last has a single level, the result.
     std::array<std::vector<Level>, 3> passes;
+    Order order = Order::ZYX;
 
-    /// The first pass runs along y and the second along z.
-    bool swapsYZ = false;
-
-    /// In the order of the passes' axes, reversed: x first.
+    /// Of the last pass, the second and the first: along x, y and z in the usual order.
     Index3 reach() const;
     std::int64_t tapCount() const;
 };
-
-/// Fills `out`, taking the border to start where `in` ends.
-void runSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
-              const DeviceVolume& out, const Progress& progress);
 
 }  // namespace voxlens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/algorithms/arithmetic.h"
 #include "compute/algorithms/sweep.h"
 
 namespace voxlens {

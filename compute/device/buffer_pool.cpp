@@ -57,6 +57,11 @@ void BufferPool::setLimit(std::int64_t bytes) {
     trim(0);
 }
 
+std::int64_t BufferPool::spare() {
+    const std::scoped_lock lock(mutex_);
+    return std::max(limit_ - usedBytes_, limit_ / 16);
+}
+
 std::int64_t BufferPool::takePeak() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(peakBytes_, usedBytes_);

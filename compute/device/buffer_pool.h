@@ -25,6 +25,9 @@ public:
     /// Spare buffers are freed to keep all buffers within `bytes`.
     void setLimit(std::int64_t bytes);
 
+    /// What the limit leaves beside the buffers in use, and at least a sixteenth of it.
+    std::int64_t spare();
+
     /// The most bytes that were in use at once since the last call.
     std::int64_t takePeak();
 

@@ -155,6 +155,10 @@ void Device::setMemoryBudget(std::int64_t bytes) {
     state_->pool->setLimit(bytes);
 }
 
+std::int64_t Device::spareBytes() const {
+    return state_->pool->spare();
+}
+
 std::int64_t Device::takePeakBytes() {
     return state_->pool->takePeak();
 }
@@ -334,7 +338,8 @@ LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGr
                                                                        : 128,
                                                        items);
     const std::int64_t groups = divideUp(rows, items / across);
-    return {{1, std::min(groups, units * (fewGroups ? 8 : 256)), 1}, {across, items / across, 1}};
+    const std::int64_t alongRows = fewGroups ? 1 : std::clamp<std::int64_t>(columns / 1024, 1, divideUp(8 * units, groups));
+    return {{alongRows, std::min(groups, units * (fewGroups ? 8 : 256)), 1}, {across, items / across, 1}};
 }
 
 void Device::inSlabs(const Region& region, double cost, const Progress& progress,

@@ -80,6 +80,9 @@ public:
     /// Freed memory is kept for reuse only while all buffers stay within `bytes`.
     void setMemoryBudget(std::int64_t bytes);
 
+    /// What work that is quicker with more memory may take: the rest of the budget, and at least a sixteenth of it.
+    std::int64_t spareBytes() const;
+
     /// The most bytes of buffers that were in use at once since the last call.
     std::int64_t takePeakBytes();
 

@@ -1,6 +1,8 @@
 #include "compute/ops/correlation.h"
 
+#include "compute/algorithms/long_lines.h"
 #include "compute/algorithms/spectral.h"
+#include "compute/algorithms/sweep_schedule.h"
 
 namespace voxlens {
 
@@ -13,12 +15,14 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
     const auto spectral = isFloat(finish.type) && dense && sweep.tapCount() > mostDirectTaps
                               ? std::make_shared<const SpectralCorrelation>(kernel, input->info.size)
                               : nullptr;
-    const auto filter = [=, flatSweep = reach[2] == 0 ? kernel.sweep(true) : sweep, bound = kernel.bound()](
+    const auto filter = [=, flatSweep = reach[2] == 0 ? kernel.sweep(true) : sweep, bound = kernel.bound(), longLines = kernel.hasLongLines()](
                             const Request& request, auto& in, auto& out) {
         Device& device = request.device;
         const Arithmetic arithmetic = Arithmetic::sum(in.type, bound, finish, border, device.hasFp64());
         if (spectral) {
             spectral->run(device, arithmetic, in, out, request.progress);
+        } else if (longLines && in.region.size[1] * in.region.size[2] >= 8) {
+            runLongLines(device, sweep, arithmetic, in, out, request.progress);
         } else {
             runSweep(device, device.gpuSchedule() ? flatSweep : sweep, arithmetic, in, out, request.progress);
         }

@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include "compute/algorithms/diamond.h"
 #include "compute/algorithms/distance_map.h"
 #include "compute/algorithms/running_minimum.h"
+#include "compute/algorithms/sweep_schedule.h"
+#include "compute/algorithms/sweep_unrolled.h"
 #include "compute/algorithms/transposed.h"
 
 namespace voxlens {
@@ -52,15 +55,26 @@ bool prefersRunning(const Device& device, const Probe& probe, const Region& regi
 
 /// Whether a distance transform of all of the input is less work than the sweep, should the input be binary.
 bool prefersDistances(const Device& device, const Probe& probe, const DeviceVolume& in, const DeviceVolume& out) {
-    const auto [x, y, z] = probe.reach();
-    const std::int64_t taps = 2 * (x + y + z) + x * y * z / std::max<std::int64_t>({x, y, z, 1});
     const std::int64_t tapsLikeTransform = device.gpuSchedule() ? 250 : 1500 / bytesOf(in.type);
     return !probe.grid && probe.shape == Shape::Ball &&
-           taps * out.region.voxelCount() > tapsLikeTransform * in.region.voxelCount();
+           tapsOfRound(probe.reach()) * out.region.voxelCount() > tapsLikeTransform * in.region.voxelCount();
 }
 
-void runBox(const Request& request, const Arithmetic& arithmetic, const Index3& reach, DeviceVolume in,
-            const DeviceVolume& out) {
+/// Whether a GPU's registers would not hold the usual order's partial results, which grow with the radius squared.
+bool prefersYLast(const Device& device, const Probe& probe, const Region& region) {
+    const Index3 reach = probe.reach();
+    return device.gpuSchedule() && device.worthSpecialising(region.voxelCount()) && reach[2] > 0 &&
+           reach[0] * reach[1] > (getenv("YLAST") ? atoi(getenv("YLAST")) : 100);
+}
+
+bool isEvenDiamond(const Probe& probe) {
+    const double radius = std::ranges::max(probe.radii);
+    return !probe.grid && probe.shape == Shape::Diamond &&
+           std::ranges::all_of(probe.radii, [&](double other) { return other < 1 || other == radius; });
+}
+
+void runBox(Device& device, const Arithmetic& arithmetic, const Index3& reach, DeviceVolume in,
+            const DeviceVolume& out, const Progress& progress) {
     Region region = in.region;
     for (int axis = 2; axis >= 0; --axis) {
         region = region.slab(axis, out.region.start[axis], out.region.size[axis]);
@@ -68,12 +82,51 @@ void runBox(const Request& request, const Arithmetic& arithmetic, const Index3& 
             const bool last = std::all_of(reach.begin(), reach.begin() + axis, [](std::int64_t r) { return r == 0; });
             // The result's room also serves the first of three passes, when that is no larger.
             const bool borrows = axis == 2 && reach[0] > 0 && reach[1] > 0 && region == out.region;
-            const DeviceVolume next = last || borrows ? out : request.device.allocate(out.type, region);
-            runningExtreme(request.device, arithmetic, axis, reach[axis], in, next,
-                           request.progress.part((2 - axis) / 3.0, (3 - axis) / 3.0));
+            const DeviceVolume next = last || borrows ? out : device.allocate(out.type, region);
+            runningExtreme(device, arithmetic, axis, reach[axis], in, next,
+                           progress.part((2 - axis) / 3.0, (3 - axis) / 3.0));
             in = next;
         }
     }
+}
+
+void runElement(Device& device, const Probe& probe, Extreme which, bool mirrored, const DeviceVolume& in,
+                const DeviceVolume& out, const Progress& progress) {
+    const Arithmetic arithmetic = Arithmetic::extreme(in.type, which, probe.border);
+    const auto sweepOf = [&](const std::array<int, 3>& axes, Sweep::Order order) {
+        Sweep sweep = probe.element(mirrored, axes).sweep();
+        sweep.order = order;
+        return sweep;
+    };
+    if (prefersRunning(device, probe, out.region)) {
+        return runBox(device, arithmetic, probe.reach(), in, out, progress);
+    }
+    if (prefersTransposed(device, probe.reach(), out.region)) {
+        return runTransposed(device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
+            runSweep(device, sweepOf({1, 2, 0}, Sweep::Order::YZX), arithmetic, from, to, part);
+        });
+    }
+    if (prefersDistances(device, probe, in, out) &&
+        tryBinaryBall(device, probe.radii, which, probe.border, in, out, progress)) {
+        return;
+    }
+    if (prefersYFirst(device, probe, out.region)) {
+        runSweep(device, sweepOf({0, 2, 1}, Sweep::Order::YZX), arithmetic, in, out, progress);
+    } else if (!prefersYLast(device, probe, out.region) ||
+               !tryUnrolledSweep(device, sweepOf({1, 0, 2}, Sweep::Order::ZXY), arithmetic, in, out, progress)) {
+        runSweep(device, sweepOf({0, 1, 2}, Sweep::Order::ZYX), arithmetic, in, out, progress);
+    }
+}
+
+void runDiamond(Device& device, Probe probe, Extreme which, const DeviceVolume& in, const DeviceVolume& out,
+                const Progress& progress) {
+    const DiamondPasses passes(probe.reach(), probe.border, out.region, in.region);
+    probe.radii = pointOf(passes.coreReach);
+    probe.bounds = Region::whole({1, 1, 1}).grown(passes.coreReach);
+    DeviceVolume core = passes.steps.empty() ? out : device.allocate(out.type, passes.coreRegion);
+    const double share = 2 / (2 + static_cast<double>(passes.steps.size()));
+    runElement(device, probe.within(in.region.size), which, false, in, core, progress.part(0, share));
+    passes.widen(device, which, std::move(core), out, progress.part(share, 1));
 }
 
 }  // namespace
@@ -108,10 +161,20 @@ bool Probe::gridHas(const Index3& offset) const {
            grid->at(offset[0] + grid->size[0] / 2, offset[1] + grid->size[1] / 2, offset[2] + grid->size[2] / 2) != 0;
 }
 
+Probe Probe::within(const Index3& size) const {
+    Probe part = *this;
+    if (!grid) {
+        Index3 shorter{};
+        std::ranges::transform(reach(), size, shorter.begin(), [](auto a, auto b) { return std::min(a, b); });
+        part.bounds = Region::whole({1, 1, 1}).grown(shorter);
+    }
+    return part;
+}
+
 Element Probe::element(bool mirrored, const std::array<int, 3>& order) const {
     const auto [first, second, third] = order;
     if (!grid) {
-        return Element::ofShape(shape, {radii[first], radii[second], radii[third]});
+        return Element::ofShape(shape, {radii[first], radii[second], radii[third]}, {reach()[first], reach()[second], reach()[third]});
     }
     const Region offsets = Region::whole({1, 1, 1}).grown({reach()[first], reach()[second], reach()[third]});
     return Element::ofCells(offsets, [&](const Index3& at) {
@@ -129,23 +192,12 @@ Signature Probe::signature(std::string_view kind) const {
 }
 
 NodePtr extremeNode(const NodePtr& input, const Probe& probe, Extreme which, bool mirrored) {
-    const Arithmetic arithmetic = Arithmetic::extreme(input->info.type, which, probe.border);
-    const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
-        Device& device = request.device;
-        if (prefersRunning(device, probe, out.region)) {
-            runBox(request, arithmetic, probe.reach(), in, out);
-        } else if (prefersTransposed(device, probe.reach(), out.region)) {
-            Sweep sweep = probe.element(mirrored, {1, 2, 0}).sweep();
-            sweep.swapsYZ = true;
-            runTransposed(device, in, out, request.progress, [&](auto& from, auto& to, const Progress& part) {
-                runSweep(device, sweep, arithmetic, from, to, part);
-            });
-        } else if (!prefersDistances(device, probe, in, out) ||
-                   !tryBinaryBall(device, probe.radii, which, probe.border, in, out, request.progress)) {
-            const bool swapsYZ = prefersYFirst(device, probe, out.region);
-            Sweep sweep = probe.element(mirrored, {0, swapsYZ ? 2 : 1, swapsYZ ? 1 : 2}).sweep();
-            sweep.swapsYZ = swapsYZ;
-            runSweep(device, sweep, arithmetic, in, out, request.progress);
+    const auto filter = [which, mirrored, held = std::make_shared<const Probe>(probe)](
+                            const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
+        if (isEvenDiamond(*held)) {
+            runDiamond(request.device, *held, which, in, out, request.progress);
+        } else {
+            runElement(request.device, held->within(in.region.size), which, mirrored, in, out, request.progress);
         }
     };
     Node node = filterNode(probe.signature("extreme").add(which, mirrored),

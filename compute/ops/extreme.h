@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/algorithms/arithmetic.h"
 #include "compute/algorithms/element.h"
 #include "compute/ops/arguments.h"
 
@@ -12,6 +13,10 @@ struct Probe {
 
     Index3 reach() const { return {-bounds.start[0], -bounds.start[1], -bounds.start[2]}; }
     bool gridHas(const Index3& offset) const;
+
+    /// What matters of it in a volume of `size`. A cell of a built-in shape that is further off than that finds only
+    /// what a nearer one does, whatever the border.
+    Probe within(const Index3& size) const;
 
     /// Axis i of the result is axis `order[i]` of the element.
     Element element(bool mirrored = false, const std::array<int, 3>& order = {0, 1, 2}) const;

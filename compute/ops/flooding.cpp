@@ -1,10 +1,10 @@
-#include "compute/algorithms/flooding.h"
-
 #include <cmath>
 
 #include "compute/algorithms/bits.h"
 #include "compute/algorithms/distance_map.h"
+#include "compute/algorithms/reconstruction.h"
 #include "compute/algorithms/reduction.h"
+#include "compute/algorithms/watershed.h"
 #include "compute/image/content.h"
 #include "compute/ops/correlation.h"
 #include "compute/ops/families.h"

@@ -13,7 +13,7 @@ NodePtr planFillHoles(const NodePtr& input, const Arguments& arguments) {
     requireLabellable(input->info.size);
     const std::array<bool, 3> axes = arguments.axes();
     if (!arguments.flag("perobject")) {
-        return share(wholeFrameNode(Signature("fill holes", axes), input, VoxelType::UInt8, 4 + labellingScratch,
+        return share(wholeFrameNode(Signature("fill holes", axes), input, VoxelType::UInt8, labellingScratch,
                                     [axes](const Request& request, auto& in, auto& out) {
                                         fillHoles(request.device, in, axes, out, request.progress);
                                     }));

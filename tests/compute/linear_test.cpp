@@ -2,6 +2,9 @@
 #include <numeric>
 
 #include "compute/algorithms/linear_kernel.h"
+#include "compute/algorithms/long_lines.h"
+#include "compute/algorithms/sweep_schedule.h"
+#include "compute/pipeline/evaluator.h"
 #include "tests/compute/kernel_test.h"
 
 namespace voxlens {
@@ -142,6 +145,49 @@ TEST_P(LinearDetails, LargeDenseKernels_MatchBruteForce_AndKeepNaNLocal) {
                                                           : Index3{between(8, 24), between(5, 50), between(2, 20)});
         input.values<float>()[between(0, input.voxelCount() - 1)] = round < 2 ? NAN : 0;
         checkNear(input, "correlate:kernel=" + formatValue(weights), weights, 1);
+    }
+}
+
+TEST_P(LinearDetails, LongGaussians_MatchTheSampledKernel_OnBothSidesOfEachLimit) {
+    // Sums go a pass at a time from a reach of 14, and a strip takes up to 105, 137 or 257 taps.
+    const std::array sigmas{3.3, 3.4, 13.0, 13.2, 17.0, 17.2, 32.0, 32.2, 63.0};
+    for (int round = 0; round < 3 * rounds(9); ++round) {
+        Vector3 sigma{0.3, 0, 0.3};
+        Index3 size{between(2, 40), between(3, 5), between(3, 5)};
+        sigma.at(round % 3) = sigmas.at(round / 3);
+        size.at(round % 3) = between(2, rounds(30) * 10);
+        checkNear(withNaNs(anyVolume(round % 2 == 0 ? VoxelType::Float32 : VoxelType::UInt8, size), round % 4 == 0),
+                  "gaussian:sigma=" + formatValue(Length{sigma}),
+                  reference::outerProduct({sampledGaussian(sigma[0]), sampledGaussian(sigma[1]), sampledGaussian(sigma[2])}), 1);
+    }
+}
+
+TEST_P(LinearDetails, LongLines_GiveTheBitsOfOneSweep_ForEveryAccumulator) {
+    using enum VoxelType;
+    Device& device = engine.evaluator().device();
+    for (const auto& [from, to] : {std::pair{UInt8, Float32}, {Float32, Int16}, {Float64, Float64}, {Int32, Int32}}) {
+        for (int round = 0; round < rounds(6); ++round) {
+            const Index3 size = anySize();
+            std::vector<LinearKernel::Term> terms(between(1, 3));
+            for (LinearKernel::Term& term : terms) {
+                for (int axis = 0; axis < 3; ++axis) {
+                    const std::int64_t reach = axis == round % 3 ? between(14, 20) : between(0, 6);
+                    term.at(axis) = size[axis] == 1 ? std::vector{1.0} : anyWeights({2 * reach + 1, 1, 1}, 9, from == Int32 ? 1 : 0.37).cells;
+                }
+            }
+            const LinearKernel kernel(terms);
+            if (!kernel.hasLongLines()) {
+                continue;
+            }
+            const Border border{static_cast<BorderMode>(round % 5), 7};
+            const Arithmetic arithmetic = Arithmetic::sum(from, kernel.bound(), {.type = to, .divisor = 65536}, border, device.hasFp64());
+            const DeviceVolume in = device.upload(anyVolume(from, size), {}, Region::whole(size));
+            const Region region = anyRegion(size);
+            const std::array outs{device.allocate(to, region), device.allocate(to, region)};
+            runLongLines(device, kernel.sweep(false), arithmetic, in, outs[0], {});
+            runSweep(device, kernel.sweep(false), arithmetic, in, outs[1], {});
+            EXPECT_TRUE(sameVoxels(device.download(outs[0]), device.download(outs[1]))) << round;
+        }
     }
 }
 

@@ -62,6 +62,20 @@ TEST_P(Morphology, ArbitraryElements_MatchBruteForce_WhenEvenOrAsymmetric) {
     }
 }
 
+TEST_P(Morphology, WideElements_MatchBruteForce_WhenAGpuTakesYLast) {
+    for (const VoxelType type : {VoxelType::UInt16, VoxelType::Float32}) {
+        for (int round = 0; round < rounds(12); ++round) {
+            const Volume input = withNaNs(anyVolume(type, {between(14, rounds(4) * 30), between(14, 24), between(3, 5)}), 5);
+            checkShape(oneOf({"erode", "dilate"}), input, oneOf({"ball", "diamond"}), {11 + anyRadius(3), 10 + anyRadius(3), 1 + anyRadius(2)});
+        }
+    }
+    const Volume input = anyVolume(VoxelType::UInt8, {37, 25, 3});
+    const Grid element = anyElement({24, 23, 3}, 4);
+    const reference::Edge edge = anyEdge(true);
+    EXPECT_TRUE(sameVoxels(run(input, "dilate:element=" + formatValue(element) + "," + settingsOf(edge)),
+                           reference::morphology("dilate", input, element, edge)));
+}
+
 TEST_P(Morphology, Opening_IsIdempotent_ForAsymmetricElements) {
     const std::string step = "open:element=" + formatValue(anyElement({4, 3, 1}, 50));
     const Volume once = run(anyVolume(VoxelType::UInt16, anySize()), step);
@@ -82,6 +96,39 @@ TEST_P(LargeElements, LongBoxes_MatchBruteForce) {
             size.at(round % 3) = between(40, round == 3 ? 1400 : rounds(4) * 40);
             checkShape(oneOf({"erode", "dilate"}), withNaNs(anyVolume(type, size), 5), "box", radii);
         }
+    }
+}
+
+TEST_P(LargeElements, Diamonds_AndShapesLargerThanTheImage_SpreadEachDotByTheirDefinition) {
+    for (int round = 0; round < rounds(90); ++round) {
+        const bool diamond = round % 3 != 0;
+        const Index3 size{between(1, 70), between(2, 50), round % 5 == 0 ? 1 : between(2, 40)};
+        const std::int64_t radius = diamond ? round * 2 / 3 + 1 : between(10, 70);
+        std::vector<Index3> dots(3);
+        std::ranges::generate(dots, [&] { return anyRegion(size).start; });
+        const Volume input = reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) {
+            return dots.end() - std::ranges::find(dots, at);
+        });
+        reference::Edge edge = anyEdge(true);
+        edge.value = edge.mode == "constant" ? 2 : 0;
+        const Volume expected = reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) {
+            double greatest = 0;
+            for (const Index3& dot : dots) {
+                std::int64_t way = 0;
+                for (int axis = 0; axis < 3; ++axis) {
+                    const std::int64_t direct = std::abs(at[axis] - dot[axis]);
+                    const std::int64_t steps = edge.mode == "wrap" ? std::min(direct, size[axis] - direct) : direct;
+                    way += diamond ? steps * radius : steps * steps;
+                    const bool nearEdge = size[axis] > 1 && std::min(at[axis] + 1, size[axis] - at[axis]) <= radius;
+                    greatest = std::max(greatest, nearEdge ? edge.value : 0);
+                }
+                greatest = std::max(greatest, way <= radius * radius ? input.at(dot) : 0);
+            }
+            return greatest;
+        });
+        const std::string step = std::string("dilate:shape=") + (diamond ? "diamond" : "ball") +
+                                 ",radius=" + std::to_string(radius) + "," + settingsOf(edge);
+        EXPECT_TRUE(sameVoxels(run(input, step), expected)) << step;
     }
 }
 

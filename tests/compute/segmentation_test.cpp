@@ -2,7 +2,9 @@
 #include <map>
 #include <set>
 
-#include "compute/algorithms/components.h"
+#include "compute/algorithms/reconstruction.h"
+#include "compute/algorithms/watershed.h"
+#include "compute/pipeline/evaluator.h"
 #include "tests/compute/kernel_test.h"
 
 namespace voxlens {
@@ -65,6 +67,46 @@ Volume reconstructed(const Volume& marker, const Volume& limit, bool full) {
         }
     }
     return Volume::of(marker.type(), marker.size(), values);
+}
+
+/// Each voxel above 0 follows its steepest neighbour, or on a plateau the first that is nearer to a way up.
+Volume basinsOf(const Volume& heights, bool full) {
+    const Index3& size = heights.size();
+    std::map<Index3, Index3> courses;
+    std::set<Index3> frontier;
+    reference::forEachVoxel(size, [&](const Index3& at) {
+        double steepest = 0;
+        for (const Index3& other : neighboursOf(at, size, full)) {
+            const double slope = (heights.at(other) - heights.at(at)) / std::hypot(other[0] - at[0], other[1] - at[1], other[2] - at[2]);
+            if (heights.at(at) > 0 && slope > steepest) {
+                steepest = slope;
+                courses[at] = other;
+                frontier.insert(at);
+            }
+        }
+    });
+    while (!frontier.empty()) {
+        std::set<Index3> next;
+        for (const Index3& reached : frontier) {
+            for (const Index3& at : neighboursOf(reached, size, full)) {
+                if (heights.at(at) == heights.at(reached) && !courses.contains(at)) {
+                    const std::vector<Index3> around = neighboursOf(at, size, full);
+                    courses[at] = *std::ranges::find_if(around, [&](const Index3& other) {
+                        return frontier.contains(other) && heights.at(other) == heights.at(at);
+                    });
+                    next.insert(at);
+                }
+            }
+        }
+        frontier = next;
+    }
+    const Volume summits = floodFilled(reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) { return heights.at(at) > 0 && !courses.contains(at); }), full);
+    return reference::tabulate(VoxelType::UInt32, size, [&](Index3 at) {
+        while (courses.contains(at)) {
+            at = courses.at(at);
+        }
+        return summits.at(at);
+    });
 }
 
 Volume ballsAt(const Index3& size, const std::vector<std::pair<Index3, double>>& balls) {
@@ -149,6 +191,51 @@ TEST_P(Connected, Reconstruction_MatchesRepeatedDilation) {
             sameVoxels(computeAll(engine, input,
                                   {"invert", "dilate", "reconstruct" + settings + ",by=erosion,with=step1", "invert"}),
                        expected));
+    }
+}
+
+TEST_P(Connected, Reconstruction_FollowsWindingPaths_InOneBlockOrMany) {
+    Device& device = engine.evaluator().device();
+    for (int round = 0; round < rounds(16); ++round) {
+        const VoxelType type = std::array{VoxelType::UInt8, VoxelType::Int16, VoxelType::Float32, VoxelType::Float64}[round % 4];
+        const bool full = round % 8 < 4;
+        const Index3 size = anySize();
+        const Volume paths = anyMask(size, full ? 25 : 55);
+        const Volume limit = reference::tabulate(type, size, [&](const Index3& at) { return paths.at(at) != 0 ? between(90, 100) : between(0, 3); });
+        const Volume marker = reference::tabulate(type, size, [&](const Index3&) { return between(0, 200) == 0 ? between(0, 120) : 0; });
+        const Region whole = Region::whole(size);
+        const DeviceVolume out = device.allocate(type, whole);
+        device.setMemoryBudget(round < 8 ? 1 << 30 : productOf(size) * 40);
+        reconstruct(device, device.upload(marker, {}, whole), device.upload(limit, {}, whole), true, {full}, out, {});
+        EXPECT_TRUE(sameVoxels(device.download(out), reconstructed(marker, limit, full))) << round;
+    }
+}
+
+TEST_P(Connected, Reconstruction_TakesNaNAsAWall) {
+    const auto row = [](const std::vector<double>& values) { return Volume::of(VoxelType::Float32, {8, 1, 1}, values); };
+    const ImagePtr limit = makeImage(row({5, 5, NAN, 5, 5, 5, 5, -INFINITY}));
+    Device& device = engine.evaluator().device();
+    const Region whole = limit->info().region();
+    const DeviceVolume out = device.allocate(VoxelType::Float32, whole);
+    reconstruct(device, device.upload(row({9, 0, 0, 1, 2, NAN, 0, 3}), {}, whole),
+                device.upload(limit->resident({}), {}, whole), true, {}, out, {});
+    EXPECT_TRUE(sameVoxels(device.download(out), row({5, 5, NAN, 2, 2, NAN, 0, -INFINITY})));
+}
+
+TEST_P(Connected, Watershed_CrossesPlateausByTheShortestWay_AndGivesTiesToTheFirstNeighbour) {
+    Device& device = engine.evaluator().device();
+    for (int round = 0; round < rounds(8); ++round) {
+        const bool full = round % 2 == 0;
+        const Index3 size = round == 2 ? Index3{70, 60, 50} : anySize();
+        const Volume mask = anyMask(size, 70);
+        const Volume heights = reference::tabulate(VoxelType::Float32, size, [&](const Index3& at) {
+            return mask.at(at) * (between(0, 300) == 0 ? between(2, 4) : 1);
+        });
+        const Region whole = Region::whole(size);
+        const DeviceVolume uploaded = device.upload(heights, {}, whole);
+        const DeviceVolume labels = device.allocate(VoxelType::UInt32, whole);
+        watershed(device, uploaded, uploaded, {}, {full}, labels, {});
+        EXPECT_TRUE(sameVoxels(device.download(labels), basinsOf(heights, full))) << round;
     }
 }
 

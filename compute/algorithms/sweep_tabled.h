@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compute/algorithms/arithmetic.h"
+#include "compute/algorithms/sweep.h"
+
+namespace voxlens {
+
+/// Runs a sweep along z, y and x with its taps as data.
+void runTabledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
+              const DeviceVolume& out, const Progress& progress);
+
+}  // namespace voxlens

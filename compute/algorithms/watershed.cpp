@@ -1,0 +1,75 @@
+#include "compute/algorithms/watershed.h"
+
+#include "compute/algorithms/bits.h"
+#include "compute/algorithms/neighbour_table.h"
+
+namespace voxlens {
+namespace {
+
+/// Twin of the struct in watershed.cl.
+struct Frontier {
+    std::uint32_t head = 0;
+    std::uint32_t end = 0;
+    std::uint32_t tail = 0;
+    std::uint32_t steps = 0;
+};
+
+/// The queue has the room of the labels. Where 32 bits do not count the voxels, it is a ring of this many.
+constexpr std::uint32_t ringPlaces = 1U << 31;
+
+struct Courses {
+    ProgramSource program;
+    DeviceVolume bytes;
+    BufferPtr neighbours;
+    std::int32_t count;
+    bool inRing;
+};
+
+/// Searches breadth first from the rims, so that each voxel of a plateau is visited once.
+void crossPlateaus(Device& device, const Courses& courses, const BufferPtr& heights, const BufferPtr& queue,
+                   const Progress& progress) {
+    const bool gpu = device.gpuSchedule();
+    const std::int64_t group = gpu ? std::min<std::int64_t>(256, device.largestGroup()) : 1;
+    const std::uint32_t widest = gpu ? 2 * group : ringPlaces;
+    const BufferPtr frontier = device.table(std::vector<Frontier>(1));
+    device.launchOverRows({courses.program, "findRims", 1024}, courses.bytes, progress.part(0, 0.2),
+                          courses.bytes.layout(), heights, courses.neighbours, courses.count, queue, frontier);
+    for (Frontier now = device.read<Frontier>(frontier, 1)[0]; now.head != now.tail;
+         now = device.read<Frontier>(frontier, 1)[0]) {
+        if (courses.inRing && now.tail - now.head > ringPlaces / 2) {
+            throw Error("the mask has too wide a plateau; crop or bin the image first");
+        }
+        if (now.head == now.end) {
+            now.end = now.tail;
+            ++now.steps;
+        }
+        const std::uint32_t width = now.end - now.head;
+        const std::int32_t work = width > widest ? 1 << 23 : 1 << 17;
+        const std::int64_t groups = width > widest ? divideUp(std::min<std::int64_t>(width, work), group) : 1;
+        device.launch(courses.program, "crossPlateaus", {{groups, 1, 1}, {group, 1, 1}}, courses.bytes, heights,
+                      courses.neighbours, courses.count, queue, frontier, now, work, widest);
+        progress.report(0.2 + 0.8 * now.head / static_cast<double>(courses.bytes.region.voxelCount()));
+    }
+}
+
+}  // namespace
+
+void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& distances, const Geometry& geometry,
+               Connectivity connectivity, const DeviceVolume& labels, const Progress& progress) {
+    const bool inRing = labels.planePitch * labels.region.size[2] >= 2 * std::int64_t{ringPlaces};
+    const std::vector<Index3> offsets = connectivity.neighbours();
+    const Courses courses{ProgramSource("watershed.cl").define("INDEX", inRing ? "ulong" : "uint").define("QUEUE_MASK", inRing ? "0x7fffffffu" : "0xffffffffu"),
+                          device.allocate(VoxelType::UInt8, labels.region), neighbourTable(device, offsets, labels, geometry),
+                          static_cast<std::int32_t>(offsets.size()), inRing};
+    device.launchOverRows({courses.program, "findCourses", 1024}, courses.bytes, progress.part(0, 0.3), labels.layout(),
+                          heights.buffer, distances.buffer, courses.neighbours, courses.count);
+    crossPlateaus(device, courses, heights.buffer, labels.buffer, progress.part(0.3, 0.7));
+    const DeviceVolume summits = device.allocate(VoxelType::UInt8, labels.region);
+    device.launchOverRows({courses.program, "markSummits"}, summits, progress.part(0.7, 0.72), courses.bytes.buffer);
+    labelComponents(device, zeroBits(device, summits, true, progress.part(0.72, 0.75)), connectivity, labels,
+                    progress.part(0.75, 0.8));
+    device.launchOverRows({courses.program, "followCourses", 1024}, labels, progress.part(0.8, 1), courses.bytes.buffer,
+                          courses.neighbours);
+}
+
+}  // namespace voxlens

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compute/algorithms/components.h"
+#include "compute/image/geometry.h"
+
+namespace voxlens {
+
+/// Labels each voxel whose distance is positive by the summit of `heights` that it climbs to. Both are float32, and all
+/// three are whole images as the device allocates them.
+void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& distances, const Geometry& geometry,
+               Connectivity connectivity, const DeviceVolume& labels, const Progress& progress);
+
+}  // namespace voxlens
