@@ -49,7 +49,7 @@ typedef struct {
 #define FIRST_CELL 0
 #define MEET()
 
-INLINE void copyIn(Lanes* cells, Strip strip, global const uchar* in, Walk from, Pass pass, ACC outside) {
+INLINE void copyIn(Lanes* cells, int* unused, Strip strip, global const uchar* in, Walk from, Pass pass, ACC outside) {
     const int inside = clamp(from.lo[1] - strip.first, 0, strip.length);
     const int beyond = clamp(from.hi[1] - strip.first, inside, strip.length);
     for (int line = 0; line < ACROSS && pass.writesOutput; ++line) {
@@ -95,6 +95,17 @@ INLINE void copyOut(Lanes* cells, const Lanes* sums, Strip strip, global uchar* 
     }
 }
 
+// Asks for one of `parts` of the next strip, so that it arrives while this one is folded.
+INLINE void fetchAhead(int part, int parts, Strip strip, global const uchar* voxels, Walk walk, int bytes, int turned) {
+    const int first = max(strip.first, walk.lo[1]);
+    const int length = min(strip.first + strip.length, walk.hi[1]) - first;
+    const long next = strip.start + (turned & 2 ? 0 : ACROSS) * walk.pitch[0] + first * walk.pitch[1];
+    const int share = (length + parts - 1) / parts;
+    for (int i = part * share; i < min(part * share + share, length); ++i) {
+        __builtin_prefetch((const char*)(size_t)(voxels + bytes * (next + (turned & 1 ? i % ACROSS * walk.pitch[0] + (i & -ACROSS) : i * walk.pitch[1]))), 0, 2);
+    }
+}
+
 #else
 
 #define SPACE local
@@ -103,29 +114,59 @@ INLINE void copyOut(Lanes* cells, const Lanes* sums, Strip strip, global uchar* 
 #define MEET() barrier(CLK_LOCAL_MEM_FENCE)
 
 // Neighbouring items take neighbours in memory: along the lines in the last pass, and across them before.
-#define FOR_CELLS_OF(strip, alongX, line, i)                                                                     \
-    for (int i = get_local_id(!(alongX)); i < (strip).length; i += (alongX) ? ACROSS : ITEMS)                     \
-        _Pragma("unroll") for (int turn = 0, line = get_local_id(alongX); turn < ((alongX) ? ACROSS / ITEMS : 1); \
-                               ++turn, line += ITEMS)
-
-#define COPY_IN(alongX, Type)                                                                          \
-    _Pragma("unroll 4") FOR_CELLS_OF(strip, alongX, line, i) {                                         \
-        const int twin = whole ? strip.first + i                                                       \
-                               : throughBorder(strip.first + i, from.lo[1], from.hi[1], pass.border); \
-        const long at = strip.start + min(line, strip.lines - 1) * from.pitch[0] +                     \
-                        max(twin, from.lo[1]) * from.pitch[1];                                         \
-        const ACC value = ((global const Type*)in)[at];                                                \
-        cells[i * PITCH + line] = twin == OUTSIDE ? outside : value;                                   \
+// A batch of loads is under way before the first is used.
+#define BATCH 12
+#define COPY_ACROSS(Type)                                                                                      \
+    {                                                                                                          \
+        global const Type* source = (global const Type*)in + strip.start + min(item, strip.lines - 1);         \
+        for (int first = get_local_id(1); first < strip.length; first += BATCH * ITEMS) {                      \
+            const int start = strip.first + first;                                                             \
+            global const Type* next = source + start * from.pitch[1];                                          \
+            Type values[BATCH];                                                                                \
+            if (start >= from.lo[1] && start + (BATCH - 1) * ITEMS < from.hi[1]) {                             \
+                EACH(i, BATCH) values[i] = next[i * ITEMS * from.pitch[1]];                                    \
+            } else {                                                                                           \
+                EACH(i, BATCH) values[i] = source[twins[min(first + i * ITEMS, strip.length - 1)] * from.pitch[1]]; \
+            }                                                                                                  \
+            EACH(i, BATCH) {                                                                                   \
+                if (first + i * ITEMS < strip.length) {                                                        \
+                    cells[(first + i * ITEMS) * PITCH + item] = values[i];                                     \
+                }                                                                                              \
+            }                                                                                                  \
+        }                                                                                                      \
     }
 
-INLINE void copyIn(local ACC* cells, Strip strip, global const uchar* in, Walk from, Pass pass, ACC outside) {
-    const bool whole = strip.first >= from.lo[1] && strip.first + strip.length <= from.hi[1];
+INLINE void copyIn(local ACC* cells, local int* twins, Strip strip, global const uchar* in, Walk from, Pass pass,
+                   ACC outside) {
+    const int item = get_local_id(0);
+    const int mapping = pass.border == BORDER_CONSTANT ? BORDER_REPLICATE : pass.border;
+    for (int i = item + ACROSS * get_local_id(1); i < strip.length; i += ACROSS * ITEMS) {
+        twins[i] = throughBorder(strip.first + i, from.lo[1], from.hi[1], mapping);
+    }
+    MEET();
     if (pass.writesOutput) {
-        COPY_IN(1, ACC)
+        for (int first = item; first < strip.length; first += 3 * ACROSS) {
+            ACC values[3][ACROSS / ITEMS];
+            EACH(i, 3) EACH(j, ACROSS / ITEMS) {
+                const int line = min((int)get_local_id(1) + j * ITEMS, strip.lines - 1);
+                values[i][j] = ((global const ACC*)in + strip.start + line * from.pitch[0])[twins[min(first + i * ACROSS, strip.length - 1)]];
+            }
+            EACH(i, 3) EACH(j, ACROSS / ITEMS) {
+                if (first + i * ACROSS < strip.length) {
+                    cells[(first + i * ACROSS) * PITCH + get_local_id(1) + j * ITEMS] = values[i][j];
+                }
+            }
+        }
     } else if (pass.readsInput) {
-        COPY_IN(0, IN)
+        COPY_ACROSS(IN)
     } else {
-        COPY_IN(0, ACC)
+        COPY_ACROSS(ACC)
+    }
+    MEET();
+    for (int i = get_local_id(1); i < strip.length && pass.border == BORDER_CONSTANT; i += ITEMS) {
+        if (twins[i] != strip.first + i) {
+            cells[i * PITCH + item] = outside;
+        }
     }
 }
 
@@ -140,25 +181,44 @@ INLINE void copyOut(local ACC* cells, const ACC* sums, Strip strip, global uchar
         EACH(i, BLOCK) cells[FIRST_CELL + i * PITCH] = sums[i];
     }
     MEET();
-    FOR_CELLS_OF(strip, 1, line, i) {
-        if (pass.writesOutput && line < strip.lines) {
-            ((global OUT*)out)[strip.start + line * to.pitch[0] + strip.first + i] = encode(cells[i * PITCH + line], coding);
+    EACH(j, ACROSS / ITEMS) {
+        const int line = get_local_id(1) + j * ITEMS;
+        global OUT* target = (global OUT*)out + strip.start + line * to.pitch[0] + strip.first;
+        EACH(turn, (ALONG + ACROSS - 1) / ACROSS) {
+            const int i = get_local_id(0) + turn * ACROSS;
+            if (pass.writesOutput && line < strip.lines && i < strip.length) {
+                target[i] = encode(cells[i * PITCH + line], coding);
+            }
         }
     }
 }
 
 #endif
 
-// Eight taps at a time, a GPU's compiler loads each cell once for all the sums that it goes into.
+// With many taps at a time, a GPU's compiler loads each cell once for all the sums that it goes into. `weights` is
+// aligned for that.
+#define FOLD_TAPS(taps, Weights)                                                                   \
+    {                                                                                              \
+        union {                                                                                    \
+            Weights all;                                                                           \
+            ACC each[taps];                                                                        \
+        } some = {*(global const Weights*)weights};                                                \
+        EACH(tap, taps) EACH(i, BLOCK) held[i] = fold(held[i], cells[(tap + i) * PITCH], some.each[tap]); \
+        count -= taps, cells += taps * PITCH, weights += taps;                                     \
+    }
+
 INLINE void foldRun(Lanes* sums, SPACE const Lanes* cells, global const ACC* restrict weights, int count) {
     Lanes held[BLOCK];
     EACH(i, BLOCK) held[i] = sums[i];
-    for (; !CPU_SCHEDULE && count >= 8; count -= 8, cells += 8 * PITCH, weights += 8) {
-        EACH(tap, 8) EACH(i, BLOCK) held[i] = fold(held[i], cells[(tap + i) * PITCH], weights[tap]);
+#if CPU_SCHEDULE
+    _Pragma("unroll 1") for (; count > 0; --count, ++cells, ++weights) {
+        EACH(i, BLOCK) held[i] = fold(held[i], ((volatile const Lanes*)cells)[i], *weights);
     }
-    _Pragma("unroll 1") for (; count > 0; --count, cells += PITCH, ++weights) {
-        EACH(i, BLOCK) held[i] = fold(held[i], ((volatile SPACE const Lanes*)cells)[i * PITCH], *weights);
-    }
+#else
+    _Pragma("unroll 1") while (count >= 16) FOLD_TAPS(16, JOIN(ACC, 16));
+    _Pragma("unroll 1") while (count >= 4) FOLD_TAPS(4, JOIN(ACC, 4));
+    _Pragma("unroll 1") while (count >= 1) FOLD_TAPS(1, ACC);
+#endif
     EACH(i, BLOCK) sums[i] = held[i];
 }
 
@@ -167,6 +227,7 @@ kernel void foldLines(global uchar* restrict out, Walk to, global const uchar* r
                       Coding coding, global const Run* restrict runs, global const ACC* restrict weights,
                       global ACC* restrict outsides, uint firstStrip, uint endStrip) {
     SPACE Lanes cells[(ALONG + LONGEST_RUN - 1) * PITCH];
+    SPACE int twins[ALONG + LONGEST_RUN - 1];
     const uint across = (EXTENT(to, 0) + ACROSS - 1) / ACROSS;
     const uint along = (EXTENT(to, 1) + ALONG - 1) / ALONG;
     const uint share = CPU_SCHEDULE ? (endStrip - firstStrip + get_num_groups(0) - 1) / get_num_groups(0) : 1;
@@ -190,9 +251,13 @@ kernel void foldLines(global uchar* restrict out, Walk to, global const uchar* r
             const Run run = runs[index];
             const Strip strip = {from.origin + run.source * from.levelPitch + line * from.pitch[0] + sheet * from.pitch[2],
                                  results.lines, first + run.offset, blocks * BLOCK + run.count - 1};
-            copyIn(cells, strip, in, from, pass, outsides[pass.sources + run.source]);
+            copyIn(cells, twins, strip, in, from, pass, outsides[pass.sources + run.source]);
             MEET();
             for (int segment = 0; segment < SEGMENTS && segment < segments; ++segment) {
+#if CPU_SCHEDULE
+                fetchAhead(segment, segments, strip, in, from, pass.readsInput ? sizeof(IN) : sizeof(ACC), pass.writesOutput);
+                fetchAhead(segment, segments, results, out, to, pass.writesOutput ? sizeof(OUT) : sizeof(ACC), pass.writesOutput + 2);
+#endif
                 foldRun(sums + segment * BLOCK, cells + FIRST_CELL + segment * BLOCK, weights + run.firstWeight, run.count);
             }
             MEET();

@@ -25,7 +25,6 @@ enum { TO_MARKER = 32, UNKNOWN, DONE };
 // NaN in either image is a wall.
 kernel void plantSets(SETS, global const IN* restrict marker, Layout markerBox, global const IN* restrict limits,
                       Layout limitBox, Coding coding) {
-    parents[0] = 0;
     FOR_NODES(x, row, node) {
         const ACC seed = decode(marker[AT(markerBox, x, row)], coding);
         const ACC limit = FLOATING && seed == NEUTRAL ? seed : decode(limits[AT(limitBox, x, row)], coding);
@@ -35,29 +34,62 @@ kernel void plantSets(SETS, global const IN* restrict marker, Layout markerBox, 
     }
 }
 
+// The first round, in which each voxel is a set of its own. One whose way leads to an earlier node joins it at once.
+kernel void findFirstWays(SETS, global const IN* restrict marker, Layout markerBox, Coding coding,
+                          constant Neighbour* neighbours) {
+    FOR_NODES(x, row, node) {
+        if (ways[node] == DONE) {
+            continue;
+        }
+        const int faces = facesAt(block, x, row.y, row.z);
+        global const ACC* bound = &BOUND(node);
+        ACC best = decode(marker[AT(markerBox, x, row)], coding);
+        int way = TO_MARKER;
+        FOR_NEIGHBOURS(faces, {
+            const ACC offer = apart == 0 ? NEUTRAL : max(bound[apart], *bound);
+            way = offer < best ? i : way;
+            best = min(best, offer);
+        });
+        const long target = way == TO_MARKER ? 0 : node + neighbours[way].apart;
+        offers[node] = best;
+        ways[node] = way;
+        parents[node] = min(target, (long)node);
+    }
+}
+
+kernel void joinFirstSets(SETS, constant Neighbour* neighbours) {
+    FOR_NODES(x, row, node) {
+        const int way = ways[node];
+        if (way != DONE) {
+            BOUND(node) = offers[node];
+        }
+        if (way < TO_MARKER && neighbours[way].apart > 0) {
+            unite(parents, node, node + neighbours[way].apart);
+        }
+    }
+}
+
 // A way stays the best until it leads into the voxel's own set.
 kernel void findWays(SETS, global const IN* restrict marker, Layout markerBox, Coding coding,
-                     constant Neighbour* neighbours, int count) {
-    global const uint* sets = (global const uint*)parents;
+                     constant Neighbour* neighbours) {
     FOR_NODES(x, row, node) {
         int way = ways[node] & ~WAS_ROOT;
         if (way == DONE) {
             continue;
         }
-        const uint set = sets[node];
-        if (way == UNKNOWN || (way != TO_MARKER && sets[node + neighbours[way].apart] == set)) {
+        global const uint* sets = (global const uint*)parents + node;
+        const uint set = *sets;
+        if (way != TO_MARKER && sets[neighbours[way].apart] == set) {
             const int faces = facesAt(block, x, row.y, row.z);
-            const ACC own = BOUND(node);
+            global const ACC* bound = &BOUND(node);
             ACC best = decode(marker[AT(markerBox, x, row)], coding);
             way = TO_MARKER;
-            for (int i = 0; i < count && best > own; ++i) {
-                const long other = node + neighbours[i].apart;
-                if ((faces & neighbours[i].leaves) == 0 && sets[other] != set && BOUND(other) < best) {
-                    best = BOUND(other);
-                    way = i;
-                }
-            }
-            offers[node] = max(best, own);
+            FOR_NEIGHBOURS(faces, {
+                const ACC offer = bound[apart] | (ACC)-(ACC)(sets[apart] == set);
+                way = offer < best ? i : way;
+                best = min(best, offer);
+            });
+            offers[node] = max(best, *bound);
         }
         ways[node] = way | (set == node ? WAS_ROOT : 0);
         if (set == node) {
@@ -99,8 +131,8 @@ kernel void flattenSets(SETS, global int* unfinished) {
     FOR_NODES(x, row, node) {
         if (ways[node] != DONE) {
             uint set = parents[node];
-            for (uint parent = parents[set]; parent != set; parent = parents[set]) {
-                parents[node] = set = parent;
+            while (set != 0 && ((global const uint*)parents)[set] != set) {  // A cache can answer for a root.
+                parents[node] = set = parents[set];
             }
             if (set == 0) {
                 ways[node] = DONE;
@@ -108,7 +140,7 @@ kernel void flattenSets(SETS, global int* unfinished) {
             waits |= set != 0;
         }
     }
-    if (waits) {
+    if (waits && *unfinished == 0) {
         *unfinished = 1;
     }
 }
@@ -121,7 +153,7 @@ kernel void finishSets(global ACC* restrict bounds, Layout slab, global const IN
         differs |= key != decode(marker[AT(markerBox, x, row)], coding);
         bounds[AT(slab, x, row)] = encode(key, coding);
     }
-    if (differs) {
+    if (differs && *changed == 0) {
         *changed = 1;
     }
 }

@@ -1,6 +1,7 @@
 // Correlation with a large dense kernel: by Fourier transform along y and z, and directly along x, where the lanes of a
 // vector would otherwise have to be exchanged. Two blocks of rows go through at once, as real and imaginary parts.
-// A row of a spectrum is `imaginary` real parts, then as many imaginary ones. All kernels are launched over rows.
+// A row of a spectrum is `imaginary` real parts, then as many imaginary ones. All kernels but the transform are
+// launched over rows.
 // Expects the defines of sum_algebra.cl, and MOST_RADIX.
 // Cost per voxel: about twice the kernel's width, plus five for each halving.
 
@@ -77,27 +78,28 @@ INLINE void butterflies(const int radix, const bool inverse, global ACC* column,
     }
 }
 
-// Some stages of a transform along y, in place: those from `firstStage` on, a power of two, up to `endStage`. On a GPU
-// that is one set of butterflies for each row of `shares`. On a CPU `shares` has one row, which stands for all.
+// A transform along y, in place. A work-group owns whole columns, which stay in the cache from one stage to the next.
 // The spectrum stays in bit-reversed order, which the product does not mind. `turns` holds the cosine and sine of
 // -2 pi i / length.
-kernel void transform(global ACC* spectrum, Layout shares, int imaginary, int length, global const ACC* restrict turns,
-                      int inverse, int firstStage, int endStage) {
-    FOR_ROWS(row, shares) FOR_VECTORS(x, shares) {
-        global ACC* column = spectrum + ROW(shares, 0, row.z) + x;
-        for (int stage = firstStage; stage < endStage; stage *= MOST_RADIX) {
-            const int radix = min(MOST_RADIX, endStage / stage);
-            const int apart = inverse ? stage : length / stage / radix;
-            for (int group = row.y; group < (CPU_SCHEDULE ? length / radix : row.y + 1); ++group) {
+kernel void transform(global ACC* spectrum, Layout box, int imaginary, global const ACC* restrict turns, int inverse) {
+    const int length = box.hi[1];
+    const int x = get_global_id(0) * LANES;
+    global ACC* column = spectrum + ROW(box, 0, box.lo[2] + (int)get_group_id(2)) + x;
+    for (int stage = 1; stage < length; stage *= MOST_RADIX) {
+        const int radix = min(MOST_RADIX, length / stage);
+        const int apart = inverse ? stage : length / stage / radix;
+        for (int group = get_local_id(1); group < length / radix && x < box.hi[0]; group += get_local_size(1)) {
 #define BUTTERFLIES(chosen)                                                                                 \
     if (chosen <= MOST_RADIX && radix == chosen && inverse) {                                               \
-        butterflies(chosen, true, column, shares.rowPitch, imaginary, group, apart, length, turns);         \
+        butterflies(chosen, true, column, box.rowPitch, imaginary, group, apart, length, turns);         \
     } else if (chosen <= MOST_RADIX && radix == chosen) {                                                   \
-        butterflies(chosen, false, column, shares.rowPitch, imaginary, group, apart, length, turns);        \
+        butterflies(chosen, false, column, box.rowPitch, imaginary, group, apart, length, turns);        \
     }
                 BUTTERFLIES(2) BUTTERFLIES(4) BUTTERFLIES(8) BUTTERFLIES(16)
-            }
         }
+#if !CPU_SCHEDULE
+        barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
     }
 }
 

@@ -4,8 +4,9 @@
 typedef volatile global uint* Parents;
 
 INLINE uint rootOf(Parents parents, uint node) {
-    for (uint parent = parents[node]; parent != node;) {
-        const uint grandparent = parents[parent];
+    // Node 0 is always a root, and often that of most nodes, which would queue up to read it.
+    for (uint parent = node == 0 ? 0 : parents[node]; parent != node;) {
+        const uint grandparent = parent == 0 ? 0 : parents[parent];
         if (grandparent != parent) {
             parents[node] = grandparent;
         }

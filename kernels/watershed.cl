@@ -4,7 +4,7 @@
 // timing. All volumes have one layout. Expects INDEX, which can count their voxels, and QUEUE_MASK.
 // Cost per voxel: a look at its neighbours, and two more on a plateau.
 
-#include "layout.cl"
+#include "bits.cl"
 #include "neighbours.cl"
 
 // A voxel's byte is its course, plus ROUND of its steps from a way up, once that is known. Those of neighbours differ by
@@ -13,9 +13,6 @@
 #define BACKGROUND 255
 #define COURSE(byte) ((byte)&31)
 #define ROUND(steps) (((steps) % 3 + 1) << 5)
-
-#define NEIGHBOURS constant Neighbour *neighbours, int count
-#define FOR_NEIGHBOURS(i, faces) for (int i = 0; i < count; ++i) if (((faces)&neighbours[i].leaves) == 0)
 
 // Twin of the struct in watershed.cpp. The queue holds the plateaus' voxels by their steps from a way up.
 typedef struct {
@@ -27,7 +24,7 @@ typedef struct {
 
 // Launched over rows.
 kernel void findCourses(global uchar* restrict courses, Layout slab, Layout image, global const float* restrict heights,
-                        global const float* restrict distances, NEIGHBOURS) {
+                        global const float* restrict distances, constant Neighbour* neighbours) {
     FOR_VOXELS(x, row, slab) {
         const long at = AT(image, x, row);
         if (!(distances[at] > 0)) {
@@ -38,18 +35,17 @@ kernel void findCourses(global uchar* restrict courses, Layout slab, Layout imag
         const float own = heights[at];
         int best = SUMMIT;
         float steepest = 0;
-        FOR_NEIGHBOURS(i, faces) {
-            const float slope = (heights[at + neighbours[i].apart] - own) * neighbours[i].nearness;
-            const bool steeper = (slope > steepest) & (distances[at + neighbours[i].apart] > 0);
-            best = steeper ? ROUND(0) + i : best;
-            steepest = steeper ? slope : steepest;
-        }
+        FOR_NEIGHBOURS(faces, {
+            const float slope = (heights[at + apart] - own) * neighbours[i].nearness;
+            best = slope > steepest ? ROUND(0) + i : best;
+            steepest = slope > steepest ? slope : steepest;
+        });
         courses[at] = best;
     }
 }
 
 // Queues the voxels that are one step from a way up. Launched over rows.
-kernel void findRims(global uchar* courses, Layout slab, Layout image, global const float* restrict heights, NEIGHBOURS,
+kernel void findRims(global uchar* courses, Layout slab, Layout image, global const float* restrict heights, constant Neighbour* neighbours,
                      global INDEX* restrict queue, volatile global Frontier* frontier) {
     FOR_VOXELS(x, row, slab) {
         const long at = AT(image, x, row);
@@ -57,11 +53,9 @@ kernel void findRims(global uchar* courses, Layout slab, Layout image, global co
             continue;
         }
         const int faces = facesAt(image, x, row.y, row.z);
-        bool found = false;
-        FOR_NEIGHBOURS(i, faces) {
-            const long other = at + neighbours[i].apart;
-            found |= (courses[other] >> 5 == ROUND(0) >> 5) & (heights[other] == heights[at]);
-        }
+        const float own = heights[at];
+        int found = 0;
+        FOR_NEIGHBOURS(faces, found |= (courses[at + apart] >> 5 == ROUND(0) >> 5) & (heights[at + apart] == own));
         if (found) {
             courses[at] = ROUND(1) + SUMMIT;
             queue[atomic_inc(&frontier->tail) & QUEUE_MASK] = at;
@@ -84,9 +78,10 @@ kernel void findRims(global uchar* courses, Layout slab, Layout image, global co
 
 // Gives the frontier's voxels their courses, and queues their neighbours. Many work-groups can only do that for one
 // frontier. A single one goes on to the next, as long as `work` lasts and the frontier is no wider than `widest`.
-kernel void crossPlateaus(volatile global uchar* courses, Layout image, global const float* restrict heights,
-                          NEIGHBOURS, volatile global INDEX* queue, volatile global Frontier* frontier, Frontier now,
+kernel void crossPlateaus(global uchar* courses, Layout image, global const float* restrict heights,
+                          constant Neighbour* neighbours, volatile global INDEX* queue, volatile global Frontier* frontier, Frontier now,
                           int work, uint widest) {
+    const bool alone = !CPU_SCHEDULE && get_num_groups(0) == 1;  // It then reads what its own atomics wrote.
     do {
         const uint taken = min(now.end - now.head, (uint)work);
         const int nearer = ROUND(now.steps - 1);
@@ -99,15 +94,18 @@ kernel void crossPlateaus(volatile global uchar* courses, Layout image, global c
             const float own = heights[at];
             uint ways = 0;
             uint unreached = 0;
-            FOR_NEIGHBOURS(i, faces) {
-                const int other = courses[at + neighbours[i].apart];
-                const uint level = heights[at + neighbours[i].apart] == own;
-                ways |= (level & (other & ~31) == nearer) << i;
-                unreached |= (level & other == SUMMIT) << i;
+            FOR_NEIGHBOURS(faces, {
+                const int other = alone ? ((volatile global uchar*)courses)[at + apart] : courses[at + apart];
+                ways |= ((other & ~31) == nearer) << i;
+                unreached |= (other == SUMMIT) << i;
+            });
+            while (heights[at + neighbours[lowestBit(ways)].apart] != own) {
+                ways &= ways - 1;
             }
-            FLIP(at, SUMMIT ^ popcount(~ways & (ways - 1)));
+            FLIP(at, SUMMIT ^ lowestBit(ways));
+            // Neighbours that both cannot climb are equally high.
             for (; unreached != 0; unreached &= unreached - 1) {
-                const INDEX other = at + neighbours[popcount(~unreached & (unreached - 1))].apart;
+                const INDEX other = at + neighbours[lowestBit(unreached)].apart;
                 if (SET(other, further) == SUMMIT) {
                     queue[NEXT_PLACE() & QUEUE_MASK] = other;
                 }

@@ -55,7 +55,7 @@ public:
         across_ = (gpu ? 128 : 64) / bytes;
         group_ = {gpu ? across_ : 1, gpu ? std::clamp<std::int64_t>(device.largestGroup() / across_, 1, 8) : 1, 1};
         along_ = block * (gpu ? group_[1] : 44);
-        const std::int64_t longestRun = !gpu ? 257 : device.localMemoryBytes() >= 48 << 10 ? 137 : 105;
+        const std::int64_t longestRun = !gpu ? 257 : device.localMemoryBytes() >= 48 << 10 ? 161 : 97;
         program_ = arithmetic.program("long_lines.cl", gpu ? 1 : across_);
         program_.define("ACROSS", across_).define("ALONG", along_).define("BLOCK", block);
         program_.define("ITEMS", group_[1]).define("LONGEST_RUN", longestRun);
@@ -88,6 +88,7 @@ private:
                     const int source = std::max(tap.source, 0);
                     if (std::ssize(runs) == ends_.back() || runs.back().source != source ||
                         runs.back().offset + runs.back().count != tap.offset || runs.back().count == longestRun) {
+                        weights.resize(roundUp(std::ssize(weights), 16));
                         runs.push_back({source, tap.offset, static_cast<std::int32_t>(weights.size()), 0});
                     }
                     ++runs.back().count;

@@ -32,7 +32,7 @@ bool reconstructBlock(Device& device, const Arithmetic& keys, Connectivity conne
     const std::int64_t nodes = nodesOf(out);
     const std::array sets{device.allocate(nodes), device.allocate(4 * nodes), device.allocate(bytesOf(out.type) * nodes),
                           device.allocate(4 * nodes)};
-    const ProgramSource program = keys.program("reconstruct.cl", 1);
+    const ProgramSource program = keys.program("reconstruct.cl", 1).define("NEIGHBOURS", std::ssize(offsets));
     const auto launch = [&](const char* kernel, double cost, const Progress& part, const auto&... more) {
         device.launchOverRows({program, kernel, cost}, out, part, out.layout(), sets[0], sets[1], sets[2], sets[3], more...);
     };
@@ -40,12 +40,11 @@ bool reconstructBlock(Device& device, const Arithmetic& keys, Connectivity conne
     BufferPtr unfinished;
     for (int round = 0; round == 0 || device.isSet(unfinished); ++round) {
         const Progress part = roundOf(progress.part(0.05, 0.95), round);
-        launch("findWays", 1024, part.part(0, 0.4), marker, keys.coding(), neighbours,
-               static_cast<std::int32_t>(offsets.size()));
+        launch(round == 0 ? "findFirstWays" : "findWays", 1024, part.part(0, 0.4), marker, keys.coding(), neighbours);
         if (round > 0) {
             launch("electChampions", 128, part.part(0.4, 0.6));
         }
-        launch("joinSets", 512, part.part(0.6, 0.8), neighbours);
+        launch(round == 0 ? "joinFirstSets" : "joinSets", 256, part.part(0.6, 0.8), neighbours);
         unfinished = device.flag();
         launch("flattenSets", 128, part.part(0.8, 1), unfinished);
     }

@@ -36,12 +36,10 @@ struct Spectrum {
 };
 
 class Transformer {
-    static constexpr std::int32_t gpuRadix = 16;
-
 public:
     Transformer(Device& device, const Arithmetic& arithmetic, const Index3& lengths)
         : lanes(device.gpuSchedule() ? 1 : 64 / arithmetic.accumulatorBytes()),
-          program(arithmetic.program("spectral.cl", lanes).define("MOST_RADIX", device.gpuSchedule() ? gpuRadix : 4)),
+          program(arithmetic.program("spectral.cl", lanes).define("MOST_RADIX", device.gpuSchedule() ? 16 : 4)),
           device_(device) {
         for (int axis = 1; axis < 3; ++axis) {
             std::vector<double> turns;
@@ -55,15 +53,18 @@ public:
     }
 
     void transform(const DeviceVolume& rows, std::int32_t imaginary, bool inverse, const Progress& progress) const {
+        const bool gpu = device_.gpuSchedule();
         for (int axis = 1; axis < 3; ++axis) {
             const DeviceVolume along = axis == 1 ? rows : rows.swappedYZ();
-            const auto length = static_cast<std::int32_t>(along.region.size[1]);
-            for (std::int32_t stage = 1, end = 0; stage < length; stage = end) {
-                end = device_.gpuSchedule() ? std::min(gpuRadix * stage, length) : length;
-                device_.launchOverRows({program, "transform", 256.0 * end / stage, lanes},
-                                       along.view(along.region.slab(1, 0, length / (end / stage))),
-                                       progress.share(axis - 1, 2), imaginary, length, turns_[axis],
-                                       std::int32_t{inverse}, stage, end);
+            const Index3& size = along.region.size;
+            const Index3 group{gpu ? 32 : 1, gpu ? std::min<std::int64_t>(8, device_.largestGroup() / 32) : 1, 1};
+            const auto launch = [&](std::int64_t first, std::int64_t end) {
+                device_.launch(program, "transform", {{divideUp(size[0], lanes * group[0]), 1, end - first}, group},
+                               along.view(along.region.slab(2, first, end - first)), imaginary, turns_[axis],
+                               std::int32_t{inverse});
+            };
+            if (size[1] > 1) {
+                device_.inBatches(size[2], static_cast<double>(256 * size[0] * size[1]), progress.share(axis - 1, 2), launch);
             }
         }
     }

@@ -21,7 +21,6 @@ struct Courses {
     ProgramSource program;
     DeviceVolume bytes;
     BufferPtr neighbours;
-    std::int32_t count;
     bool inRing;
 };
 
@@ -33,7 +32,7 @@ void crossPlateaus(Device& device, const Courses& courses, const BufferPtr& heig
     const std::uint32_t widest = gpu ? 2 * group : ringPlaces;
     const BufferPtr frontier = device.table(std::vector<Frontier>(1));
     device.launchOverRows({courses.program, "findRims", 1024}, courses.bytes, progress.part(0, 0.2),
-                          courses.bytes.layout(), heights, courses.neighbours, courses.count, queue, frontier);
+                          courses.bytes.layout(), heights, courses.neighbours, queue, frontier);
     for (Frontier now = device.read<Frontier>(frontier, 1)[0]; now.head != now.tail;
          now = device.read<Frontier>(frontier, 1)[0]) {
         if (courses.inRing && now.tail - now.head > ringPlaces / 2) {
@@ -47,7 +46,7 @@ void crossPlateaus(Device& device, const Courses& courses, const BufferPtr& heig
         const std::int32_t work = width > widest ? 1 << 23 : 1 << 17;
         const std::int64_t groups = width > widest ? divideUp(std::min<std::int64_t>(width, work), group) : 1;
         device.launch(courses.program, "crossPlateaus", {{groups, 1, 1}, {group, 1, 1}}, courses.bytes, heights,
-                      courses.neighbours, courses.count, queue, frontier, now, work, widest);
+                      courses.neighbours, queue, frontier, now, work, widest);
         progress.report(0.2 + 0.8 * now.head / static_cast<double>(courses.bytes.region.voxelCount()));
     }
 }
@@ -58,11 +57,11 @@ void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& 
                Connectivity connectivity, const DeviceVolume& labels, const Progress& progress) {
     const bool inRing = labels.planePitch * labels.region.size[2] >= 2 * std::int64_t{ringPlaces};
     const std::vector<Index3> offsets = connectivity.neighbours();
-    const Courses courses{ProgramSource("watershed.cl").define("INDEX", inRing ? "ulong" : "uint").define("QUEUE_MASK", inRing ? "0x7fffffffu" : "0xffffffffu"),
+    const Courses courses{ProgramSource("watershed.cl").define("NEIGHBOURS", std::ssize(offsets)).define("INDEX", inRing ? "ulong" : "uint").define("QUEUE_MASK", inRing ? "0x7fffffffu" : "0xffffffffu"),
                           device.allocate(VoxelType::UInt8, labels.region), neighbourTable(device, offsets, labels, geometry),
-                          static_cast<std::int32_t>(offsets.size()), inRing};
+                          inRing};
     device.launchOverRows({courses.program, "findCourses", 1024}, courses.bytes, progress.part(0, 0.3), labels.layout(),
-                          heights.buffer, distances.buffer, courses.neighbours, courses.count);
+                          heights.buffer, distances.buffer, courses.neighbours);
     crossPlateaus(device, courses, heights.buffer, labels.buffer, progress.part(0.3, 0.7));
     const DeviceVolume summits = device.allocate(VoxelType::UInt8, labels.region);
     device.launchOverRows({courses.program, "markSummits"}, summits, progress.part(0.7, 0.72), courses.bytes.buffer);

@@ -6,7 +6,7 @@
 namespace voxlens {
 
 /// Labels each voxel whose distance is positive by the summit of `heights` that it climbs to. Both are float32, and all
-/// three are whole images as the device allocates them.
+/// three are whole images as the device allocates them. No other voxel may be higher than a neighbour that is labelled.
 void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& distances, const Geometry& geometry,
                Connectivity connectivity, const DeviceVolume& labels, const Progress& progress);
 

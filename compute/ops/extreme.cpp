@@ -64,7 +64,7 @@ bool prefersDistances(const Device& device, const Probe& probe, const DeviceVolu
 bool prefersYLast(const Device& device, const Probe& probe, const Region& region) {
     const Index3 reach = probe.reach();
     return device.gpuSchedule() && device.worthSpecialising(region.voxelCount()) && reach[2] > 0 &&
-           reach[0] * reach[1] > (getenv("YLAST") ? atoi(getenv("YLAST")) : 100);
+           reach[0] * reach[1] > (getenv("YLAST") ? atoi(getenv("YLAST")) : 50);
 }
 
 bool isEvenDiamond(const Probe& probe) {

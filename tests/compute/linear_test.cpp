@@ -149,8 +149,8 @@ TEST_P(LinearDetails, LargeDenseKernels_MatchBruteForce_AndKeepNaNLocal) {
 }
 
 TEST_P(LinearDetails, LongGaussians_MatchTheSampledKernel_OnBothSidesOfEachLimit) {
-    // Sums go a pass at a time from a reach of 14, and a strip takes up to 105, 137 or 257 taps.
-    const std::array sigmas{3.3, 3.4, 13.0, 13.2, 17.0, 17.2, 32.0, 32.2, 63.0};
+    // Sums go a pass at a time from a reach of 14, and a strip takes up to 97, 161 or 257 taps.
+    const std::array sigmas{3.3, 3.4, 12.0, 12.2, 20.0, 20.2, 32.0, 32.2, 63.0};
     for (int round = 0; round < 3 * rounds(9); ++round) {
         Vector3 sigma{0.3, 0, 0.3};
         Index3 size{between(2, 40), between(3, 5), between(3, 5)};
