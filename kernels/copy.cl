@@ -41,13 +41,12 @@ kernel void padBox(global VOXEL* restrict out, Layout to, global const VOXEL* re
     }
 }
 
-// Exchanges x and y. Launched over the rows of a box one voxel high, as a plane's columns share their cache lines.
-kernel void transposeBox(global VOXEL* restrict out, Layout planes, Layout to, global const VOXEL* restrict in,
-                         Layout from) {
-    FOR_VOXELS(x, row, planes) {
-        global const VOXEL* source = in + ROW(from, x, row.z);
-        global VOXEL* target = out + ROW(to, 0, row.z) + x;
-        for (int y = to.lo[1]; y < to.hi[1]; ++y) {
+// Exchanges x and y. Each row of `to` stands for `rows`: on a CPU a whole plane's, whose columns share their cache lines.
+kernel void transposeBox(global VOXEL* restrict out, Layout to, int rows, global const VOXEL* restrict in, Layout from) {
+    FOR_VOXELS(x, row, to) {
+        global const VOXEL* source = in + ROW(from, x, row.z) + row.y;
+        global VOXEL* target = out + AT(to, x, row);
+        for (int y = 0; y < rows; ++y) {
             target[y * to.rowPitch] = source[y];
         }
     }

@@ -1,5 +1,5 @@
 // The distance to the nearest set bit, by looking outwards along each axis until nothing further off could be nearer.
-// That beats distance.cl while distances are short, which in most masks they are. It gives up after 32 steps, and
+// That beats distance.cl while distances are short, which in most masks they are. It gives up after 128 steps, and
 // then sets `tooFar`. Launched over rows; a work-item owns every COLUMN_STEP-th vector.
 // Expects LANES. Cost per voxel: two loads for each step of its distance, on each axis.
 
@@ -52,20 +52,32 @@ kernel void countEmptyBoxes(global const uint* restrict words, Layout boxes, Lay
     }
 }
 
-// Exact up to 32 steps, and never less than the truth.
+// Exact up to 128 steps, and never less than the truth.
 kernel void squaresAlongX(global float* restrict out, Layout to, global const uint* restrict words, Layout bits,
                           float weight) {
     FOR_ROWS(row, to) FOR_VECTORS(x, to) {
         global const uint* word = words + AT(bits, x / 32, row);
         const uint before = x >= 32 ? word[-1] : 0;
         const uint after = x / 32 + 1 < bits.hi[0] ? word[1] : 0;
+        // From this word's first voxel, the nearest bits in the four words on either side.
+        int farLeft = 1000;
+        int farRight = 1000;
+        for (int apart = 4; apart > 1 && (before == 0 || after == 0); --apart) {
+            const uint left = x / 32 >= apart ? word[-apart] : 0;
+            const uint right = x / 32 + apart < bits.hi[0] ? word[apart] : 0;
+            farLeft = left != 0 ? 32 * apart - highestBit(left) : farLeft;
+            farRight = right != 0 ? 32 * apart + lowestBit(right) : farRight;
+        }
+        farLeft = before != 0 ? 32 - highestBit(before) : farLeft;
+        farRight = after != 0 ? 32 + lowestBit(after) : farRight;
         Floats squares;
         UNROLLED for (int lane = 0; lane < LANES; ++lane) {
             const int bit = x % 32 + lane;
-            const uint leftwards = upsample(*word, before) >> bit >> 1;
-            const uint rightwards = upsample(after, *word) >> bit;
-            const int steps = min((int)clz(leftwards), lowestBit(rightwards));
-            ((float*)&squares)[lane] = steps < 32 ? weight * (steps * steps) : INFINITY;
+            const uint leftwards = *word << (31 - bit);
+            const uint rightwards = *word >> bit;
+            const int steps = min(leftwards != 0 ? (int)clz(leftwards) : farLeft + bit,
+                                  rightwards != 0 ? lowestBit(rightwards) : farRight - bit);
+            ((float*)&squares)[lane] = steps < 128 ? weight * (steps * steps) : INFINITY;
         }
         storeFloats(out + AT(to, x, row), squares, to.hi[0] - x);
     }

@@ -40,11 +40,28 @@ typedef struct {
     Layout greatestBox;
     global const int4* offsets;  // What a dilation reads, nearest first. w counts the different distances.
     int count;
+    global const uchar* cells;  // The same as a box of flags, from -reach to reach.
+    int4 reach;
     int erosionSign;  // An erosion reads the same offsets times this.
     int border;
     int ignoresBorder;
     VOXEL outside;
 } Surroundings;
+
+// What the sweeps of an erosion say of a voxel's closings: only the labels from `first` to `last` are within reach of
+// every voxel that it reads. If `certain`, the first is.
+typedef struct {
+    VOXEL first;
+    VOXEL last;
+    bool certain;
+} Candidates;
+
+// Where a label was found lately. One of those places is mostly within reach of the next voxel too.
+#define WITNESSES 8
+typedef struct {
+    int3 places[WITNESSES];
+    int count;
+} Witnesses;
 
 // Moves `at` to the voxel of the box that stands for it. False if the border's constant does.
 INLINE bool enters(int3* at, const Layout* box, int border) {
@@ -58,39 +75,64 @@ INLINE VOXEL labelAt(const Surroundings* s, int3 at) {
     return enters(&at, &s->labelBox, s->border) ? s->labels[ROW(s->labelBox, at.y, at.z) + at.x] : s->outside;
 }
 
+INLINE bool isRead(const Surroundings* s, int3 offset) {
+    const int3 sides = 2 * s->reach.xyz + 1;
+    const int3 cell = offset + s->reach.xyz;
+    return all((cell >= 0) & (cell < sides)) && s->cells[(cell.z * sides.y + cell.y) * sides.x + cell.x];
+}
+
 // Whether the dilation of `label` alone holds the voxel.
-INLINE bool reaches(const Surroundings* s, VOXEL label, int3 at) {
+INLINE bool reaches(const Surroundings* s, VOXEL label, int3 at, Witnesses* witnesses) {
     if (!enters(&at, &s->leastBox, s->border)) {
         return s->ignoresBorder || s->outside == label;
     }
     const VOXEL least = s->least[ROW(s->leastBox, at.y, at.z) + at.x];
     const VOXEL greatest = s->greatest[ROW(s->greatestBox, at.y, at.z) + at.x];
-    bool found = label == least ? least <= greatest : label == greatest && least <= greatest;
-    for (int i = 0; !found && least < label && label < greatest && i < s->count; ++i) {
-        found = labelAt(s, at + s->offsets[i].xyz) == label;
+    if (!(least < label && label < greatest)) {
+        return (label == least || label == greatest) && least <= greatest;
     }
-    return found;
+    for (int i = 0; i < min(witnesses->count, WITNESSES); ++i) {
+        if (isRead(s, witnesses->places[i] - at)) {
+            return true;
+        }
+    }
+    for (int i = 0; i < s->count; ++i) {
+        if (labelAt(s, at + s->offsets[i].xyz) == label) {
+            witnesses->places[witnesses->count++ % WITNESSES] = at + s->offsets[i].xyz;
+            return true;
+        }
+    }
+    return false;
 }
 
 // Whether `label`, which is within reach of the voxel, may take it. Far offsets fail soonest.
-INLINE bool claims(const Surroundings* s, VOXEL label, int3 at) {
-    bool held = true;
-    for (int i = 1; CLOSES && held && i <= s->count; ++i) {
-        held = reaches(s, label, at + s->erosionSign * s->offsets[s->count - i].xyz);
+INLINE bool claims(const Surroundings* s, VOXEL label, int3 at, Candidates candidates) {
+    if (!CLOSES || (candidates.certain && label == candidates.first)) {
+        return true;
+    }
+    bool held = candidates.first <= label && label <= candidates.last;
+    Witnesses witnesses;
+    witnesses.count = 0;
+    for (int i = 0; held && i < min(s->count, 27) && witnesses.count < WITNESSES; ++i) {
+        witnesses.places[witnesses.count] = at + s->offsets[i].xyz;
+        witnesses.count += labelAt(s, at + s->offsets[i].xyz) == label;
+    }
+    for (int i = 1; held && i <= s->count; ++i) {
+        held = reaches(s, label, at + s->erosionSign * s->offsets[s->count - i].xyz, &witnesses);
     }
     return held;
 }
 
 // The nearest label that claims the voxel, and of equally near ones the least.
-INLINE VOXEL nearestClaim(const Surroundings* s, int3 at) {
+INLINE VOXEL nearestClaim(const Surroundings* s, int3 at, Candidates candidates) {
     VOXEL best = 0;
     int distance = INT_MAX;
     VOXEL refused[4] = {0, 0, 0, 0};  // Only spares asking again.
     for (int i = 0, refusals = 0; i < s->count && s->offsets[i].w <= distance; ++i) {
         const VOXEL label = labelAt(s, at + s->offsets[i].xyz);
         if (label != 0 && (best == 0 ? label == label : label < best) && label != refused[0] && label != refused[1] &&
-            label != refused[2] && label != refused[3]) {
-            if (claims(s, label, at)) {
+            label != refused[2] && label != refused[3] && (!CLOSES || (candidates.first <= label && label <= candidates.last))) {
+            if (claims(s, label, at, candidates)) {
                 best = label;
                 distance = s->offsets[i].w;
             } else {
@@ -101,20 +143,25 @@ INLINE VOXEL nearestClaim(const Surroundings* s, int3 at) {
     return best;
 }
 
-// Gives background to the labels whose dilation holds it, or with CLOSES their closing.
+// Gives background to the labels whose dilation holds it, or with CLOSES their closing. That also takes, over what an
+// erosion reads, the least and the greatest of `least`, and the least of `greatest`.
 kernel void growObjects(global VOXEL* restrict out, Layout to, global const VOXEL* labels, Layout labelBox,
                         global const VOXEL* least, Layout leastBox, global const VOXEL* greatest, Layout greatestBox,
-                        global const int4* offsets, int count, int erosionSign, int border, int ignoresBorder,
+                        global const VOXEL* lowest, Layout lowestBox, global const VOXEL* firsts, Layout firstBox,
+                        global const VOXEL* lasts, Layout lastBox, global const int4* offsets, int count,
+                        global const uchar* cells, int4 reach, int erosionSign, int border, int ignoresBorder,
                         VOXEL outside) {
-    const Surroundings s = {labels,  least, greatest,    labelBox, leastBox,      greatestBox,
-                            offsets, count, erosionSign, border,   ignoresBorder, outside};
+    const Surroundings s = {labels, least, greatest, labelBox, leastBox, greatestBox, offsets, count, cells, reach, erosionSign, border, ignoresBorder, outside};
     FOR_VOXELS(x, row, to) {
         VOXEL label = labels[AT(labelBox, x, row)];
         const VOXEL low = least[AT(leastBox, x, row)];
         const VOXEL high = greatest[AT(greatestBox, x, row)];
-        if (label == 0 && low <= high) {
+        const VOXEL first = firsts[AT(firstBox, x, row)];
+        const VOXEL last = lasts[AT(lastBox, x, row)];
+        if (label == 0 && low <= high && first <= last) {
             const int3 at = (int3)(x, row.y, row.z);
-            label = low < high ? nearestClaim(&s, at) : claims(&s, low, at) ? low : 0;
+            const Candidates candidates = {first, last, first == lowest[AT(lowestBox, x, row)]};
+            label = low < high ? nearestClaim(&s, at, candidates) : claims(&s, low, at, candidates) ? low : 0;
         }
         out[AT(to, x, row)] = label;
     }

@@ -58,6 +58,10 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
 #else
     Survey own = {0, 0, 0, 0, NOWHERE, NOWHERE, HIGHEST, LOWEST};
 #endif
+    // Work-items would queue up for the bin of a background, so the likeliest two are counted apart.
+    uint inFirstBin = 0;
+    uint inLastBin = 0;
+    int lastBin = 0;
     FOR_ROWS(row, box) {
         const uint rowStart = ((row.z - box.lo[2]) * EXTENT(box, 1) + row.y - box.lo[1]) * EXTENT(box, 0) - box.lo[0];
         FOR_COLUMNS(x, box) {
@@ -83,8 +87,15 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
             if (checksEdges) {
                 bin += (bin + 1 < bins && voxel >= edges[bin + 1]) - (bin > 0 && voxel < edges[bin]);
             }
-            if (!binsAreLocal) {
-                atomic_inc(histogram + bin);
+            if (!binsAreLocal && bin == 0) {
+                ++inFirstBin;
+            } else if (!binsAreLocal) {
+                if (bin != lastBin && inLastBin > 0) {
+                    atomic_add(histogram + lastBin, inLastBin);
+                    inLastBin = 0;
+                }
+                lastBin = bin;
+                ++inLastBin;
             } else if (CPU_SCHEDULE) {
                 ++tally[bin];
             } else {
@@ -93,6 +104,12 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
         }
     }
 
+    if (inFirstBin > 0) {
+        atomic_add(histogram, inFirstBin);
+    }
+    if (inLastBin > 0) {
+        atomic_add(histogram + lastBin, inLastBin);
+    }
     found[item] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int bin = item; binsAreLocal && bin < bins; bin += GROUP) {

@@ -78,7 +78,7 @@ ObjectTally tallyObjects(Device& device, const DeviceVolume& labels, std::int64_
     std::vector<std::int64_t> sizes(zeros.size());
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const BufferPtr counts = device.table(zeros);
-        device.launchOverRows({program, "tallyObjects", 128}, labels.view(parts[index]),
+        device.launchOverRows({program, "tallyObjects", 128, 1, true}, labels.view(parts[index]),
                               progress.share(index, parts.size()), labels.layout(), int4Of({axes[0], axes[1], axes[2]}),
                               counts, touches);
         std::ranges::transform(sizes, device.read<std::uint32_t>(counts, greatestLabel + 1), sizes.begin(),

@@ -64,7 +64,7 @@ bool searchNearby(Device& device, const DeviceVolume& bits, const Vector3& spaci
     }
     const bool flat = spacing[2] == 0;
     const auto weight = [&](int axis) { return static_cast<float>(spacing[axis] * spacing[axis]); };
-    const float certain = 31 * 31 * std::min({weight(0), weight(1), weight(flat ? 0 : 2)});
+    const float certain = 127 * 127 * std::min({weight(0), weight(1), weight(flat ? 0 : 2)});
     const std::int64_t lanes = device.gpuSchedule() ? 4 : 16;
     const ProgramSource program = ProgramSource("distance_nearby.cl").define("LANES", lanes);
     if (isSparse(device, program, bits, flat)) {

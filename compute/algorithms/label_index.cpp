@@ -1,8 +1,8 @@
 #include "compute/algorithms/label_index.h"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
-#include <set>
 
 #include "compute/algorithms/reduction.h"
 
@@ -11,20 +11,24 @@ namespace {
 
 /// 0, then the other values, rising.
 std::vector<double> distinctLabels(Device& device, const DeviceVolume& labels, const Progress& progress) {
-    std::set<double> found;
-    device.inSlabs(labels.region, 128, progress, [&](const Region& slab) {
+    std::vector<double> found{0};
+    device.inSlabs(labels.region, device.gpuSchedule() ? 32768 : 512, progress, [&](const Region& slab) {
         const Volume voxels = device.download(labels.view(slab));
-        withVoxelType(voxels.type(), [&]<class T>(T last) {
+        const std::ptrdiff_t known = std::ssize(found);
+        withVoxelType(voxels.type(), [&]<class T>(T) {
+            std::vector<T> recent(1 << 14);  // By hash, so that most repeats never reach the list.
             for (const T value : voxels.values<T>()) {
-                if (value != last && value != 0 && !std::isnan(value)) {
-                    found.insert(last = value);
+                T& seen = recent[std::bit_cast<std::uint64_t>(static_cast<double>(value)) * 0x9e3779b97f4a7c15 >> 50];
+                if (value != seen && value != 0 && !std::isnan(value)) {
+                    found.push_back(seen = value);
                 }
             }
         });
+        std::sort(found.begin() + known, found.end());
+        std::inplace_merge(found.begin() + 1, found.begin() + known, found.end());
+        found.erase(std::unique(found.begin(), found.end()), found.end());
     });
-    std::vector<double> list{0};
-    list.insert(list.end(), found.begin(), found.end());
-    return list;
+    return found;
 }
 
 BufferPtr labelTable(Device& device, VoxelType type, const std::vector<double>& labels) {

@@ -109,7 +109,7 @@ Index3 LinearKernel::reach() const {
 }
 
 bool LinearKernel::hasLongLines() const {
-    return terms_.size() <= 3 && std::ranges::max(reach()) >= (getenv("LONG") ? atoi(getenv("LONG")) : 14);
+    return terms_.size() <= 3 && std::ranges::max(reach()) >= 14;
 }
 
 WeightBound LinearKernel::bound() const {

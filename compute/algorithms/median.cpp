@@ -156,9 +156,9 @@ void runHistograms(Device& device, const Arithmetic& keys, const Index3& reach, 
 
 void runMedian(Device& device, const Index3& reach, const Border& border, const DeviceVolume& in,
                const DeviceVolume& out, const Progress& progress) {
-    if (prefersTransposed(device, reach, out.region)) {
-        return runTransposed(device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
-            runMedian(device, {reach[1], reach[0], reach[2]}, border, from, to, part);
+    if (const int axis = prefersTransposed(device, reach, out.region) ? 1 : axisForRows(in.region.size); axis != 0) {
+        return runAlong(axis, device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
+            runMedian(device, turnedAlong(axis, reach), border, from, to, part);
         });
     }
     const Region inner = out.region.intersected(in.region.grown({-reach[0], -reach[1], -reach[2]}));

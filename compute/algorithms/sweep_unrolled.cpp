@@ -79,8 +79,7 @@ std::optional<Blocking> chooseGatheringBlocking(const Sweep& sweep, const Arithm
     if (registers > 232 || sweep.tapCount() > 4000) {
         return std::nullopt;
     }
-    if (getenv("CELLS")) return Blocking{atoi(getenv("CELLS")), atoi(getenv("DEPTH")), atoi(getenv("GROUP"))};
-    return Blocking{.depth = registers <= 90 ? 2 : 1, .group = 256};
+    return Blocking{.depth = registers <= 60 ? 2 : 1, .group = 256};
 }
 
 std::optional<RowShares> shareRow(const Region& region, std::int64_t width, std::int64_t halo,

@@ -24,4 +24,26 @@ void runTransposed(Device& device, const DeviceVolume& in, const DeviceVolume& o
     device.transpose(target, out, progress.part(0.9, 1));
 }
 
+/// The axis that should take the place of x in a volume of `size`: y or z if it has rows of one voxel, else x itself.
+inline int axisForRows(const Index3& size) {
+    return size[0] > 1 || size[1] * size[2] < 64 ? 0 : size[1] > 1 ? 1 : 2;
+}
+
+/// The same as runTransposed for x and `axis`, which axisForRows has chosen.
+template <class Filter>
+void runAlong(int axis, Device& device, const DeviceVolume& in, const DeviceVolume& out, const Progress& progress,
+              Filter filter) {
+    if (axis == 0) {
+        filter(in, out, progress);
+    } else {
+        runTransposed(device, axis == 1 ? in : in.swappedYZ(), axis == 1 ? out : out.swappedYZ(), progress, filter);
+    }
+}
+
+/// What `values` for x, y and z become for the filter of runAlong.
+template <class Values>
+Values turnedAlong(int axis, const Values& values) {
+    return axis == 0 ? values : axis == 1 ? Values{values[1], values[0], values[2]} : Values{values[2], values[0], values[1]};
+}
+
 }  // namespace voxlens

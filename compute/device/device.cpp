@@ -302,8 +302,10 @@ void Device::copy(const DeviceVolume& from, const DeviceVolume& to, const Index3
 }
 
 void Device::transpose(const DeviceVolume& from, const DeviceVolume& to, const Progress& progress) {
-    launchOverRows({copyProgram(to.type), "transposeBox", 64.0 * static_cast<double>(to.region.size[1])},
-                   to.view(to.region.slab(1, 0)), progress, to.layout(), from);
+    const std::int64_t rows = gpuSchedule() ? 1 : to.region.size[1];
+    launchOverRows({copyProgram(to.type), "transposeBox", 64.0 * static_cast<double>(rows)},
+                   gpuSchedule() ? to : to.view(to.region.slab(1, to.region.start[1])), progress,
+                   static_cast<std::int32_t>(rows), from);
 }
 
 void Device::prepareMoves(VoxelType type) {

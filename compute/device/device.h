@@ -58,6 +58,7 @@ struct RowKernel {
     const char* name;
     double cost = 32;        ///< As Device::inSlabs takes it.
     std::int64_t lanes = 1;  ///< The voxels that a work-item takes at a time.
+    bool fewGroups = false;  ///< As Device::overRows takes it.
 };
 
 /// One OpenCL device with its queue, memory and programs. For use by one thread.
@@ -153,7 +154,7 @@ public:
     void launchOverRows(const RowKernel& kernel, const DeviceVolume& target, const Progress& progress,
                         const Arguments&... arguments) {
         inSlabs(target.region, kernel.cost, progress, [&](const Region& slab) {
-            launch(kernel.source, kernel.name, overRows(slab, kernel.lanes), target.view(slab), arguments...);
+            launch(kernel.source, kernel.name, overRows(slab, kernel.lanes, kernel.fewGroups), target.view(slab), arguments...);
         });
     }
 

@@ -3,11 +3,46 @@
 #include "compute/algorithms/long_lines.h"
 #include "compute/algorithms/spectral.h"
 #include "compute/algorithms/sweep_schedule.h"
+#include "compute/algorithms/transposed.h"
 
 namespace voxlens {
+namespace {
+
+/// A kernel that is too small or too sparse for Fourier transforms.
+class DirectCorrelation {
+public:
+    /// For an image whose rows should run along `axis`.
+    DirectCorrelation(const LinearKernel& kernel, int axis) : axis_(axis) {
+        std::vector<LinearKernel::Term> terms = kernel.terms();
+        std::ranges::transform(terms, terms.begin(), [axis](const auto& term) { return turnedAlong(axis, term); });
+        const LinearKernel turned(std::move(terms));
+        sweep_ = turned.sweep(false);
+        gpuSweep_ = turned.sweep(turned.reach()[2] == 0);
+        longLines_ = turned.hasLongLines();
+    }
+
+    void run(Device& device, const Arithmetic& arithmetic, const DeviceVolume& in, const DeviceVolume& out,
+             const Progress& progress) const {
+        runAlong(axis_, device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
+            if (longLines_ && from.region.size[1] * from.region.size[2] >= 8) {
+                runLongLines(device, sweep_, arithmetic, from, to, part);
+            } else {
+                runSweep(device, device.gpuSchedule() ? gpuSweep_ : sweep_, arithmetic, from, to, part);
+            }
+        });
+    }
+
+private:
+    int axis_;
+    Sweep sweep_;
+    Sweep gpuSweep_;
+    bool longLines_;
+};
+
+}  // namespace
 
 NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const Finish& finish, const Border& border) {
-    // The choice rests on the kernel alone, never on the region, as the two methods round differently.
+    // The choices rest on the kernel and the image alone, never on the region, as the methods round differently.
     constexpr std::int64_t mostDirectTaps = 1000;
     const Index3 reach = kernel.reach();
     const Sweep sweep = kernel.sweep(false);
@@ -15,16 +50,13 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
     const auto spectral = isFloat(finish.type) && dense && sweep.tapCount() > mostDirectTaps
                               ? std::make_shared<const SpectralCorrelation>(kernel, input->info.size)
                               : nullptr;
-    const auto filter = [=, flatSweep = reach[2] == 0 ? kernel.sweep(true) : sweep, bound = kernel.bound(), longLines = kernel.hasLongLines()](
-                            const Request& request, auto& in, auto& out) {
-        Device& device = request.device;
-        const Arithmetic arithmetic = Arithmetic::sum(in.type, bound, finish, border, device.hasFp64());
+    const auto direct = spectral ? nullptr : std::make_shared<const DirectCorrelation>(kernel, reach[0] == 0 ? axisForRows(input->info.size) : 0);
+    const auto filter = [=, bound = kernel.bound()](const Request& request, auto& in, auto& out) {
+        const Arithmetic arithmetic = Arithmetic::sum(in.type, bound, finish, border, request.device.hasFp64());
         if (spectral) {
-            spectral->run(device, arithmetic, in, out, request.progress);
-        } else if (longLines && in.region.size[1] * in.region.size[2] >= 8) {
-            runLongLines(device, sweep, arithmetic, in, out, request.progress);
+            spectral->run(request.device, arithmetic, in, out, request.progress);
         } else {
-            runSweep(device, device.gpuSchedule() ? flatSweep : sweep, arithmetic, in, out, request.progress);
+            direct->run(request.device, arithmetic, in, out, request.progress);
         }
     };
     Input halo = around(input, reach, border.mode);
@@ -55,8 +87,8 @@ void convert(Device& device, const DeviceVolume& in, double scale, double delta,
     const LinearKernel::Line one{1};
     const LinearKernel identity({{one, one, one}});
     const Finish finish{.type = out.type, .scale = scale, .delta = delta};
-    runSweep(device, identity.sweep(device.gpuSchedule()),
-             Arithmetic::sum(in.type, identity.bound(), finish, {}, device.hasFp64()), in, out, progress);
+    DirectCorrelation(identity, axisForRows(in.region.size))
+        .run(device, Arithmetic::sum(in.type, identity.bound(), finish, {}, device.hasFp64()), in, out, progress);
 }
 
 Grid gridOf(const LinearKernel& kernel) {

@@ -64,7 +64,7 @@ bool prefersDistances(const Device& device, const Probe& probe, const DeviceVolu
 bool prefersYLast(const Device& device, const Probe& probe, const Region& region) {
     const Index3 reach = probe.reach();
     return device.gpuSchedule() && device.worthSpecialising(region.voxelCount()) && reach[2] > 0 &&
-           reach[0] * reach[1] > (getenv("YLAST") ? atoi(getenv("YLAST")) : 50);
+           reach[0] * reach[1] > 50;
 }
 
 bool isEvenDiamond(const Probe& probe) {
@@ -194,11 +194,17 @@ Signature Probe::signature(std::string_view kind) const {
 NodePtr extremeNode(const NodePtr& input, const Probe& probe, Extreme which, bool mirrored) {
     const auto filter = [which, mirrored, held = std::make_shared<const Probe>(probe)](
                             const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
-        if (isEvenDiamond(*held)) {
-            runDiamond(request.device, *held, which, in, out, request.progress);
-        } else {
-            runElement(request.device, held->within(in.region.size), which, mirrored, in, out, request.progress);
-        }
+        const int axis = held->grid ? 0 : axisForRows(in.region.size);
+        Probe turned = *held;
+        turned.radii = turnedAlong(axis, held->radii);
+        turned.bounds = {turnedAlong(axis, held->bounds.start), turnedAlong(axis, held->bounds.size)};
+        runAlong(axis, request.device, in, out, request.progress, [&](auto& from, auto& to, const Progress& part) {
+            if (isEvenDiamond(turned)) {
+                runDiamond(request.device, turned, which, from, to, part);
+            } else {
+                runElement(request.device, turned.within(from.region.size), which, mirrored, from, to, part);
+            }
+        });
     };
     Node node = filterNode(probe.signature("extreme").add(which, mirrored),
                            around(input, probe.reach(), probe.border.mode), input->info.type, filter);

@@ -24,14 +24,24 @@ public:
         return offsets_;
     }
 
+    /// The same as flags in a box that reaches equally far either way, with x fastest.
+    const std::vector<std::uint8_t>& flags() const {
+        std::call_once(listed_, [this] { list(); });
+        return flags_;
+    }
+
 private:
     void list() const {
+        const Index3 reach = probe_.reach();
+        const Index3 sides = Region::whole({1, 1, 1}).grown(reach).size;
+        flags_.resize(productOf(sides));
         std::vector<std::pair<double, Index3>> cells;
         const std::int64_t sign = probe_.mirrors ? -1 : 1;
         const Element element = probe_.element();
         for (const Element::Chord& chord : element.chords()) {
             for (int z = chord.first; z <= chord.last; ++z) {
                 const Index3 offset{sign * chord.x, sign * chord.y, sign * z};
+                flags_[((offset[2] + reach[2]) * sides[1] + offset[1] + reach[1]) * sides[0] + offset[0] + reach[0]] = 1;
                 cells.emplace_back(geometry_.lengthOf(pointOf(offset)), offset);
             }
         }
@@ -51,6 +61,7 @@ private:
     Geometry geometry_;
     mutable std::once_flag listed_;
     mutable std::vector<std::array<std::int32_t, 4>> offsets_;
+    mutable std::vector<std::uint8_t> flags_;
 };
 
 void requireSearchable(const Probe& probe) {
@@ -94,22 +105,35 @@ NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
     const Index3 reach = probe.reach();
     const Index3 further = closes ? reach : Index3{};
     const Border border = probe.border;
+    const NodePtr least = labelInReach(labels, probe, Extreme::Minimum);
+    const NodePtr greatest = labelInReach(labels, probe, Extreme::Maximum);
     Node node{
         .signature = probe.signature("grown").add(probe.mirrors, closes),
         .info = labels->info,
         .inputs = {around(labels, {reach[0] + further[0], reach[1] + further[1], reach[2] + further[2]}, border.mode),
-                   around(labelInReach(labels, probe, Extreme::Minimum), further, border.mode),
-                   around(labelInReach(labels, probe, Extreme::Maximum), further, border.mode)}};
+                   around(least, further, border.mode), around(greatest, further, border.mode)}};
+    if (closes) {
+        node.inputs.insert(node.inputs.end(), {{extremeNode(least, probe, Extreme::Minimum, false)},
+                                               {extremeNode(least, probe, Extreme::Maximum, false)},
+                                               {extremeNode(greatest, probe, Extreme::Minimum, false)}});
+    }
     node.run = [=, mirrors = probe.mirrors,
                 search = std::make_shared<const NearestFirst>(probe, labels->info.geometry)](const Request& request) {
-        const std::array inputs{request.input(0), request.input(1), request.input(2)};
+        std::vector<DeviceVolume> inputs;
+        for (std::size_t index = 0; index < request.node.inputs.size(); ++index) {
+            inputs.push_back(request.input(index));
+        }
+        if (!closes) {  // A dilation's candidates are all the labels in reach.
+            inputs.insert(inputs.end(), {inputs[1], inputs[1], inputs[2]});
+        }
+        Device& device = request.device;
         DeviceVolume out = request.allocate();
         const auto count = static_cast<std::int32_t>(search->offsets().size());
-        request.device.launchOverRows({perObjectProgram(out.type, closes), "growObjects", 64.0 + count}, out,
-                                      request.progress, inputs[0], inputs[1], inputs[2],
-                                      request.device.table(search->offsets()), count, std::int32_t{mirrors ? -1 : 1},
-                                      border.kernelCode(), std::int32_t{border.mode == BorderMode::Ignore},
-                                      voxelArgument(out.type, border.value));
+        device.launchOverRows({perObjectProgram(out.type, closes), "growObjects", 64.0 + count * (closes ? 32.0 : 4.0)}, out,
+                              request.progress, inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5],
+                              device.table(search->offsets()), count, device.table(search->flags()), int4Of(reach),
+                              std::int32_t{mirrors ? -1 : 1}, border.kernelCode(),
+                              std::int32_t{border.mode == BorderMode::Ignore}, voxelArgument(out.type, border.value));
         return out;
     };
     return share(std::move(node));

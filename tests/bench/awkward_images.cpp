@@ -52,7 +52,7 @@ Volume AwkwardImage::make(std::int64_t voxels) const {
 }
 
 AwkwardImage lumpyImage(int dimensions) {
-    return {std::to_string(dimensions) + "D", dimensions, [](const Index3& at, const Index3& /*size*/) -> std::uint16_t {
+    return {"lumps " + std::to_string(dimensions) + "D", dimensions, [](const Index3& at, const Index3& /*size*/) -> std::uint16_t {
                 return scrambled({at[0] / 16, at[1] / 16, at[2] / 16}) % 100 < 25 ? greyAt(at) : 0;
             }};
 }

@@ -179,8 +179,8 @@ private:
     std::vector<std::string> findings_;
 };
 
-void searchSliders(CliffSearch& search, const std::vector<Subject>& subjects, std::int64_t voxels) {
-    for (const AwkwardImage& kind : {lumpyImage(3), lumpyImage(2)}) {
+void searchSliders(CliffSearch& search, const std::vector<Subject>& subjects, const std::vector<AwkwardImage>& kinds, std::int64_t voxels) {
+    for (const AwkwardImage& kind : kinds) {
         const ImagePtr image = makeImage(kind.make(voxels));
         for (const Subject& subject : subjects) {
             for (const Parameter& parameter : subject.steps.back().operation().parameters) {
@@ -193,7 +193,7 @@ void searchSliders(CliffSearch& search, const std::vector<Subject>& subjects, st
 }
 
 /// Each subject as it comes, and with its size a quarter of the way along the slider.
-void searchImages(CliffSearch& search, const std::vector<Subject>& subjects, std::int64_t voxels) {
+void searchImages(CliffSearch& search, const std::vector<Subject>& subjects, const std::vector<AwkwardImage>& kinds, std::int64_t voxels) {
     std::vector<Subject> settings;
     for (const Subject& subject : subjects) {
         settings.push_back(subject);
@@ -207,7 +207,7 @@ void searchImages(CliffSearch& search, const std::vector<Subject>& subjects, std
             }
         }
     }
-    for (const AwkwardImage& kind : awkwardImages()) {
+    for (const AwkwardImage& kind : kinds) {
         const std::array images{makeImage(kind.make(voxels / 10)), makeImage(kind.make(voxels))};
         std::cout << kind.name << ':';
         for (const Subject& subject : settings) {
@@ -227,22 +227,24 @@ int main(int argc, char** argv) try {
     std::string device;
     std::string only;
     std::string table;
-    std::vector<std::string> parts{"sliders", "images"};
+    std::string images;
     std::int64_t side = 256;
     CLI::App app("Times every operation, in ms, along its sliders and on awkward images, and lists the cliffs.");
-    app.add_option("parts", parts, "sliders, images or both")->check(CLI::IsMember({"sliders", "images"}));
     app.add_option("--device", device);
     app.add_option("--side", side, "Each image has as many voxels as a cube of this side");
     app.add_option("--only", only, "A regular expression for the steps");
+    app.add_option("--images", images, "A regular expression for the images; the sliders' are 'lumps 3D' and 'lumps 2D'");
     app.add_option("--table", table, "A CSV file for the times along the sliders");
     CLI11_PARSE(app, argc, argv);
 
-    std::vector<Subject> subjects = allSubjects();
-    std::erase_if(subjects, [&](const Subject& subject) { return !std::regex_search(subject.name, std::regex(only)); });
+    const auto matching = [](auto all, const std::string& pattern) {
+        std::erase_if(all, [chosen = std::regex(pattern)](const auto& one) { return !std::regex_search(one.name, chosen); });
+        return all;
+    };
+    const std::vector<Subject> subjects = matching(allSubjects(), only);
     CliffSearch search(device, table);
-    for (const std::string& part : parts) {
-        (part == "sliders" ? searchSliders : searchImages)(search, subjects, side * side * side);
-    }
+    searchSliders(search, subjects, matching(std::vector{lumpyImage(3), lumpyImage(2)}, images), side * side * side);
+    searchImages(search, subjects, matching(awkwardImages(), images), side * side * side);
     std::cout << '\n' << search.findings().size() << " findings\n";
     for (const std::string& finding : search.findings()) {
         std::cout << "- " << finding << '\n';

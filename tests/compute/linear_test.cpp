@@ -191,6 +191,18 @@ TEST_P(LinearDetails, LongLines_GiveTheBitsOfOneSweep_ForEveryAccumulator) {
     }
 }
 
+TEST_P(LinearDetails, ImagesOneVoxelWide_MatchBruteForce) {
+    for (int round = 0; round < rounds(12); ++round) {
+        const Index3 size = round % 2 == 0 ? Index3{1, 1, between(63, 300)} : Index3{1, between(7, 40), between(8, 30)};
+        const double sigma = round % 3 == 0 ? 4 : 1;
+        const std::vector<double> line = sampledGaussian(sigma);
+        const Volume input = anyVolume(VoxelType::Int16, size);
+        checkNear(input, "gaussian:sigma=" + formatNumber(sigma), reference::outerProduct({{{1}, size[1] > 1 ? line : std::vector{1.0}, line}}), 1);
+        const Grid weights = anyWeights({1, size[1] > 1 ? 4 : 1, 3}, 9, 0.37);
+        checkNear(input, "correlate:kernel=" + formatValue(weights), weights, 1);
+    }
+}
+
 TEST_P(LinearDetails, Laplacian31_OfAParabola_IsConstant) {
     const Volume input =
         reference::tabulate(VoxelType::Float64, {41, 33, 1}, [](const Index3& at) { return at[0] * at[0]; });

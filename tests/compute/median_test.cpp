@@ -74,7 +74,10 @@ TEST_P(WideMedian, LongestBoxes_MatchSorting) {
     check(anyVolume(VoxelType::UInt8, {150, 9, 1}), {50, 50, 0});
     check(anyVolume(VoxelType::UInt16, {4, 3, 3}), {20, 21, 20});  // More voxels than 16 bits count.
     check(anyVolume(VoxelType::Float32, {1, 1, 700}), {50, 50, 50});
-    check(anyVolume(VoxelType::Int32, {700, 1, 1}), {50, 50, 50});
+    check(anyVolume(VoxelType::UInt8, {1, 30, 20}), {2, 3, 1});
+    check(anyVolume(VoxelType::UInt8, {1300, 1100, 1}), {1, 1, 0});  // Only its rim is padded.
+    check(anyVolume(VoxelType::Int8, {600, 20, 1}), {12, 4, 0});  // Histograms in two tiles.
+    check(anyVolume(VoxelType::Float32, {700, 1, 1}), {50, 50, 50});
 }
 
 }  // namespace

@@ -160,6 +160,13 @@ TEST_P(LargeElements, Borders_Hold_WhenTheReachExceedsTheImage) {
     }
 }
 
+TEST_P(LargeElements, ImagesOneVoxelWide_MatchBruteForce) {
+    for (int round = 0; round < rounds(12); ++round) {
+        const Index3 size = round % 2 == 0 ? Index3{1, 1, between(63, 300)} : Index3{1, between(7, 40), between(8, 30)};
+        checkShape("erode", anyVolume(VoxelType::UInt16, size), oneOf({"ball", "box", "diamond"}), {0, size[1] > 1 ? anyRadius(5) : 0, anyRadius(9)});
+    }
+}
+
 TEST_P(LargeElements, WideRows_AreCutIntoTiles_WithoutSeams) {
     for (int round = 0; round < rounds(6); ++round) {
         checkShape("dilate", anyVolume(VoxelType::Float64, {1500, 3, 2}), "cross", {9, 30, 2});

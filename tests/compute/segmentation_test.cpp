@@ -297,12 +297,14 @@ class Distances : public KernelTest {};
 ON_BOTH_SCHEDULES(Distances);
 
 TEST_P(Distances, Map_MatchesTheNearestZero_WithAnisotropicSpacing) {
-    for (int round = 0; round < rounds(10); ++round) {
+    for (int round = 0; round < rounds(16); ++round) {
         // Few zeros leave distances that are too long for the search, and go to the envelope.
-        const Index3 size = anySize();
-        const std::int64_t rarity = round % 4 < 2 ? productOf(size) / 4 : 30;
-        const Volume mask =
-            reference::tabulate(VoxelType::UInt8, size, [&](const Index3&) { return between(0, rarity) != 0; });
+        // The last rounds have one stretch without any, a little shorter or longer than the search looks.
+        const Index3 size = round < 10 ? anySize() : Index3{2600, 2, 2};
+        const std::int64_t rarity = round >= 10 ? 5 : round % 4 < 2 ? productOf(size) / 4 : 30;
+        const Volume mask = reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) {
+            return between(0, rarity) != 0 || std::abs(at[0] - 1000) < 90 + 12 * (round - 10);
+        });
         const Vector3 spacing = round % 2 == 0 ? Vector3{0.3, 0.7, 2.5} : Vector3{1, 1, 1};
         const bool sliceWise = round % 3 == 2;
         std::vector<Index3> zeros;
