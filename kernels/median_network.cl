@@ -1,8 +1,8 @@
 // Runs a selection network (see selection_network.h) on a padded input. It does not skip NaN, but reports it.
 // Launched over the rows of `tiles`, whose y and z count tiles; a work-item owns every COLUMN_STEP-th cell of a tile.
-// Expects the defines of cells.cl with MINIMUM. For a GPU it expects SLOTS and INSTRUCTIONS, which calls the macros
-// below, so that the slots are registers. A CPU reads its instructions from a table, and its cells are wide enough to
-// hide that. Cost per cell: an exchange for each instruction.
+// Expects the defines of cells.cl with MINIMUM. Given SLOTS and INSTRUCTIONS, which calls the macros below, the slots
+// are registers. Otherwise a CPU reads its instructions from tables, in cells that are wide enough to hide that.
+// Cost per cell: an exchange for each instruction.
 
 #include "cells.cl"
 
@@ -12,13 +12,22 @@ INLINE long cornerOf(Layout volume, RowCursor row, Layout to, int4 tile) {
                min(to.lo[2] + row.z * tile.z, to.hi[2] - tile.z));
 }
 
+// `greatest` is of the keys that were loaded for a cell, of which `count` voxels are in the result.
+INLINE void reportNaN(Cell greatest, int count, global int* foundNaN) {
+    for (int lane = 0; FLOATING && lane < min(LANES, count); ++lane) {
+        if (((ACC*)&greatest)[lane] == NEUTRAL) {
+            atomic_or(foundNaN, 1);
+        }
+    }
+}
+
 #define NETWORK_ARGUMENTS                                                                                    \
     global OUT *restrict out, Layout tiles, Layout to, int4 tile, global const IN *restrict in, Layout from, \
         Coding coding, global int *foundNaN
 
-#if CPU_SCHEDULE
+#ifndef INSTRUCTIONS
 
-// Twins of the structs in median.cpp. Slots are counted in bytes.
+// Twins of the structs in median_network.cpp. Slots are counted in bytes.
 typedef struct {
     long place;  // From the tile's corner.
     int slot;
@@ -58,11 +67,7 @@ kernel void medianByNetwork(NETWORK_ARGUMENTS, global const Move* restrict moves
                 SLOT(step.higher) = greaterCells(a, b);
             }
         }
-        for (int lane = 0; FLOATING && lane < min(LANES, to.hi[0] - x); ++lane) {
-            if (((ACC*)&greatest)[lane] == NEUTRAL) {
-                *foundNaN = 1;
-            }
-        }
+        reportNaN(greatest, to.hi[0] - x, foundNaN);
     }
 }
 
@@ -70,8 +75,8 @@ kernel void medianByNetwork(NETWORK_ARGUMENTS, global const Move* restrict moves
 
 #define LOAD_VOXELS(to, dx, dy, dz)                                                          \
     slots[to] = cellBeside(source + dy * from.rowPitch + dz * from.planePitch, x, dx, from, coding); \
-    spoilt |= FLOATING && slots[to] == NEUTRAL_CELL;
-#define STORE_VOXELS(first, dy, dz) storeCell(target + dy * to.rowPitch + dz * to.planePitch, slots[first], PACK, coding);
+    greatest = FLOATING ? greaterCells(greatest, slots[to]) : greatest;
+#define STORE_VOXELS(first, dy, dz) storeCell(target + dy * to.rowPitch + dz * to.planePitch, slots[first], room, coding);
 #define LEAST(to, first, second) slots[to] = foldCells(slots[first], slots[second], 0);
 #define GREATEST(to, first, second) slots[to] = greaterCells(slots[first], slots[second]);
 #define EXCHANGE(to, higher, first, second)           \
@@ -79,16 +84,15 @@ kernel void medianByNetwork(NETWORK_ARGUMENTS, global const Move* restrict moves
     LEAST(to, first, second) slots[higher] = spare;
 
 kernel void medianByNetwork(NETWORK_ARGUMENTS) {
-    bool spoilt = false;
     FOR_ROWS(row, tiles) FOR_CELLS(x, tiles) {
         global const IN* source = in + cornerOf(from, row, to, tile);
         global OUT* target = out + cornerOf(to, row, to, tile) + x;
         Cell slots[SLOTS];
         Cell spare;
+        Cell greatest = (ACC)0;
+        const int room = to.hi[0] - x;
         INSTRUCTIONS
-    }
-    if (spoilt) {
-        atomic_or(foundNaN, 1);
+        reportNaN(greatest, room, foundNaN);
     }
 }
 

@@ -1,11 +1,11 @@
-// The median of SIDE x SIDE x PLANES voxels of a padded input, by forgetful selection: of more than half of the voxels,
+// The median of 3 x 3 x PLANES voxels of a padded input, by forgetful selection: of more than half of the voxels,
 // neither the least nor the greatest can be the median, so drop both and take in the next.
-// Launched over rows; a work-item owns every COLUMN_STEP-th cell. Expects SIDE, PLANES and the defines of cells.cl with
+// Launched over rows; a work-item owns every COLUMN_STEP-th cell. Expects PLANES and the defines of cells.cl with
 // MINIMUM. Cost per cell: about 150 exchanges for 27 voxels.
 
 #include "cells.cl"
 
-#define COUNT (SIDE * SIDE * PLANES)
+#define COUNT (9 * PLANES)
 #define HELD (COUNT / 2 + 2)
 
 INLINE void order(Cell* low, Cell* high) {
@@ -18,8 +18,8 @@ kernel void median(global OUT* restrict out, Layout to, global const IN* restric
     FOR_ROWS(row, to) FOR_CELLS(x, to) {
         Cell cells[COUNT];
         UNROLLED for (int i = 0; i < COUNT; ++i) {
-            const long line = ROW(from, row.y + i / SIDE % SIDE - SIDE / 2, row.z + i / SIDE / SIDE - PLANES / 2);
-            cells[i] = cellBeside(in + line, x, i % SIDE - SIDE / 2, from, coding);
+            const long line = ROW(from, row.y + i / 3 % 3 - 1, row.z + i / 9 - PLANES / 2);
+            cells[i] = cellBeside(in + line, x, i % 3 - 1, from, coding);
         }
 #if FLOATING
         Cell standIn = NEUTRAL_CELL;  // NaNs count as the greatest and the least key in turn.

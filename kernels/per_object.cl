@@ -39,6 +39,7 @@ typedef struct {
     Layout leastBox;
     Layout greatestBox;
     global const int4* offsets;  // What a dilation reads, nearest first. w counts the different distances.
+    global const float* lengths;
     int count;
     global const uchar* cells;  // The same as a box of flags, from -reach to reach.
     int4 reach;
@@ -123,35 +124,44 @@ INLINE bool claims(const Surroundings* s, VOXEL label, int3 at, Candidates candi
     return held;
 }
 
-// The nearest label that claims the voxel, and of equally near ones the least.
-INLINE VOXEL nearestClaim(const Surroundings* s, int3 at, Candidates candidates) {
+#define REFUSALS (CLOSES ? 64 : 1)
+
+// The nearest label that claims the voxel, and of equally near ones the least. None is nearer than `clear`.
+INLINE VOXEL nearestClaim(const Surroundings* s, int3 at, Candidates candidates, float clear) {
+    int start = 0;
+    for (int step = 1 << (31 - clz(s->count)); step > 0; step /= 2) {
+        start += start + step <= s->count && s->lengths[start + step - 1] < clear ? step : 0;
+    }
     VOXEL best = 0;
     int distance = INT_MAX;
-    VOXEL refused[4] = {0, 0, 0, 0};  // Only spares asking again.
-    for (int i = 0, refusals = 0; i < s->count && s->offsets[i].w <= distance; ++i) {
+    VOXEL refused[REFUSALS] = {0};  // Only spares asking again.
+    for (int i = start; i < s->count && s->offsets[i].w <= distance; ++i) {
         const VOXEL label = labelAt(s, at + s->offsets[i].xyz);
-        if (label != 0 && (best == 0 ? label == label : label < best) && label != refused[0] && label != refused[1] &&
-            label != refused[2] && label != refused[3] && (!CLOSES || (candidates.first <= label && label <= candidates.last))) {
-            if (claims(s, label, at, candidates)) {
-                best = label;
-                distance = s->offsets[i].w;
-            } else {
-                refused[refusals++ % 4] = label;
-            }
+        if (label == 0 || !(best == 0 ? label == label : label < best) ||
+            (CLOSES && (label < candidates.first || label > candidates.last))) {
+            continue;
+        }
+        const uint slot = CLOSES ? (as_uint((float)label) * 0x9e3779b1u >> 16) % REFUSALS : 0;
+        if (label != refused[slot] && claims(s, label, at, candidates)) {
+            best = label;
+            distance = s->offsets[i].w;
+        } else if (CLOSES) {
+            refused[slot] = label;
         }
     }
     return best;
 }
 
 // Gives background to the labels whose dilation holds it, or with CLOSES their closing. That also takes, over what an
-// erosion reads, the least and the greatest of `least`, and the least of `greatest`.
+// erosion reads, the least and the greatest of `least`, and the least of `greatest`. No label is nearer than
+// `distances` say, which count from the corner of `labels`.
 kernel void growObjects(global VOXEL* restrict out, Layout to, global const VOXEL* labels, Layout labelBox,
                         global const VOXEL* least, Layout leastBox, global const VOXEL* greatest, Layout greatestBox,
                         global const VOXEL* lowest, Layout lowestBox, global const VOXEL* firsts, Layout firstBox,
-                        global const VOXEL* lasts, Layout lastBox, global const int4* offsets, int count,
+                        global const VOXEL* lasts, Layout lastBox, global const float* distances, Layout distanceBox, global const int4* offsets, global const float* lengths, int count,
                         global const uchar* cells, int4 reach, int erosionSign, int border, int ignoresBorder,
                         VOXEL outside) {
-    const Surroundings s = {labels, least, greatest, labelBox, leastBox, greatestBox, offsets, count, cells, reach, erosionSign, border, ignoresBorder, outside};
+    const Surroundings s = {labels, least, greatest, labelBox, leastBox, greatestBox, offsets, lengths, count, cells, reach, erosionSign, border, ignoresBorder, outside};
     FOR_VOXELS(x, row, to) {
         VOXEL label = labels[AT(labelBox, x, row)];
         const VOXEL low = least[AT(leastBox, x, row)];
@@ -161,7 +171,10 @@ kernel void growObjects(global VOXEL* restrict out, Layout to, global const VOXE
         if (label == 0 && low <= high && first <= last) {
             const int3 at = (int3)(x, row.y, row.z);
             const Candidates candidates = {first, last, first == lowest[AT(lowestBox, x, row)]};
-            label = low < high ? nearestClaim(&s, at, candidates) : claims(&s, low, at, candidates) ? low : 0;
+            const int3 inBox = at - (int3)(labelBox.lo[0], labelBox.lo[1], labelBox.lo[2]);
+            const VOXEL only = low == high ? low : first;
+            label = low < high && first < last ? nearestClaim(&s, at, candidates, 0.9999f * distances[ROW(distanceBox, inBox.y, inBox.z) + inBox.x])
+                    : claims(&s, only, at, candidates) ? only : 0;
         }
         out[AT(to, x, row)] = label;
     }

@@ -186,11 +186,19 @@ private:
 
 void runTabledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
                     const DeviceVolume& out, const Progress& progress) {
+    DeviceVolume source = in;
+    if (!device.gpuSchedule() && in.region.size[0] * 4 < in.rowPitch && in.region.size[0] < 128) {
+        // Narrow rows far apart compete for a few sets of the cache, and each is read many times.
+        source = device.allocate(in.type, in.region);
+        device.copy(in, source);
+    }
+    const DeviceVolume from = sweep.order == Sweep::Order::YZX ? source.swappedYZ() : source;
+    const DeviceVolume to = sweep.order == Sweep::Order::YZX ? out.swappedYZ() : out;
     TabledSweep tabled(device, sweep, arithmetic);
     if (device.gpuSchedule()) {
-        tabled.runInPasses(in, out, progress);
+        tabled.runInPasses(from, to, progress);
     } else {
-        tabled.runInTiles(in, out, progress);
+        tabled.runInTiles(from, to, progress);
     }
 }
 

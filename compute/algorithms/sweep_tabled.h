@@ -5,7 +5,7 @@
 
 namespace voxlens {
 
-/// Runs a sweep along z, y and x with its taps as data.
+/// Runs a sweep with its taps as data.
 void runTabledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
               const DeviceVolume& out, const Progress& progress);
 

@@ -114,8 +114,10 @@ ProgramSource unrolledProgram(const Sweep& sweep, const Arithmetic& arithmetic, 
 
 }  // namespace
 
-bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
-                      const DeviceVolume& out, const Progress& progress) {
+bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& source,
+                      const DeviceVolume& target, const Progress& progress) {
+    const DeviceVolume in = sweep.order == Sweep::Order::YZX ? source.swappedYZ() : source;
+    const DeviceVolume out = sweep.order == Sweep::Order::YZX ? target.swappedYZ() : target;
     const std::int64_t weightBytes = arithmetic.weighted() ? sweep.tapCount() * arithmetic.accumulatorBytes() : 0;
     if (!device.worthSpecialising(out.region.voxelCount()) || weightBytes + 256 > device.argumentBytes() ||
         in.region.end(0) >= std::int64_t{1} << 27) {
@@ -141,9 +143,9 @@ bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arit
     blocking->depth = std::min({blocking->depth, out.region.size[2], room / planeBytes});
     const bool marches = reach[1] > 0 || out.region.size[1] > 1;
     const bool doubled = marches && 2 * blocking->depth * planeBytes <= std::min<std::int64_t>(room, 24 << 10);
-    ProgramSource source = unrolledProgram(sweep, arithmetic, *blocking, lists);
-    source.define("GROUP", row->group).define("BUFFERS", doubled ? 2 : 1).define("MARCHES", marches);
-    if (!device.specialised(source)) {
+    ProgramSource program = unrolledProgram(sweep, arithmetic, *blocking, lists);
+    program.define("GROUP", row->group).define("BUFFERS", doubled ? 2 : 1).define("MARCHES", marches);
+    if (!device.specialised(program)) {
         return false;
     }
 
@@ -154,7 +156,7 @@ bool tryUnrolledSweep(Device& device, const Sweep& sweep, const Arithmetic& arit
     device.inSlabs(out.region, gathersFirst(sweep) ? cost / 4 : cost, progress, [&](const Region& slab) {
         for (const Region& part : tilesOf(slab, {slab.size[0], 65535 * march, 65535 * blocking->depth})) {
             const std::int64_t legs = divideUp(part.size[1], march);
-            device.launch(source, "sweepUnrolled",
+            device.launch(program, "sweepUnrolled",
                           {{row->across, divideUp(part.size[2], blocking->depth), legs}, {row->group, 1, 1}}, in,
                           out.view(part), arithmetic.coding(), weights, arithmetic.border().kernelCode(),
                           static_cast<std::int32_t>(row->outputItems),

@@ -143,6 +143,10 @@ std::int64_t Device::largestGroup() const {
     return state_->largestGroup;
 }
 
+std::int64_t Device::vectorBytes() const {
+    return std::max<std::int64_t>(16, std::int64_t{4} * state_->device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>());
+}
+
 std::int64_t Device::argumentBytes() const {
     return state_->argumentBytes;
 }

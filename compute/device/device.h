@@ -74,6 +74,9 @@ public:
     bool hasFp64() const;
     std::int64_t localMemoryBytes() const;
     std::int64_t largestGroup() const;
+
+    /// What a vector register of a CPU holds.
+    std::int64_t vectorBytes() const;
     std::int64_t argumentBytes() const;
 
     void swapPace(Pace& other) noexcept;

@@ -3,6 +3,7 @@
 #include "compute/algorithms/long_lines.h"
 #include "compute/algorithms/spectral.h"
 #include "compute/algorithms/sweep_schedule.h"
+#include "compute/algorithms/sweep_unrolled.h"
 #include "compute/algorithms/transposed.h"
 
 namespace voxlens {
@@ -19,15 +20,16 @@ public:
         sweep_ = turned.sweep(false);
         gpuSweep_ = turned.sweep(turned.reach()[2] == 0);
         longLines_ = turned.hasLongLines();
+        suitsRegisters_ = std::ranges::max(turned.reach()) <= 22 && (turned.terms().size() > 1 || turned.reach()[2] == 0);
     }
 
     void run(Device& device, const Arithmetic& arithmetic, const DeviceVolume& in, const DeviceVolume& out,
              const Progress& progress) const {
         runAlong(axis_, device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
-            if (longLines_ && from.region.size[1] * from.region.size[2] >= 8) {
-                runLongLines(device, sweep_, arithmetic, from, to, part);
-            } else {
+            if (!longLines_ || from.region.size[1] * from.region.size[2] < 8) {
                 runSweep(device, device.gpuSchedule() ? gpuSweep_ : sweep_, arithmetic, from, to, part);
+            } else if (!device.gpuSchedule() || !suitsRegisters_ || !tryUnrolledSweep(device, gpuSweep_, arithmetic, from, to, part)) {
+                runLongLines(device, sweep_, arithmetic, from, to, part);
             }
         });
     }
@@ -37,6 +39,7 @@ private:
     Sweep sweep_;
     Sweep gpuSweep_;
     bool longLines_;
+    bool suitsRegisters_;  ///< A GPU that keeps its levels there still beats a pass for each line.
 };
 
 }  // namespace

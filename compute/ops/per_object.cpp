@@ -1,8 +1,10 @@
 #include "compute/ops/per_object.h"
 
-#include <mutex>
+#include <cmath>
+#include <future>
 
 #include "compute/algorithms/bits.h"
+#include "compute/algorithms/distance_map.h"
 #include "compute/image/content.h"
 #include "compute/ops/streamed_labels.h"
 #include "compute/ops/threshold.h"
@@ -14,38 +16,23 @@ ProgramSource perObjectProgram(VoxelType type, bool closes = false) {
     return ProgramSource("per_object.cl").define("VOXEL", type).define("CLOSES", closes);
 }
 
-/// The offsets that a dilation reads, as per_object.cl wants them. They are listed when they are first needed.
-class NearestFirst {
-public:
-    NearestFirst(Probe probe, const Geometry& geometry) : probe_(std::move(probe)), geometry_(geometry) {}
-
-    const std::vector<std::array<std::int32_t, 4>>& offsets() const {
-        std::call_once(listed_, [this] { list(); });
-        return offsets_;
-    }
-
-    /// The same as flags in a box that reaches equally far either way, with x fastest.
-    const std::vector<std::uint8_t>& flags() const {
-        std::call_once(listed_, [this] { list(); });
-        return flags_;
-    }
-
-private:
-    void list() const {
-        const Index3 reach = probe_.reach();
+/// The offsets that a dilation reads, as per_object.cl wants them.
+struct NearestFirst {
+    NearestFirst(const Probe& probe, const Geometry& geometry) {
+        const Index3 reach = probe.reach();
         const Index3 sides = Region::whole({1, 1, 1}).grown(reach).size;
-        flags_.resize(productOf(sides));
+        flags.resize(productOf(sides));
         std::vector<std::pair<double, Index3>> cells;
-        const std::int64_t sign = probe_.mirrors ? -1 : 1;
-        const Element element = probe_.element();
+        const std::int64_t sign = probe.mirrors ? -1 : 1;
+        const Element element = probe.element();
         for (const Element::Chord& chord : element.chords()) {
             for (int z = chord.first; z <= chord.last; ++z) {
                 const Index3 offset{sign * chord.x, sign * chord.y, sign * z};
-                flags_[((offset[2] + reach[2]) * sides[1] + offset[1] + reach[1]) * sides[0] + offset[0] + reach[0]] = 1;
-                cells.emplace_back(geometry_.lengthOf(pointOf(offset)), offset);
+                flags[((offset[2] + reach[2]) * sides[1] + offset[1] + reach[1]) * sides[0] + offset[0] + reach[0]] = 1;
+                cells.emplace_back(geometry.lengthOf(pointOf(offset)), offset);
             }
         }
-        std::ranges::sort(cells);
+        std::ranges::sort(cells, {}, &std::pair<double, Index3>::first);
         double distance = 0;
         std::int32_t rank = 0;
         for (const auto& [length, offset] : cells) {
@@ -53,16 +40,31 @@ private:
                 distance = length;
                 ++rank;
             }
-            offsets_.emplace_back(int4Of(offset))[3] = rank;
+            offsets.emplace_back(int4Of(offset))[3] = rank;
+            lengths.push_back(static_cast<float>(length));
         }
     }
 
-    Probe probe_;
-    Geometry geometry_;
-    mutable std::once_flag listed_;
-    mutable std::vector<std::array<std::int32_t, 4>> offsets_;
-    mutable std::vector<std::uint8_t> flags_;
+    std::vector<std::array<std::int32_t, 4>> offsets;
+    std::vector<float> lengths;
+    std::vector<std::uint8_t> flags;  ///< The same cells in a box that reaches equally far either way.
 };
+
+/// For each voxel of `labels`, counted from their corner, how far off a search may start. Where that is not worth
+/// finding, or the border brings labels nearer, it is one row of zeros that stands for all.
+DeviceVolume clearanceOf(Device& device, const DeviceVolume& labels, const Probe& probe, const Geometry& geometry,
+                         const Progress& progress) {
+    const Region box = Region::whole(labels.region.size);
+    const bool mirrorsOrEnds = probe.border.mode != BorderMode::Wrap && (probe.border.mode != BorderMode::Constant || probe.border.value == 0);
+    if (!mirrorsOrEnds || geometry.sheared() || probe.bounds.voxelCount() < (probe.reach()[2] > 0 ? 1000 : 350)) {
+        return {device.table(std::vector<float>(box.size[0])), VoxelType::Float32, box};
+    }
+    const Index3 reach = probe.reach();
+    DeviceVolume distances = device.allocate(VoxelType::Float32, box);
+    distanceToBits(device, zeroBits(device, labels, true, progress.part(0, 0.1)).movedTo({}), geometry,
+                   {reach[0] > 0, reach[1] > 0, reach[2] > 0}, distances, progress.part(0.1, 1));
+    return distances;
+}
 
 void requireSearchable(const Probe& probe) {
     requireGridSize(probe.bounds.size);
@@ -117,8 +119,11 @@ NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
                                                {extremeNode(least, probe, Extreme::Maximum, false)},
                                                {extremeNode(greatest, probe, Extreme::Minimum, false)}});
     }
-    node.run = [=, mirrors = probe.mirrors,
-                search = std::make_shared<const NearestFirst>(probe, labels->info.geometry)](const Request& request) {
+    node.scratchPerVoxel = 8.5;
+    const auto held = std::make_shared<const Probe>(probe);
+    const std::shared_future<NearestFirst> listing = std::async(std::launch::deferred, [held, geometry = labels->info.geometry] { return NearestFirst(*held, geometry); });
+    node.run = [=](const Request& request) {
+        const NearestFirst& search = listing.get();
         std::vector<DeviceVolume> inputs;
         for (std::size_t index = 0; index < request.node.inputs.size(); ++index) {
             inputs.push_back(request.input(index));
@@ -128,11 +133,13 @@ NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
         }
         Device& device = request.device;
         DeviceVolume out = request.allocate();
-        const auto count = static_cast<std::int32_t>(search->offsets().size());
-        device.launchOverRows({perObjectProgram(out.type, closes), "growObjects", 64.0 + count * (closes ? 32.0 : 4.0)}, out,
-                              request.progress, inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5],
-                              device.table(search->offsets()), count, device.table(search->flags()), int4Of(reach),
-                              std::int32_t{mirrors ? -1 : 1}, border.kernelCode(),
+        const DeviceVolume clearance = clearanceOf(device, inputs[0], *held, request.node.info.geometry, request.progress.part(0, 0.3));
+        const auto count = static_cast<std::int32_t>(search.offsets.size());
+        const double cost = closes ? 32.0 * count : clearance.rowPitch == 0 ? 4.0 * count : 32 * std::sqrt(count);
+        device.launchOverRows({perObjectProgram(out.type, closes), "growObjects", 64 + cost}, out,
+                              request.progress.part(0.3, 1), inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5], clearance,
+                              device.table(search.offsets), device.table(search.lengths), count, device.table(search.flags), int4Of(reach),
+                              std::int32_t{held->mirrors ? -1 : 1}, border.kernelCode(),
                               std::int32_t{border.mode == BorderMode::Ignore}, voxelArgument(out.type, border.value));
         return out;
     };

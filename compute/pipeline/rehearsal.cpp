@@ -65,7 +65,8 @@ void rehearse(Engine& engine, const Step& step, const Pipeline& input, Frame fra
         const Region whole = pipeline.info().region();
         if (!problem && whole.voxelCount() <= 16 * box.voxelCount()) {
             const Progress part = progress.share(index, variations.size());
-            engine.compute(pipeline, {}, whole.slab(0, 0), part.part(0, 0.5));
+            engine.compute(pipeline, {}, whole.slab(0, 0), part.part(0, 0.25));
+            engine.compute(pipeline, {}, whole.slab(2, 0), part.part(0.25, 0.5));
             engine.compute(pipeline, {}, whole, part.part(0.5, 1));
         }
     }

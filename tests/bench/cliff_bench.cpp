@@ -45,7 +45,7 @@ std::vector<Subject> allSubjects() {
 
 /// The power of a window's width that the time may grow with, as docs/performance.md states it.
 double statedGrowth(const Step& step, const Parameter& parameter, int dimensions) {
-    const bool box = step.operation().name == "median" || step.text().find("perobject=true") != std::string::npos;
+    const bool box = step.operation().name == "median" || (step.text().starts_with("close:") && step.text().find("perobject=true") != std::string::npos);
     const bool round = step.operation().family == "Morphology" && step.text().find("shape=") == std::string::npos;
     const bool widens = step.operation().family != "Geometry" && (parameter.kind == Parameter::Kind::Length || parameter.name == "ksize");
     return !widens ? 0 : box ? dimensions : round ? dimensions - 1 : 1;
@@ -95,17 +95,17 @@ public:
             const std::string here = title + " at " + rounded(value);
             const double allowed = 2 * lastMs * std::pow(std::abs((2 * value + 1) / (2 * lastValue + 1)), growth);
             const std::optional<double> ms = time(here, subject, image, allowed);
-            if (!ms) {
+            if (!ms || (parameter.name == "angle" && std::fmod(value, 90) == 0)) {  // Right angles do not interpolate.
                 continue;
             }
             std::cout << ' ' << rounded(value) << '=' << rounded(*ms) << std::flush;
             table_ << (onGpu() ? "gpu," : "cpu,") << subject.name << ',' << parameter.name << ',' << kind.name << ','
                    << value << ',' << *ms << '\n';
-            if (*ms > allowed) {
+            if (*ms > allowed && *ms <= patienceMs) {
                 findings_.push_back(here + " takes " + rounded(*ms / lastMs) + " times the notch before");
             }
             if (*ms > patienceMs) {
-                findings_.push_back(here + " takes " + rounded(*ms) + " ms; the rest of the slider was left out");
+                findings_.push_back(here + " was stopped after 3 s, and the rest of the slider left out");
                 break;
             }
             lastValue = value;
@@ -119,8 +119,8 @@ public:
                                                 const std::array<ImagePtr, 2>& images) {
         const std::optional<double> small = time(title, subject, images[0], 0);
         const std::optional<double> large = small && *small < patienceMs ? time(title, subject, images[1], 15 * *small) : std::nullopt;
-        if (small && *small >= patienceMs) {
-            findings_.push_back(title + " takes " + rounded(*small) + " ms for a tenth of the voxels");
+        if (small && large.value_or(patienceMs) >= patienceMs) {
+            findings_.push_back(title + " was stopped after 3 s");
         } else if (large && *large > 15 * *small) {
             findings_.push_back(title + " takes " + rounded(*large / *small) + " times as long for ten times the voxels");
         }
@@ -147,19 +147,26 @@ private:
         double best = INFINITY;
         double bestPause = INFINITY;
         double total = 0;
-        for (int run = 0; (run < 2 && total < 4 * patienceMs) || (run < 8 && total < (best > suspicious || bestPause > 100 ? 1500 : 30)); ++run) {
+        for (int run = 0; (run < 2 && total < patienceMs) || (run < 8 && total < (best > suspicious || bestPause > 100 ? 1500 : 30)); ++run) {
             evaluator.keepOnly(pipeline.upTo(0).key());
+            const std::size_t kernels = evaluator.device().kernelCount();
             const auto start = std::chrono::steady_clock::now();
             double now = 0;
             double pause = 0;
             const Progress clock([&](double /*fraction*/) {
                 const double then = std::exchange(now, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
                 pause = std::max(pause, now - then);
+                if (now > patienceMs && evaluator.device().kernelCount() == kernels) {
+                    throw Cancelled();
+                }
             });
-            const std::size_t kernels = evaluator.device().kernelCount();
-            evaluator.forEachTile(*pipeline.result(), {}, pipeline.info().region(), clock, [](auto&, auto&) {});
-            evaluator.device().finish();
-            clock.report(1);
+            try {
+                evaluator.forEachTile(*pipeline.result(), {}, pipeline.info().region(), clock, [](auto&, auto&) {});
+                evaluator.device().finish();
+                clock.report(1);
+            } catch (const Cancelled&) {
+                total = INFINITY;
+            }
             if (evaluator.device().awaitPrograms() || evaluator.device().kernelCount() != kernels) {
                 --run;
                 continue;
