@@ -61,7 +61,7 @@ void runMedian(Device& device, const Index3& reach, const Border& border, const 
     if (!device.gpuSchedule() && inner != out.region && inner.voxelCount() * 256 > out.region.voxelCount() * 255) {
         // Only the rim needs a padded copy.
         for (const Region& rim : shellAround(inner, out.region)) {
-            runMedian(device, reach, border, in, out.view(rim), progress.part(0, 0));
+            runMedian(device, reach, border, padded(device, in, rim.grown(reach), border, progress.part(0, 0)), out.view(rim), progress.part(0, 0));
         }
         return runMedian(device, reach, border, in, out.view(inner), progress);
     }

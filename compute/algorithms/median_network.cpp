@@ -87,8 +87,10 @@ bool tryMedianNetwork(Device& device, const Arithmetic& keys, const Index3& reac
     if (gpu ? cells > registers || !device.worthSpecialising(productOf(size)) : cells * bytes > 600) {
         return false;
     }
-    // A CPU's compiler cannot work in the background, so it only gets the one radius that a rehearsal builds.
-    const bool compiled = gpu || (reach == Index3{2, 2, 0} && size[1] >= 4) || (reach == Index3{2, 2, 2} && size[1] > 1 && size[2] > 1);
+    // A CPU's compiler cannot work in the background, so it only gets the squares and the cube that a rehearsal builds.
+    const bool rehearsed = reach[2] == 0 ? reach[0] == reach[1] && reach[0] > 1 && reach[0] <= 5 && size[1] >= 4
+                                         : reach == Index3{2, 2, 2} && size[1] > 1 && size[2] > 1;
+    const bool compiled = gpu || rehearsed;
     const SelectionNetwork network = medianNetwork(reach, networkTile(reach, size, compiled));
     const std::int64_t lanes = gpu ? 1 : (compiled ? device.vectorBytes() : networkCellBytes) / bytes;
     const std::int64_t affordable = (reach[2] > 0 ? 16 : 12) * productOf(network.tile) * std::min(size[0], networkCellBytes / bytes);

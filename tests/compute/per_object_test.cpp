@@ -52,13 +52,14 @@ Volume maskOf(const Volume& labels, double label) {
 }
 
 TEST_P(PerObject, Morphology_IsThatOfEachLabelsMask_WithContestedVoxelsToTheNearest) {
-    for (int round = 0; round < 4 * rounds(8); ++round) {
+    for (int round = 0; round < 4 * rounds(12); ++round) {
+        const bool wide = round >= 32;  // Its search starts from a distance map.
         const std::string name = std::array{"erode", "dilate", "open", "close"}.at(round % 4);
         const Geometry geometry{.spacing = {1, 1, round % 3 == 0 ? 1 : 2.5}};
         const Volume labels =
-            anyLabels(allVoxelTypes.at(round / 4 % 8), smallSize(), round % 2 == 0 ? 3 : oneOf(std::array{50, 93}));
+            wide ? anyLabels(VoxelType::UInt16, {between(20, 26), between(18, 22), between(1, 2)}, 96) : anyLabels(allVoxelTypes.at(round / 4), smallSize(), round % 2 == 0 ? 3 : oneOf(std::array{50, 93}));
         const double depth = labels.size()[2] > 1 ? static_cast<double>(between(0, 1)) : 0;
-        Grid element = reference::shape(oneOf({"ball", "box"}), {static_cast<double>(between(1, 2)), 1, depth});
+        Grid element = reference::shape(oneOf({"ball", "box"}), wide ? Vector3{9, 9, depth} : Vector3{static_cast<double>(between(1, 2)), 1, depth});
         element.cells.front() = 1 - element.cells.front();  // So that mirroring matters.
         reference::Edge edge = anyEdge(true);
         edge.value = static_cast<double>(between(0, 1));
