@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(IO_LIBRARIES REQUIRED IMPORTED_TARGET
-  blosc libexif libjpeg libpng "libtiff-4>=4.5" libxxhash libzstd pugixml stb zlib)
+  blosc libexif libisal libjpeg libpng "libtiff-4>=4.5" libxxhash libzstd pugixml stb zlib)
 pkg_search_module(IO_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 find_library(NIFTI_LIBRARY nifti2 REQUIRED)
