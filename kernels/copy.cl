@@ -41,8 +41,10 @@ kernel void padBox(global VOXEL* restrict out, Layout to, global const VOXEL* re
     }
 }
 
-// Exchanges x and y. Each row of `to` stands for `rows`: on a CPU a whole plane's, whose columns share their cache lines.
-kernel void transposeBox(global VOXEL* restrict out, Layout to, int rows, global const VOXEL* restrict in, Layout from) {
+// Exchanges x and y. Each row of `to` stands for `rows`: on a CPU a whole plane's, whose columns share their cache
+// lines.
+kernel void transposeBox(global VOXEL* restrict out, Layout to, int rows, global const VOXEL* restrict in,
+                         Layout from) {
     FOR_VOXELS(x, row, to) {
         global const VOXEL* source = in + ROW(from, x, row.z) + row.y;
         global VOXEL* target = out + AT(to, x, row);

@@ -41,7 +41,8 @@ typedef struct {
 // a box one word wide.
 #define NO_BIT (1 << 30)
 
-kernel void findBitsBeside(global int2* restrict beside, Layout starts, global const uint* restrict words, Layout bits) {
+kernel void findBitsBeside(global int2* restrict beside, Layout starts, global const uint* restrict words,
+                           Layout bits) {
     FOR_VOXELS(unused, row, starts) {
         const long first = AT(bits, 0, row);
         for (int w = 0, last = -NO_BIT; w < bits.hi[0]; ++w) {
@@ -106,7 +107,8 @@ INLINE Real heightAt(int y, Parabola parabola, Metric metric) {
 
 // Along y. Without FROM_BITS it works in place on `out`. `to` has whole columns, from `skipped` voxels into the bits.
 kernel void envelope(global Out* out, Layout to, global const uint* restrict words, Layout bits,
-                     global const int2* restrict beside, int skipped, Metric metric, global Parabola* restrict scratch) {
+                     global const int2* restrict beside, int skipped, Metric metric,
+                     global Parabola* restrict scratch) {
     const int firstX = get_global_id(0) * BLOCK;
     const int z = to.lo[2] + get_global_id(1);
     const int count = min(BLOCK, EXTENT(to, 0) - firstX);
@@ -138,7 +140,8 @@ kernel void envelope(global Out* out, Layout to, global const uint* restrict wor
             UNROLLED for (int j = 0; j < AHEAD; ++j) {
                 const Parabola next = {first + j, read[j]};
                 if (next.at < length && metric.weights[1] == 0) {
-                    column[next.at * to.rowPitch + i] = resultFor(next.stored == NONE ? INFINITY : HEIGHT(next.stored), metric);
+                    column[next.at * to.rowPitch + i] =
+                        resultFor(next.stored == NONE ? INFINITY : HEIGHT(next.stored), metric);
                 } else if (next.at < length && next.stored != NONE) {
                     while (stack.depth >= 2 && hides(next, stack, metric)) {
                         drop(&stack, all + i * across, step);

@@ -1,6 +1,6 @@
 // Connected components by union-find over the runs of set bits in each word, so a solid word is one node.
 // Node 16 i + n is the n-th run of the i-th word. A root is its object's first voxel, and counting
-// the roots before it gives the label. 
+// the roots before it gives the label.
 // Launched over the rows of words, which cover the whole image. Expects FULL (0 or 1).
 
 #include "bits.cl"

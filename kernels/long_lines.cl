@@ -69,12 +69,14 @@ INLINE void copyIn(Lanes* cells, int* unused, Strip strip, global const uchar* i
         } else if (twin >= strip.first + inside && twin < strip.first + beyond) {
             cells[i] = cells[twin - strip.first];
         } else {
-            EACH(line, ACROSS)((ACC*)(cells + i))[line] = ((global const ACC*)in)[at + min(line, strip.lines - 1) * from.pitch[0]];
+            EACH(line, ACROSS)
+            ((ACC*)(cells + i))[line] = ((global const ACC*)in)[at + min(line, strip.lines - 1) * from.pitch[0]];
         }
     }
 }
 
-INLINE void copyOut(Lanes* cells, const Lanes* sums, Strip strip, global uchar* out, Walk to, Pass pass, Coding coding) {
+INLINE void copyOut(Lanes* cells, const Lanes* sums, Strip strip, global uchar* out, Walk to, Pass pass,
+                    Coding coding) {
     for (int i = 0; i < strip.length && !pass.writesOutput; ++i) {
         global ACC* target = (global ACC*)out + strip.start + (strip.first + i) * to.pitch[1];
         for (int line = 0; line < strip.lines && strip.lines < ACROSS; ++line) {
@@ -102,7 +104,10 @@ INLINE void fetchAhead(int part, int parts, Strip strip, global const uchar* vox
     const long next = strip.start + (turned & 2 ? 0 : ACROSS) * walk.pitch[0] + first * walk.pitch[1];
     const int share = (length + parts - 1) / parts;
     for (int i = part * share; i < min(part * share + share, length); ++i) {
-        __builtin_prefetch((const char*)(size_t)(voxels + bytes * (next + (turned & 1 ? i % ACROSS * walk.pitch[0] + (i & -ACROSS) : i * walk.pitch[1]))), 0, 2);
+        __builtin_prefetch(
+            (const char*)(size_t)(voxels + bytes * (next + (turned & 1 ? i % ACROSS * walk.pitch[0] + (i & -ACROSS)
+                                                                       : i * walk.pitch[1]))),
+            0, 2);
     }
 }
 
@@ -116,24 +121,24 @@ INLINE void fetchAhead(int part, int parts, Strip strip, global const uchar* vox
 // Neighbouring items take neighbours in memory: along the lines in the last pass, and across them before.
 // A batch of loads is under way before the first is used.
 #define BATCH 12
-#define COPY_ACROSS(Type)                                                                                      \
-    {                                                                                                          \
-        global const Type* source = (global const Type*)in + strip.start + min(item, strip.lines - 1);         \
-        for (int first = get_local_id(1); first < strip.length; first += BATCH * ITEMS) {                      \
-            const int start = strip.first + first;                                                             \
-            global const Type* next = source + start * from.pitch[1];                                          \
-            Type values[BATCH];                                                                                \
-            if (start >= from.lo[1] && start + (BATCH - 1) * ITEMS < from.hi[1]) {                             \
-                EACH(i, BATCH) values[i] = next[i * ITEMS * from.pitch[1]];                                    \
-            } else {                                                                                           \
+#define COPY_ACROSS(Type)                                                                                           \
+    {                                                                                                               \
+        global const Type* source = (global const Type*)in + strip.start + min(item, strip.lines - 1);              \
+        for (int first = get_local_id(1); first < strip.length; first += BATCH * ITEMS) {                           \
+            const int start = strip.first + first;                                                                  \
+            global const Type* next = source + start * from.pitch[1];                                               \
+            Type values[BATCH];                                                                                     \
+            if (start >= from.lo[1] && start + (BATCH - 1) * ITEMS < from.hi[1]) {                                  \
+                EACH(i, BATCH) values[i] = next[i * ITEMS * from.pitch[1]];                                         \
+            } else {                                                                                                \
                 EACH(i, BATCH) values[i] = source[twins[min(first + i * ITEMS, strip.length - 1)] * from.pitch[1]]; \
-            }                                                                                                  \
-            EACH(i, BATCH) {                                                                                   \
-                if (first + i * ITEMS < strip.length) {                                                        \
-                    cells[(first + i * ITEMS) * PITCH + item] = values[i];                                     \
-                }                                                                                              \
-            }                                                                                                  \
-        }                                                                                                      \
+            }                                                                                                       \
+            EACH(i, BATCH) {                                                                                        \
+                if (first + i * ITEMS < strip.length) {                                                             \
+                    cells[(first + i * ITEMS) * PITCH + item] = values[i];                                          \
+                }                                                                                                   \
+            }                                                                                                       \
+        }                                                                                                           \
     }
 
 INLINE void copyIn(local ACC* cells, local int* twins, Strip strip, global const uchar* in, Walk from, Pass pass,
@@ -149,7 +154,8 @@ INLINE void copyIn(local ACC* cells, local int* twins, Strip strip, global const
             ACC values[3][ACROSS / ITEMS];
             EACH(i, 3) EACH(j, ACROSS / ITEMS) {
                 const int line = min((int)get_local_id(1) + j * ITEMS, strip.lines - 1);
-                values[i][j] = ((global const ACC*)in + strip.start + line * from.pitch[0])[twins[min(first + i * ACROSS, strip.length - 1)]];
+                values[i][j] = ((global const ACC*)in + strip.start +
+                                line * from.pitch[0])[twins[min(first + i * ACROSS, strip.length - 1)]];
             }
             EACH(i, 3) EACH(j, ACROSS / ITEMS) {
                 if (first + i * ACROSS < strip.length) {
@@ -197,14 +203,14 @@ INLINE void copyOut(local ACC* cells, const ACC* sums, Strip strip, global uchar
 
 // With many taps at a time, a GPU's compiler loads each cell once for all the sums that it goes into. `weights` is
 // aligned for that.
-#define FOLD_TAPS(taps, Weights)                                                                   \
-    {                                                                                              \
-        union {                                                                                    \
-            Weights all;                                                                           \
-            ACC each[taps];                                                                        \
-        } some = {*(global const Weights*)weights};                                                \
+#define FOLD_TAPS(taps, Weights)                                                                          \
+    {                                                                                                     \
+        union {                                                                                           \
+            Weights all;                                                                                  \
+            ACC each[taps];                                                                               \
+        } some = {*(global const Weights*)weights};                                                       \
         EACH(tap, taps) EACH(i, BLOCK) held[i] = fold(held[i], cells[(tap + i) * PITCH], some.each[tap]); \
-        count -= taps, cells += taps * PITCH, weights += taps;                                     \
+        count -= taps, cells += taps * PITCH, weights += taps;                                            \
     }
 
 INLINE void foldRun(Lanes* sums, SPACE const Lanes* cells, global const ACC* restrict weights, int count) {
@@ -239,8 +245,8 @@ kernel void foldLines(global uchar* restrict out, Walk to, global const uchar* r
         const int line = to.lo[0] + number % across * ACROSS;
         const int first = to.lo[1] + number / across % along * ALONG;
         const int sheet = to.lo[2] + number / across / along;
-        const Strip results = {to.origin + line * to.pitch[0] + sheet * to.pitch[2], min(ACROSS, to.hi[0] - line), first,
-                               min(ALONG, to.hi[1] - first)};
+        const Strip results = {to.origin + line * to.pitch[0] + sheet * to.pitch[2], min(ACROSS, to.hi[0] - line),
+                               first, min(ALONG, to.hi[1] - first)};
         const int blocks = (results.length + BLOCK - 1) / BLOCK;
         const int segments = CPU_SCHEDULE ? blocks : get_local_id(1) < blocks;
         Lanes sums[SEGMENTS * BLOCK];
@@ -249,16 +255,20 @@ kernel void foldLines(global uchar* restrict out, Walk to, global const uchar* r
         }
         for (int index = pass.firstRun; index < pass.endRun; ++index) {
             const Run run = runs[index];
-            const Strip strip = {from.origin + run.source * from.levelPitch + line * from.pitch[0] + sheet * from.pitch[2],
-                                 results.lines, first + run.offset, blocks * BLOCK + run.count - 1};
+            const Strip strip = {
+                from.origin + run.source * from.levelPitch + line * from.pitch[0] + sheet * from.pitch[2],
+                results.lines, first + run.offset, blocks * BLOCK + run.count - 1};
             copyIn(cells, twins, strip, in, from, pass, outsides[pass.sources + run.source]);
             MEET();
             for (int segment = 0; segment < SEGMENTS && segment < segments; ++segment) {
 #if CPU_SCHEDULE
-                fetchAhead(segment, segments, strip, in, from, pass.readsInput ? sizeof(IN) : sizeof(ACC), pass.writesOutput);
-                fetchAhead(segment, segments, results, out, to, pass.writesOutput ? sizeof(OUT) : sizeof(ACC), pass.writesOutput + 2);
+                fetchAhead(segment, segments, strip, in, from, pass.readsInput ? sizeof(IN) : sizeof(ACC),
+                           pass.writesOutput);
+                fetchAhead(segment, segments, results, out, to, pass.writesOutput ? sizeof(OUT) : sizeof(ACC),
+                           pass.writesOutput + 2);
 #endif
-                foldRun(sums + segment * BLOCK, cells + FIRST_CELL + segment * BLOCK, weights + run.firstWeight, run.count);
+                foldRun(sums + segment * BLOCK, cells + FIRST_CELL + segment * BLOCK, weights + run.firstWeight,
+                        run.count);
             }
             MEET();
         }
@@ -268,7 +278,8 @@ kernel void foldLines(global uchar* restrict out, Walk to, global const uchar* r
         Lanes sum = NEUTRAL;
         for (int index = pass.firstRun; index < pass.endRun; ++index) {
             for (int tap = 0; tap < runs[index].count; ++tap) {
-                sum = fold(sum, (Lanes)outsides[pass.sources + runs[index].source], weights[runs[index].firstWeight + tap]);
+                sum = fold(sum, (Lanes)outsides[pass.sources + runs[index].source],
+                           weights[runs[index].firstWeight + tap]);
             }
         }
         outsides[pass.target] = *(ACC*)&sum;

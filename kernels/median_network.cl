@@ -73,13 +73,14 @@ kernel void medianByNetwork(NETWORK_ARGUMENTS, global const Move* restrict moves
 
 #else
 
-#define LOAD_VOXELS(to, dx, dy, dz)                                                          \
+#define LOAD_VOXELS(to, dx, dy, dz)                                                                  \
     slots[to] = cellBeside(source + dy * from.rowPitch + dz * from.planePitch, x, dx, from, coding); \
     greatest = FLOATING ? greaterCells(greatest, slots[to]) : greatest;
-#define STORE_VOXELS(first, dy, dz) storeCell(target + dy * to.rowPitch + dz * to.planePitch, slots[first], room, coding);
+#define STORE_VOXELS(first, dy, dz) \
+    storeCell(target + dy * to.rowPitch + dz * to.planePitch, slots[first], room, coding);
 #define LEAST(to, first, second) slots[to] = foldCells(slots[first], slots[second], 0);
 #define GREATEST(to, first, second) slots[to] = greaterCells(slots[first], slots[second]);
-#define EXCHANGE(to, higher, first, second)           \
+#define EXCHANGE(to, higher, first, second)            \
     spare = greaterCells(slots[first], slots[second]); \
     LEAST(to, first, second) slots[higher] = spare;
 

@@ -42,9 +42,10 @@ INLINE int bitRanked(ulong word, int rank) {
     return bit;
 }
 
-#define RANKS_ARGUMENTS                                                                                     \
+#define RANKS_ARGUMENTS                                                                                        \
     global OUT *restrict out, Layout to, global const IN *restrict in, Layout from, Coding coding, int4 usual, \
-        int4 reach, int firstTile, int endTile, global uchar *restrict scratch, long scratchBytes, volatile global int* taken
+        int4 reach, int firstTile, int endTile, global uchar *restrict scratch, long scratchBytes,             \
+        volatile global int *taken
 #define CORNER(tile) (ROW(from, tile.first[1] - reach.y, tile.first[2] - reach.z) + tile.first[0] - reach.x)
 
 #if CPU_SCHEDULE

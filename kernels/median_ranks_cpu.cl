@@ -171,8 +171,8 @@ kernel void medianByRanks(RANKS_ARGUMENTS) {
                 global OUT* target = out + ROW(to, tile.first[1] + y, tile.first[2] + z) + tile.first[0];
                 for (int x = 0; x < tile.size[0]; ++x) {
                     const bool empty = FLOATING && firstWords[x] < 0;
-                    target[x] =
-                        encode(empty ? NEUTRAL : sorted[64 * firstWords[x] + bitRanked(found[x], ranks[x])].key, coding);
+                    target[x] = encode(empty ? NEUTRAL : sorted[64 * firstWords[x] + bitRanked(found[x], ranks[x])].key,
+                                       coding);
                 }
             }
         }

@@ -15,15 +15,15 @@ INLINE int facesAt(Layout image, int x, int y, int z) {
 }
 
 // Runs `statement` for each neighbour `i`, which is `apart` from the voxel. One beyond the image is the voxel itself.
-#define FOR_NEIGHBOURS(faces, statement)                                                 \
-    if ((faces) == 0) {                                                                  \
-        UNROLLED for (int i = 0; i < NEIGHBOURS; ++i) {                                  \
-            const long apart = neighbours[i].apart;                                      \
-            statement;                                                                   \
-        }                                                                                \
-    } else {                                                                             \
-        _Pragma("unroll 1") for (int i = 0; i < NEIGHBOURS; ++i) {                       \
-            const long apart = (faces) & neighbours[i].leaves ? 0 : neighbours[i].apart; \
-            statement;                                                                   \
-        }                                                                                \
+#define FOR_NEIGHBOURS(faces, statement)                                               \
+    if ((faces) == 0) {                                                                \
+        UNROLLED for (int i = 0; i < NEIGHBOURS; ++i) {                                \
+            const long apart = neighbours[i].apart;                                    \
+            statement;                                                                 \
+        }                                                                              \
+    } else {                                                                           \
+        _Pragma("unroll 1") for (int i = 0; i < NEIGHBOURS; ++i) {                     \
+            const long apart = (faces)&neighbours[i].leaves ? 0 : neighbours[i].apart; \
+            statement;                                                                 \
+        }                                                                              \
     }

@@ -158,10 +158,11 @@ INLINE VOXEL nearestClaim(const Surroundings* s, int3 at, Candidates candidates,
 kernel void growObjects(global VOXEL* restrict out, Layout to, global const VOXEL* labels, Layout labelBox,
                         global const VOXEL* least, Layout leastBox, global const VOXEL* greatest, Layout greatestBox,
                         global const VOXEL* lowest, Layout lowestBox, global const VOXEL* firsts, Layout firstBox,
-                        global const VOXEL* lasts, Layout lastBox, global const float* distances, Layout distanceBox, global const int4* offsets, global const float* lengths, int count,
-                        global const uchar* cells, int4 reach, int erosionSign, int border, int ignoresBorder,
-                        VOXEL outside) {
-    const Surroundings s = {labels, least, greatest, labelBox, leastBox, greatestBox, offsets, lengths, count, cells, reach, erosionSign, border, ignoresBorder, outside};
+                        global const VOXEL* lasts, Layout lastBox, global const float* distances, Layout distanceBox,
+                        global const int4* offsets, global const float* lengths, int count, global const uchar* cells,
+                        int4 reach, int erosionSign, int border, int ignoresBorder, VOXEL outside) {
+    const Surroundings s = {labels, least, greatest, labelBox,    leastBox, greatestBox,   offsets, lengths,
+                            count,  cells, reach,    erosionSign, border,   ignoresBorder, outside};
     FOR_VOXELS(x, row, to) {
         VOXEL label = labels[AT(labelBox, x, row)];
         const VOXEL low = least[AT(leastBox, x, row)];
@@ -173,8 +174,11 @@ kernel void growObjects(global VOXEL* restrict out, Layout to, global const VOXE
             const Candidates candidates = {first, last, first == lowest[AT(lowestBox, x, row)]};
             const int3 inBox = at - (int3)(labelBox.lo[0], labelBox.lo[1], labelBox.lo[2]);
             const VOXEL only = low == high ? low : first;
-            label = low < high && first < last ? nearestClaim(&s, at, candidates, 0.9999f * distances[ROW(distanceBox, inBox.y, inBox.z) + inBox.x])
-                    : claims(&s, only, at, candidates) ? only : 0;
+            label = low < high && first < last
+                        ? nearestClaim(&s, at, candidates,
+                                       0.9999f * distances[ROW(distanceBox, inBox.y, inBox.z) + inBox.x])
+                    : claims(&s, only, at, candidates) ? only
+                                                       : 0;
         }
         out[AT(to, x, row)] = label;
     }

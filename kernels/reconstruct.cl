@@ -14,7 +14,7 @@
 enum { TO_MARKER = 32, UNKNOWN, DONE };
 #define WAS_ROOT 128  // Is added for the voxels that were roots when the round began.
 
-#define SETS                                                                                            \
+#define SETS                                                                                              \
     global ACC *restrict bounds, Layout slab, Layout block, global uchar *restrict ways, Parents parents, \
         global ACC *restrict offers, volatile global uint *champions
 #define FOR_NODES(x, row, node) \
@@ -85,7 +85,7 @@ kernel void findWays(SETS, global const IN* restrict marker, Layout markerBox, C
             ACC best = decode(marker[AT(markerBox, x, row)], coding);
             way = TO_MARKER;
             FOR_NEIGHBOURS(faces, {
-                const ACC offer = bound[apart] | (ACC)-(ACC)(sets[apart] == set);
+                const ACC offer = bound[apart] | (ACC) - (ACC)(sets[apart] == set);
                 way = offer < best ? i : way;
                 best = min(best, offer);
             });

@@ -89,13 +89,13 @@ kernel void transform(global ACC* spectrum, Layout box, int imaginary, global co
         const int radix = min(MOST_RADIX, length / stage);
         const int apart = inverse ? stage : length / stage / radix;
         for (int group = get_local_id(1); group < length / radix && x < box.hi[0]; group += get_local_size(1)) {
-#define BUTTERFLIES(chosen)                                                                                 \
-    if (chosen <= MOST_RADIX && radix == chosen && inverse) {                                               \
-        butterflies(chosen, true, column, box.rowPitch, imaginary, group, apart, length, turns);         \
-    } else if (chosen <= MOST_RADIX && radix == chosen) {                                                   \
-        butterflies(chosen, false, column, box.rowPitch, imaginary, group, apart, length, turns);        \
+#define BUTTERFLIES(chosen)                                                                       \
+    if (chosen <= MOST_RADIX && radix == chosen && inverse) {                                     \
+        butterflies(chosen, true, column, box.rowPitch, imaginary, group, apart, length, turns);  \
+    } else if (chosen <= MOST_RADIX && radix == chosen) {                                         \
+        butterflies(chosen, false, column, box.rowPitch, imaginary, group, apart, length, turns); \
     }
-                BUTTERFLIES(2) BUTTERFLIES(4) BUTTERFLIES(8) BUTTERFLIES(16)
+            BUTTERFLIES(2) BUTTERFLIES(4) BUTTERFLIES(8) BUTTERFLIES(16)
         }
 #if !CPU_SCHEDULE
         barrier(CLK_GLOBAL_MEM_FENCE);
@@ -140,21 +140,19 @@ kernel void correlateRows(global ACC* restrict out, Layout to, int imaginary, gl
         Window sums, re, im, factors;
         sums.fours[0] = sums.fours[1] = 0;
         re.fours[1] = FOUR_AT(source), im.fours[1] = FOUR_AT(source + imaginary);
-#define FOUR_TAPS(count)                                                                                          \
-    re.fours[0] = re.fours[1], re.fours[1] = FOUR_AT(source + first + 4);                                         \
-    im.fours[0] = im.fours[1], im.fours[1] = FOUR_AT(source + first + 4 + imaginary);                             \
-    factors.fours[0] = FOUR_AT(weight + first), factors.fours[1] = FOUR_AT(weight + first + weightsImaginary);    \
-    EACH(tap, 4) EACH(i, 4) if (tap < (count)) {                                                                  \
-        const ACC a = factors.values[tap], b = factors.values[4 + tap];                                           \
-        sums.values[i] = fold(fold(sums.values[i], re.values[tap + i], a), im.values[tap + i], -b);               \
-        sums.values[4 + i] = fold(fold(sums.values[4 + i], im.values[tap + i], a), re.values[tap + i], b);        \
+#define FOUR_TAPS(count)                                                                                       \
+    re.fours[0] = re.fours[1], re.fours[1] = FOUR_AT(source + first + 4);                                      \
+    im.fours[0] = im.fours[1], im.fours[1] = FOUR_AT(source + first + 4 + imaginary);                          \
+    factors.fours[0] = FOUR_AT(weight + first), factors.fours[1] = FOUR_AT(weight + first + weightsImaginary); \
+    EACH(tap, 4) EACH(i, 4) if (tap < (count)) {                                                               \
+        const ACC a = factors.values[tap], b = factors.values[4 + tap];                                        \
+        sums.values[i] = fold(fold(sums.values[i], re.values[tap + i], a), im.values[tap + i], -b);            \
+        sums.values[4 + i] = fold(fold(sums.values[4 + i], im.values[tap + i], a), re.values[tap + i], b);     \
     }
         int first = 0;
-        _Pragma("unroll 2") for (; first + 4 < weightBox.hi[0]; first += 4) {
-            FOUR_TAPS(4)
-        }
-        FOUR_TAPS(weightBox.hi[0] - first)
-        *(global Four*)(out + AT(to, x, row)) = sums.fours[0];
+        _Pragma("unroll 2") for (; first + 4 < weightBox.hi[0];
+                                 first += 4){FOUR_TAPS(4)} FOUR_TAPS(weightBox.hi[0] - first) *
+            (global Four*)(out + AT(to, x, row)) = sums.fours[0];
         *(global Four*)(out + AT(to, x, row) + imaginary) = sums.fours[1];
     }
 }

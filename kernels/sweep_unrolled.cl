@@ -4,9 +4,9 @@
 // That along y adds each new row to the sums of all the rows that it reaches. That along x, which with GATHERS_FIRST
 // comes before it, gets its neighbours' cells from local memory.
 // Expects the defines of cells.cl; GROUP, CELLS, DEPTH, REACH_X, REACH_Y, REACH_Z, BUFFERS (1 or 2), CONSTANT_BORDER,
-// MARCHES and GATHERS_FIRST (each 0 or 1); IN_CHUNK and OUT_CHUNK, types as large as an item's voxels in a row; LEVELS0,
-// LEVELS1, TAPS, SHARED_CELLS, FLIP; and the lists ALONG_Z, ALONG_Y, ALONG_X and SHARES, which call the macros below.
-// Cost per voxel: one fold for each tap, and (DEPTH + 2 REACH_Z) / DEPTH loads.
+// MARCHES and GATHERS_FIRST (each 0 or 1); IN_CHUNK and OUT_CHUNK, types as large as an item's voxels in a row;
+// LEVELS0, LEVELS1, TAPS, SHARED_CELLS, FLIP; and the lists ALONG_Z, ALONG_Y, ALONG_X and SHARES, which call the macros
+// below. Cost per voxel: one fold for each tap, and (DEPTH + 2 REACH_Z) / DEPTH loads.
 
 #include "cells.cl"
 
@@ -116,14 +116,14 @@ INLINE void storeChunk(global OUT* to, const Cell* cells, Coding coding) {
 #define COPY_LEVEL(level, from, dy) LINE(level, REACH_Y - (dy)) = levels[from];
 #define CONTINUE(level) LINE(level, 0) = foldCells(LINE(level, 0), LINE(level - 1, 0), 0);
 
-#define ADD_ROW(row)                                            \
-    EACH(c, CELLS) {                                            \
-        const Cell* levels = row[c];                            \
-        EACH(k, LINES) {                                        \
-            EACH(j, 2 * REACH_Y) LINE(k, j) = LINE(k, j + 1);   \
-            LINE(k, 2 * REACH_Y) = NEUTRAL_CELL;                \
-        }                                                       \
-        ALONG_Y                                                 \
+#define ADD_ROW(row)                                          \
+    EACH(c, CELLS) {                                          \
+        const Cell* levels = row[c];                          \
+        EACH(k, LINES) {                                      \
+            EACH(j, 2 * REACH_Y) LINE(k, j) = LINE(k, j + 1); \
+            LINE(k, 2 * REACH_Y) = NEUTRAL_CELL;              \
+        }                                                     \
+        ALONG_Y                                               \
     }
 
 #if GATHERS_FIRST

@@ -7,8 +7,8 @@
 #include "bits.cl"
 #include "neighbours.cl"
 
-// A voxel's byte is its course, plus ROUND of its steps from a way up, once that is known. Those of neighbours differ by
-// one at most, so the remainder by three tells them apart.
+// A voxel's byte is its course, plus ROUND of its steps from a way up, once that is known. Those of neighbours differ
+// by one at most, so the remainder by three tells them apart.
 #define SUMMIT 31
 #define BACKGROUND 255
 #define COURSE(byte) ((byte)&31)
@@ -45,8 +45,8 @@ kernel void findCourses(global uchar* restrict courses, Layout slab, Layout imag
 }
 
 // Queues the voxels that are one step from a way up. Launched over rows.
-kernel void findRims(global uchar* courses, Layout slab, Layout image, global const float* restrict heights, constant Neighbour* neighbours,
-                     global INDEX* restrict queue, volatile global Frontier* frontier) {
+kernel void findRims(global uchar* courses, Layout slab, Layout image, global const float* restrict heights,
+                     constant Neighbour* neighbours, global INDEX* restrict queue, volatile global Frontier* frontier) {
     FOR_VOXELS(x, row, slab) {
         const long at = AT(image, x, row);
         if (courses[at] != SUMMIT) {
@@ -71,7 +71,8 @@ kernel void findRims(global uchar* courses, Layout slab, Layout image, global co
 #define MEET()
 #else
 #define FLIP(at, bits) atomic_xor((volatile global uint*)courses + (at) / 4, (bits) << (at) % 4 * 8)
-#define SET(at, bits) (atomic_or((volatile global uint*)courses + (at) / 4, (bits) << (at) % 4 * 8) >> (at) % 4 * 8 & 255)
+#define SET(at, bits) \
+    (atomic_or((volatile global uint*)courses + (at) / 4, (bits) << (at) % 4 * 8) >> (at) % 4 * 8 & 255)
 #define NEXT_PLACE() atomic_inc(&frontier->tail)
 #define MEET() barrier(CLK_GLOBAL_MEM_FENCE)
 #endif
@@ -79,8 +80,8 @@ kernel void findRims(global uchar* courses, Layout slab, Layout image, global co
 // Gives the frontier's voxels their courses, and queues their neighbours. Many work-groups can only do that for one
 // frontier. A single one goes on to the next, as long as `work` lasts and the frontier is no wider than `widest`.
 kernel void crossPlateaus(global uchar* courses, Layout image, global const float* restrict heights,
-                          constant Neighbour* neighbours, volatile global INDEX* queue, volatile global Frontier* frontier, Frontier now,
-                          int work, uint widest) {
+                          constant Neighbour* neighbours, volatile global INDEX* queue,
+                          volatile global Frontier* frontier, Frontier now, int work, uint widest) {
     const bool alone = !CPU_SCHEDULE && get_num_groups(0) == 1;  // It then reads what its own atomics wrote.
     do {
         const uint taken = min(now.end - now.head, (uint)work);

@@ -36,7 +36,8 @@ void requireLabellable(const Index3& size) {
 }
 
 RunSets::RunSets(Device& device, const DeviceVolume& bits, Connectivity connectivity, const Progress& progress)
-    : parents(device.allocate(bits.region.voxelCount() * 16 * 4)), roots(device.allocate(bits.region.voxelCount() * 8)) {
+    : parents(device.allocate(bits.region.voxelCount() * 16 * 4)),
+      roots(device.allocate(bits.region.voxelCount() * 8)) {
     const ProgramSource program = labelProgram(connectivity);
     const Layout image = bits.layout();
     device.launchOverRows({program, "plantRuns", 512}, bits, progress.part(0, 0.15), image, parents);

@@ -26,7 +26,9 @@ Sweep starSweep(const Index3& step) {
 
 DiamondPasses::DiamondPasses(const Index3& reach, const Border& border, const Region& region, const Region& in)
     // A step that leaves the image stops at its edge, which is no further from anything within.
-    : coreReach(reach), coreRegion(region), stepBorder{border.mode == BorderMode::Wrap ? border.mode : BorderMode::Replicate} {
+    : coreReach(reach),
+      coreRegion(region),
+      stepBorder{border.mode == BorderMode::Wrap ? border.mode : BorderMode::Replicate} {
     constexpr std::int64_t passInTaps = 40;
     const auto work = [](const Index3& diamond, const Region& box) { return tapsOfRound(diamond) * box.voxelCount(); };
     while (true) {

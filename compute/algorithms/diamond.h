@@ -11,7 +11,8 @@ struct DiamondPasses {
     DiamondPasses(const Index3& reach, const Border& border, const Region& region, const Region& in);
 
     /// Fills `out` from `core`, the minimum over the small diamond.
-    void widen(Device& device, Extreme which, DeviceVolume core, const DeviceVolume& out, const Progress& progress) const;
+    void widen(Device& device, Extreme which, DeviceVolume core, const DeviceVolume& out,
+               const Progress& progress) const;
 
     Index3 coreReach;
     Region coreRegion;

@@ -20,11 +20,13 @@ void runEnvelope(Device& device, const char* result, const std::optional<DeviceV
     const Index3& size = out.region.size;
     // A GPU needs many columns in flight, and a CPU stacks that stay in its cache.
     const std::int64_t units = device.info().computeUnits;
-    const std::int64_t room = device.gpuSchedule() ? std::clamp<std::int64_t>(productOf(size) * 3, 128 << 20, 512 << 20) : units << 21;
+    const std::int64_t room =
+        device.gpuSchedule() ? std::clamp<std::int64_t>(productOf(size) * 3, 128 << 20, 512 << 20) : units << 21;
     const std::int64_t columnBytes = (size[1] | 1) * 8;
     const std::int64_t columns = std::max(room / columnBytes, device.gpuSchedule() ? group : 2 * units * block);
     const std::int64_t width = std::min(size[0], roundUp(divideUp(size[0], divideUp(size[0], columns)), 32));
-    const std::int64_t planes = divideUp(size[2], divideUp(size[2], std::clamp<std::int64_t>(columns / width, 1, 65535)));
+    const std::int64_t planes =
+        divideUp(size[2], divideUp(size[2], std::clamp<std::int64_t>(columns / width, 1, 65535)));
     const BufferPtr stacks = device.allocate(planes * width * columnBytes);
     ProgramSource program("distance.cl");
     program.define("BLOCK", block).define("FROM_BITS", bits.has_value()).define("RESULT", result);
@@ -38,8 +40,9 @@ void runEnvelope(Device& device, const char* result, const std::optional<DeviceV
     const auto cost = static_cast<double>(256 * width * size[1] * planes);
     device.inBatches(std::ssize(parts), cost, progress, [&](std::int64_t first, std::int64_t end) {
         for (const Region& part : std::span(parts).subspan(first, end - first)) {
-            device.launch(program, "envelope", {{divideUp(part.size[0], block * group), part.size[2], 1}, {group, 1, 1}},
-                          out.view(part), bits.value_or(out), beside.buffer,
+            device.launch(program, "envelope",
+                          {{divideUp(part.size[0], block * group), part.size[2], 1}, {group, 1, 1}}, out.view(part),
+                          bits.value_or(out), beside.buffer,
                           static_cast<std::int32_t>(part.start[0] - out.region.start[0]), device.reals(metric), stacks);
         }
     });

@@ -46,7 +46,8 @@ void claimHoles(Device& device, const std::vector<BoxedObject>& objects, const s
                 const Progress& progress) {
     Index3 cell{};
     for (const BoxedObject& object : objects) {
-        std::ranges::transform(cell, object.size, cell.begin(), [](std::int64_t a, std::int64_t b) { return std::max(a, b); });
+        std::ranges::transform(cell, object.size, cell.begin(),
+                               [](std::int64_t a, std::int64_t b) { return std::max(a, b); });
     }
     cell[2] += axes[2] && objects.size() > 1 ? 1 : 0;  // A wall between neighbours.
     const Region stack = Region::whole({cell[0], cell[1], cell[2] * std::ssize(objects)});
@@ -96,8 +97,9 @@ void fillHolesOfEach(Device& device, const DeviceVolume& labels, const std::arra
         const std::int64_t cell = roundUp(size[0], 32) * size[1] * (size[2] + 1);
         const std::int64_t together = std::max<std::int64_t>(1, labels.region.voxelCount() / cell);
         for (std::int64_t first = 0; first < std::ssize(objects); first += together) {
-            claimHoles(device, {objects.begin() + first, objects.begin() + std::min(first + together, std::ssize(objects))}, axes,
-                       index.indices(), owners, claims.buffer,
+            claimHoles(device,
+                       {objects.begin() + first, objects.begin() + std::min(first + together, std::ssize(objects))},
+                       axes, index.indices(), owners, claims.buffer,
                        part.share(first / together, divideUp(std::ssize(objects), together)));
         }
     }

@@ -67,7 +67,8 @@ public:
         const Region rows = arithmetic_.border().needed(out.region, {reach[0], 0, 0}, in.region);
         const Region planes = arithmetic_.border().needed(rows, {0, reach[1], 0}, in.region);
         const std::vector<Sweep::Level>& first = sweep_.passes[0];
-        const bool flat = first.size() == 1 && first[0].taps.size() == 1 && reach[2] == 0 && first[0].taps[0].weight == 1;
+        const bool flat =
+            first.size() == 1 && first[0].taps.size() == 1 && reach[2] == 0 && first[0].taps[0].weight == 1;
         LineLevels levels{in};
         if (!flat) {
             levels = runPass(0, levels, room(0, planes), progress.part(0, 0.3));
@@ -118,11 +119,18 @@ private:
         const std::vector<Sweep::Level>& levels = sweep_.passes[pass];
         for (std::int32_t level = 0; level < std::ssize(levels); ++level) {
             const std::int32_t number = to.number + level;
-            const LinePass plan{ends_[number - 1], ends_[number], from.number == 0, pass == 2, from.number, number,
+            const LinePass plan{ends_[number - 1],
+                                ends_[number],
+                                from.number == 0,
+                                pass == 2,
+                                from.number,
+                                number,
                                 arithmetic_.border().kernelCode()};
-            const std::int64_t loads = (std::ssize(levels[level].taps) / 2 + 32) * across_ * std::min(along_, size[line] + 32);
+            const std::int64_t loads =
+                (std::ssize(levels[level].taps) / 2 + 32) * across_ * std::min(along_, size[line] + 32);
             const auto launch = [&](std::int64_t first, std::int64_t end) {
-                const std::int64_t groups = std::min<std::int64_t>(end - first, device_.gpuSchedule() ? 1 << 30 : 16 * device_.info().computeUnits);
+                const std::int64_t groups = std::min<std::int64_t>(
+                    end - first, device_.gpuSchedule() ? 1 << 30 : 16 * device_.info().computeUnits);
                 device_.launch(program_, "foldLines", {{groups, 1, 1}, group_}, to.first.buffer, to.walk(axes, level),
                                from.first.buffer, from.walk(axes), plan, arithmetic_.coding(), runs_, weights_,
                                outsides_, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end));
@@ -157,7 +165,8 @@ Index3 partForLines(const Sweep& sweep, const Arithmetic& arithmetic, const Devi
         return productOf({std::min(part[0] + 2 * reach[0], in.region.size[0]),
                           std::min(part[1] + 2 * reach[1], in.region.size[1]), part[2]}) > room;
     };
-    for (const auto& [axis, least] : {std::pair<int, std::int64_t>{2, 32}, {1, 16 * reach[1] + 1}, {0, 16 * reach[0] + 256}, {2, 1}}) {
+    for (const auto& [axis, least] :
+         {std::pair<int, std::int64_t>{2, 32}, {1, 16 * reach[1] + 1}, {0, 16 * reach[0] + 256}, {2, 1}}) {
         while (part[axis] > least && tooLarge()) {
             part[axis] = divideUp(part[axis], 2);
         }
@@ -168,7 +177,7 @@ Index3 partForLines(const Sweep& sweep, const Arithmetic& arithmetic, const Devi
 }  // namespace
 
 void runLongLines(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
-              const DeviceVolume& out, const Progress& progress) {
+                  const DeviceVolume& out, const Progress& progress) {
     LineRunner runner(device, sweep, arithmetic);
     const std::vector<Region> parts = tilesOf(out.region, partForLines(sweep, arithmetic, in, out.region.size));
     for (std::size_t index = 0; index < parts.size(); ++index) {

@@ -26,8 +26,8 @@ void runSmallest(Device& device, const Arithmetic& keys, std::int64_t planes, co
     const std::int64_t pack = device.gpuSchedule() ? keys.gpuPack() : lanes;
     ProgramSource program = keys.program("median_smallest.cl", lanes);
     program.define("PACK", pack).define("PLANES", planes);
-    device.launchOverRows({program, "median", static_cast<double>(54 * planes * bytesOf(in.type)), pack}, out,
-                          progress, in, keys.coding());
+    device.launchOverRows({program, "median", static_cast<double>(54 * planes * bytesOf(in.type)), pack}, out, progress,
+                          in, keys.coding());
 }
 
 void runHistograms(Device& device, const Arithmetic& keys, const Index3& reach, const DeviceVolume& in,
@@ -61,7 +61,8 @@ void runMedian(Device& device, const Index3& reach, const Border& border, const 
     if (!device.gpuSchedule() && inner != out.region && inner.voxelCount() * 256 > out.region.voxelCount() * 255) {
         // Only the rim needs a padded copy.
         for (const Region& rim : shellAround(inner, out.region)) {
-            runMedian(device, reach, border, padded(device, in, rim.grown(reach), border, progress.part(0, 0)), out.view(rim), progress.part(0, 0));
+            runMedian(device, reach, border, padded(device, in, rim.grown(reach), border, progress.part(0, 0)),
+                      out.view(rim), progress.part(0, 0));
         }
         return runMedian(device, reach, border, in, out.view(inner), progress);
     }

@@ -45,7 +45,8 @@ std::string listOf(const SelectionNetwork& network) {
 }
 
 /// The moves and the exchanges that a CPU reads.
-std::pair<std::vector<MoveRow>, std::vector<ExchangeRow>> tablesOf(const SelectionNetwork& network, const DeviceVolume& in, const DeviceVolume& out) {
+std::pair<std::vector<MoveRow>, std::vector<ExchangeRow>> tablesOf(const SelectionNetwork& network,
+                                                                   const DeviceVolume& in, const DeviceVolume& out) {
     using enum SelectionNetwork::Action;
     std::vector<MoveRow> moves;
     std::vector<ExchangeRow> exchanges;
@@ -57,8 +58,13 @@ std::pair<std::vector<MoveRow>, std::vector<ExchangeRow>> tablesOf(const Selecti
                              (action == Load ? to : first) * networkCellBytes, action == Store});
             continue;
         }
-        const ExchangeRow slots{action == Maximum ? waste : to, action == Exchange ? higher : action == Maximum ? to : waste, first, second};
-        std::ranges::transform(slots, exchanges.emplace_back().begin(), [](int slot) { return slot * networkCellBytes; });
+        const ExchangeRow slots{action == Maximum ? waste : to,
+                                action == Exchange  ? higher
+                                : action == Maximum ? to
+                                                    : waste,
+                                first, second};
+        std::ranges::transform(slots, exchanges.emplace_back().begin(),
+                               [](int slot) { return slot * networkCellBytes; });
         ++moves.back().exchanges;
     }
     return {moves, exchanges};
@@ -93,8 +99,11 @@ bool tryMedianNetwork(Device& device, const Arithmetic& keys, const Index3& reac
     const bool compiled = gpu || rehearsed;
     const SelectionNetwork network = medianNetwork(reach, networkTile(reach, size, compiled));
     const std::int64_t lanes = gpu ? 1 : (compiled ? device.vectorBytes() : networkCellBytes) / bytes;
-    const std::int64_t affordable = (reach[2] > 0 ? 16 : 12) * productOf(network.tile) * std::min(size[0], networkCellBytes / bytes);
-    if (gpu ? network.slots > registers : std::ssize(network.instructions) > affordable || network.slots * networkCellBytes >= device.localMemoryBytes()) {
+    const std::int64_t affordable =
+        (reach[2] > 0 ? 16 : 12) * productOf(network.tile) * std::min(size[0], networkCellBytes / bytes);
+    if (gpu ? network.slots > registers
+            : std::ssize(network.instructions) > affordable ||
+                  network.slots * networkCellBytes >= device.localMemoryBytes()) {
         return false;
     }
     const std::int64_t pack = gpu ? keys.gpuPack() : lanes;
@@ -105,7 +114,8 @@ bool tryMedianNetwork(Device& device, const Arithmetic& keys, const Index3& reac
     if (gpu && !device.specialised(program)) {
         return false;
     }
-    const Region tiles = out.region.slab(1, 0, divideUp(size[1], network.tile[1])).slab(2, 0, divideUp(size[2], network.tile[2]));
+    const Region tiles =
+        out.region.slab(1, 0, divideUp(size[1], network.tile[1])).slab(2, 0, divideUp(size[2], network.tile[2]));
     const BufferPtr foundNaN = device.flag();
     const auto launch = [&](const auto&... more) {
         const auto cost = static_cast<double>(4 * std::ssize(network.instructions) * bytes);

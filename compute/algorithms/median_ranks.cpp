@@ -87,7 +87,8 @@ void runRankedMedian(Device& device, const Arithmetic& keys, const Index3& reach
         scratchBytes = tile.covered * entryBytes;
     } else {
         program.define("COUNTER", RankedTile({1, 1, 1}, reach).covered < 65536 ? "ushort" : "uint");
-        scratchBytes = tile.covered * 4 * std::max<std::int64_t>(bytes, 4) + divideUp(tile.covered, 64) * tile.sides * 8;
+        scratchBytes =
+            tile.covered * 4 * std::max<std::int64_t>(bytes, 4) + divideUp(tile.covered, 64) * tile.sides * 8;
     }
     scratchBytes = roundUp(scratchBytes, 128);
     const std::int64_t count = tile.countIn(out.region.size);

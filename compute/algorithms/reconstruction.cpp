@@ -26,15 +26,17 @@ bool reconstructBlock(Device& device, const Arithmetic& keys, Connectivity conne
     std::vector<Index3> offsets = connectivity.neighbours();
     // Among equal ways the first is taken. Along x makes the longest chains for the least work.
     std::ranges::stable_sort(offsets, {}, [](const Index3& way) {
-        return std::pair(way[0] + 3 * way[1] + 9 * way[2] > 0, std::abs(way[0]) * 3 + std::abs(way[1]) * 4 + std::abs(way[2]) * 5);
+        return std::pair(way[0] + 3 * way[1] + 9 * way[2] > 0,
+                         std::abs(way[0]) * 3 + std::abs(way[1]) * 4 + std::abs(way[2]) * 5);
     });
     const BufferPtr neighbours = neighbourTable(device, offsets, out);
     const std::int64_t nodes = nodesOf(out);
-    const std::array sets{device.allocate(nodes), device.allocate(4 * nodes), device.allocate(bytesOf(out.type) * nodes),
-                          device.allocate(4 * nodes)};
+    const std::array sets{device.allocate(nodes), device.allocate(4 * nodes),
+                          device.allocate(bytesOf(out.type) * nodes), device.allocate(4 * nodes)};
     const ProgramSource program = keys.program("reconstruct.cl", 1).define("NEIGHBOURS", std::ssize(offsets));
     const auto launch = [&](const char* kernel, double cost, const Progress& part, const auto&... more) {
-        device.launchOverRows({program, kernel, cost}, out, part, out.layout(), sets[0], sets[1], sets[2], sets[3], more...);
+        device.launchOverRows({program, kernel, cost}, out, part, out.layout(), sets[0], sets[1], sets[2], sets[3],
+                              more...);
     };
     launch("plantSets", 64, progress.part(0, 0.05), marker, limit, keys.coding());
     BufferPtr unfinished;

@@ -64,7 +64,8 @@ public:
                                std::int32_t{inverse});
             };
             if (size[1] > 1) {
-                device_.inBatches(size[2], static_cast<double>(256 * size[0] * size[1]), progress.share(axis - 1, 2), launch);
+                device_.inBatches(size[2], static_cast<double>(256 * size[0] * size[1]), progress.share(axis - 1, 2),
+                                  launch);
             }
         }
     }
@@ -138,9 +139,10 @@ void SpectralCorrelation::run(Device& device, const Arithmetic& arithmetic, cons
                               int4Of({0, needed.end(1), needed.end(2)}), arithmetic.border().kernelCode(),
                               arithmetic.coding());
         transformer.transform(loaded, voxels.imaginary, false, part.part(0.1, 0.3));
-        device.launchOverRows(
-            {program, "correlateRows", static_cast<double>(8 * bytes * (reach_[0] + 1)), std::max<std::int64_t>(transformer.lanes, 4)}, product,
-            part.part(0.3, 0.7), voxels.imaginary, loaded.buffer, weights.rows, weights.imaginary);
+        device.launchOverRows({program, "correlateRows", static_cast<double>(8 * bytes * (reach_[0] + 1)),
+                               std::max<std::int64_t>(transformer.lanes, 4)},
+                              product, part.part(0.3, 0.7), voxels.imaginary, loaded.buffer, weights.rows,
+                              weights.imaginary);
         transformer.transform(product, voxels.imaginary, true, part.part(0.7, 0.9));
         device.launchOverRows({program, "storeBlocks"}, target, part.part(0.9, 1), product, voxels.imaginary,
                               firstResult, arithmetic.coding(), spoilt, static_cast<std::int32_t>(index));

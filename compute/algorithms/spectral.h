@@ -21,8 +21,8 @@ private:
     LinearKernel kernel_;
     Index3 imageSize_;
     Index3 reach_;
-    Index3 lengths_{};  ///< Of the transforms along y and z.
-    Index3 block_{};    ///< The results that one pair of blocks gives.
+    Index3 lengths_{};           ///< Of the transforms along y and z.
+    Index3 block_{};             ///< The results that one pair of blocks gives.
     std::vector<double> cells_;  ///< The weights, x fastest, scaled for the inverse transform.
 };
 

@@ -7,6 +7,6 @@ namespace voxlens {
 
 /// Runs a sweep with its taps as data.
 void runTabledSweep(Device& device, const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in,
-              const DeviceVolume& out, const Progress& progress);
+                    const DeviceVolume& out, const Progress& progress);
 
 }  // namespace voxlens

@@ -82,8 +82,8 @@ std::optional<Blocking> chooseGatheringBlocking(const Sweep& sweep, const Arithm
     return Blocking{.depth = registers <= 60 ? 2 : 1, .group = 256};
 }
 
-std::optional<RowShares> shareRow(const Region& region, std::int64_t width, std::int64_t halo,
-                                  std::int64_t voxelBytes, std::int64_t largestGroup) {
+std::optional<RowShares> shareRow(const Region& region, std::int64_t width, std::int64_t halo, std::int64_t voxelBytes,
+                                  std::int64_t largestGroup) {
     const std::int64_t items = divideUp(region.end(0), width) - (region.start[0] & -width) / width;
     const std::int64_t largest = largestGroup - 2 * halo;
     if (largest < 2 * halo + 1) {
@@ -91,7 +91,8 @@ std::optional<RowShares> shareRow(const Region& region, std::int64_t width, std:
     }
     const std::int64_t across = divideUp(items, largest);
     // Whole sectors of 32 bytes for each group, where there is room.
-    const std::int64_t outputItems = std::min(largest, roundUp(divideUp(items, across), divideUp(32, width * voxelBytes)));
+    const std::int64_t outputItems =
+        std::min(largest, roundUp(divideUp(items, across), divideUp(32, width * voxelBytes)));
     return RowShares{across, outputItems, std::min(roundUp(outputItems + 2 * halo, 32), largestGroup)};
 }
 

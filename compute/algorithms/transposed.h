@@ -43,7 +43,9 @@ void runAlong(int axis, Device& device, const DeviceVolume& in, const DeviceVolu
 /// What `values` for x, y and z become for the filter of runAlong.
 template <class Values>
 Values turnedAlong(int axis, const Values& values) {
-    return axis == 0 ? values : axis == 1 ? Values{values[1], values[0], values[2]} : Values{values[2], values[0], values[1]};
+    return axis == 0   ? values
+           : axis == 1 ? Values{values[1], values[0], values[2]}
+                       : Values{values[2], values[0], values[1]};
 }
 
 }  // namespace voxlens

@@ -57,9 +57,12 @@ void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& 
                Connectivity connectivity, const DeviceVolume& labels, const Progress& progress) {
     const bool inRing = labels.planePitch * labels.region.size[2] >= 2 * std::int64_t{ringPlaces};
     const std::vector<Index3> offsets = connectivity.neighbours();
-    const Courses courses{ProgramSource("watershed.cl").define("NEIGHBOURS", std::ssize(offsets)).define("INDEX", inRing ? "ulong" : "uint").define("QUEUE_MASK", inRing ? "0x7fffffffu" : "0xffffffffu"),
-                          device.allocate(VoxelType::UInt8, labels.region), neighbourTable(device, offsets, labels, geometry),
-                          inRing};
+    const Courses courses{ProgramSource("watershed.cl")
+                              .define("NEIGHBOURS", std::ssize(offsets))
+                              .define("INDEX", inRing ? "ulong" : "uint")
+                              .define("QUEUE_MASK", inRing ? "0x7fffffffu" : "0xffffffffu"),
+                          device.allocate(VoxelType::UInt8, labels.region),
+                          neighbourTable(device, offsets, labels, geometry), inRing};
     device.launchOverRows({courses.program, "findCourses", 1024}, courses.bytes, progress.part(0, 0.3), labels.layout(),
                           heights.buffer, distances.buffer, courses.neighbours);
     crossPlateaus(device, courses, heights.buffer, labels.buffer, progress.part(0.3, 0.7));

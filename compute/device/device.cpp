@@ -344,7 +344,8 @@ LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGr
                                                                        : 128,
                                                        items);
     const std::int64_t groups = divideUp(rows, items / across);
-    const std::int64_t alongRows = fewGroups ? 1 : std::clamp<std::int64_t>(columns / 1024, 1, divideUp(8 * units, groups));
+    const std::int64_t alongRows =
+        fewGroups ? 1 : std::clamp<std::int64_t>(columns / 1024, 1, divideUp(8 * units, groups));
     return {{alongRows, std::min(groups, units * (fewGroups ? 8 : 256)), 1}, {across, items / across, 1}};
 }
 

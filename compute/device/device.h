@@ -157,7 +157,8 @@ public:
     void launchOverRows(const RowKernel& kernel, const DeviceVolume& target, const Progress& progress,
                         const Arguments&... arguments) {
         inSlabs(target.region, kernel.cost, progress, [&](const Region& slab) {
-            launch(kernel.source, kernel.name, overRows(slab, kernel.lanes, kernel.fewGroups), target.view(slab), arguments...);
+            launch(kernel.source, kernel.name, overRows(slab, kernel.lanes, kernel.fewGroups), target.view(slab),
+                   arguments...);
         });
     }
 

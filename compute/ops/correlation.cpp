@@ -20,7 +20,8 @@ public:
         sweep_ = turned.sweep(false);
         gpuSweep_ = turned.sweep(turned.reach()[2] == 0);
         longLines_ = turned.hasLongLines();
-        suitsRegisters_ = std::ranges::max(turned.reach()) <= 22 && (turned.terms().size() > 1 || turned.reach()[2] == 0);
+        suitsRegisters_ =
+            std::ranges::max(turned.reach()) <= 22 && (turned.terms().size() > 1 || turned.reach()[2] == 0);
     }
 
     void run(Device& device, const Arithmetic& arithmetic, const DeviceVolume& in, const DeviceVolume& out,
@@ -28,7 +29,8 @@ public:
         runAlong(axis_, device, in, out, progress, [&](auto& from, auto& to, const Progress& part) {
             if (!longLines_ || from.region.size[1] * from.region.size[2] < 8) {
                 runSweep(device, device.gpuSchedule() ? gpuSweep_ : sweep_, arithmetic, from, to, part);
-            } else if (!device.gpuSchedule() || !suitsRegisters_ || !tryUnrolledSweep(device, gpuSweep_, arithmetic, from, to, part)) {
+            } else if (!device.gpuSchedule() || !suitsRegisters_ ||
+                       !tryUnrolledSweep(device, gpuSweep_, arithmetic, from, to, part)) {
                 runLongLines(device, sweep_, arithmetic, from, to, part);
             }
         });
@@ -53,7 +55,9 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
     const auto spectral = isFloat(finish.type) && dense && sweep.tapCount() > mostDirectTaps
                               ? std::make_shared<const SpectralCorrelation>(kernel, input->info.size)
                               : nullptr;
-    const auto direct = spectral ? nullptr : std::make_shared<const DirectCorrelation>(kernel, reach[0] == 0 ? axisForRows(input->info.size) : 0);
+    const auto direct =
+        spectral ? nullptr
+                 : std::make_shared<const DirectCorrelation>(kernel, reach[0] == 0 ? axisForRows(input->info.size) : 0);
     const auto filter = [=, bound = kernel.bound()](const Request& request, auto& in, auto& out) {
         const Arithmetic arithmetic = Arithmetic::sum(in.type, bound, finish, border, request.device.hasFp64());
         if (spectral) {

@@ -73,8 +73,8 @@ bool isEvenDiamond(const Probe& probe) {
            std::ranges::all_of(probe.radii, [&](double other) { return other < 1 || other == radius; });
 }
 
-void runBox(Device& device, const Arithmetic& arithmetic, const Index3& reach, DeviceVolume in,
-            const DeviceVolume& out, const Progress& progress) {
+void runBox(Device& device, const Arithmetic& arithmetic, const Index3& reach, DeviceVolume in, const DeviceVolume& out,
+            const Progress& progress) {
     Region region = in.region;
     for (int axis = 2; axis >= 0; --axis) {
         region = region.slab(axis, out.region.start[axis], out.region.size[axis]);
@@ -174,7 +174,8 @@ Probe Probe::within(const Index3& size) const {
 Element Probe::element(bool mirrored, const std::array<int, 3>& order) const {
     const auto [first, second, third] = order;
     if (!grid) {
-        return Element::ofShape(shape, {radii[first], radii[second], radii[third]}, {reach()[first], reach()[second], reach()[third]});
+        return Element::ofShape(shape, {radii[first], radii[second], radii[third]},
+                                {reach()[first], reach()[second], reach()[third]});
     }
     const Region offsets = Region::whole({1, 1, 1}).grown({reach()[first], reach()[second], reach()[third]});
     return Element::ofCells(offsets, [&](const Index3& at) {

@@ -55,7 +55,8 @@ struct NearestFirst {
 DeviceVolume clearanceOf(Device& device, const DeviceVolume& labels, const Probe& probe, const Geometry& geometry,
                          const Progress& progress) {
     const Region box = Region::whole(labels.region.size);
-    const bool mirrorsOrEnds = probe.border.mode != BorderMode::Wrap && (probe.border.mode != BorderMode::Constant || probe.border.value == 0);
+    const bool mirrorsOrEnds =
+        probe.border.mode != BorderMode::Wrap && (probe.border.mode != BorderMode::Constant || probe.border.value == 0);
     if (!mirrorsOrEnds || geometry.sheared() || probe.bounds.voxelCount() < (probe.reach()[2] > 0 ? 1000 : 350)) {
         return {device.table(std::vector<float>(box.size[0])), VoxelType::Float32, box};
     }
@@ -121,7 +122,8 @@ NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
     }
     node.scratchPerVoxel = 8.5;
     const auto held = std::make_shared<const Probe>(probe);
-    const std::shared_future<NearestFirst> listing = std::async(std::launch::deferred, [held, geometry = labels->info.geometry] { return NearestFirst(*held, geometry); });
+    const std::shared_future<NearestFirst> listing = std::async(
+        std::launch::deferred, [held, geometry = labels->info.geometry] { return NearestFirst(*held, geometry); });
     node.run = [=](const Request& request) {
         const NearestFirst& search = listing.get();
         std::vector<DeviceVolume> inputs;
@@ -133,14 +135,16 @@ NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
         }
         Device& device = request.device;
         DeviceVolume out = request.allocate();
-        const DeviceVolume clearance = clearanceOf(device, inputs[0], *held, request.node.info.geometry, request.progress.part(0, 0.3));
+        const DeviceVolume clearance =
+            clearanceOf(device, inputs[0], *held, request.node.info.geometry, request.progress.part(0, 0.3));
         const auto count = static_cast<std::int32_t>(search.offsets.size());
         const double cost = closes ? 32.0 * count : clearance.rowPitch == 0 ? 4.0 * count : 32 * std::sqrt(count);
         device.launchOverRows({perObjectProgram(out.type, closes), "growObjects", 64 + cost}, out,
-                              request.progress.part(0.3, 1), inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5], clearance,
-                              device.table(search.offsets), device.table(search.lengths), count, device.table(search.flags), int4Of(reach),
-                              std::int32_t{held->mirrors ? -1 : 1}, border.kernelCode(),
-                              std::int32_t{border.mode == BorderMode::Ignore}, voxelArgument(out.type, border.value));
+                              request.progress.part(0.3, 1), inputs[0], inputs[1], inputs[2], inputs[3], inputs[4],
+                              inputs[5], clearance, device.table(search.offsets), device.table(search.lengths), count,
+                              device.table(search.flags), int4Of(reach), std::int32_t{held->mirrors ? -1 : 1},
+                              border.kernelCode(), std::int32_t{border.mode == BorderMode::Ignore},
+                              voxelArgument(out.type, border.value));
         return out;
     };
     return share(std::move(node));

@@ -24,7 +24,8 @@ std::vector<Step> variationsOf(Step step) {
             continue;
         }
         const double last = std::floor((parameter.slider.high - parameter.slider.low) / parameter.increment);
-        for (const double notch : std::set{0.0, 1.0, 2.0, 3.0, 4.0, 5.0, std::floor(last / 4), std::floor(last / 2), last}) {
+        for (const double notch :
+             std::set{0.0, 1.0, 2.0, 3.0, 4.0, 5.0, std::floor(last / 4), std::floor(last / 2), last}) {
             const double at = parameter.slider.low + std::min(notch, last) * parameter.increment;
             variations.emplace_back(step).set(
                 parameter.name, parameter.kind == Parameter::Kind::Length ? Value(Length{{at, at, at}}) : Value(at));

@@ -38,7 +38,8 @@ std::uint16_t hollowCubesAt(const Index3& at, const Index3& /*size*/) {
 
 Volume AwkwardImage::make(std::int64_t voxels) const {
     const std::int64_t side = std::llround(std::pow(voxels, 1.0 / std::abs(dimensions)));
-    const Index3 size = dimensions < 0 ? Index3{1, 1, side} : Index3{side, dimensions > 1 ? side : 1, dimensions > 2 ? side : 1};
+    const Index3 size =
+        dimensions < 0 ? Index3{1, 1, side} : Index3{side, dimensions > 1 ? side : 1, dimensions > 2 ? side : 1};
     Volume volume(VoxelType::UInt16, size);
     auto next = volume.values<std::uint16_t>().begin();
     for (Index3 at{}; at[2] < size[2]; ++at[2]) {
@@ -52,15 +53,20 @@ Volume AwkwardImage::make(std::int64_t voxels) const {
 }
 
 AwkwardImage lumpyImage(int dimensions) {
-    return {"lumps " + std::to_string(dimensions) + "D", dimensions, [](const Index3& at, const Index3& /*size*/) -> std::uint16_t {
+    return {"lumps " + std::to_string(dimensions) + "D", dimensions,
+            [](const Index3& at, const Index3& /*size*/) -> std::uint16_t {
                 return scrambled({at[0] / 16, at[1] / 16, at[2] / 16}) % 100 < 25 ? greyAt(at) : 0;
             }};
 }
 
 std::vector<AwkwardImage> awkwardImages() {
     const auto flat = [](const Index3& /*at*/, const Index3& /*size*/) -> std::uint16_t { return 7; };
-    return {{"flat", 3, flat},           {"noise", 3, noiseAt},         {"winding", 3, windingAt},
-            {"winding 2D", 2, windingAt}, {"objects", 3, hollowCubesAt}, {"1x1xN", -1, noiseAt},
+    return {{"flat", 3, flat},
+            {"noise", 3, noiseAt},
+            {"winding", 3, windingAt},
+            {"winding 2D", 2, windingAt},
+            {"objects", 3, hollowCubesAt},
+            {"1x1xN", -1, noiseAt},
             {"Nx1x1", 1, noiseAt}};
 }
 

@@ -45,9 +45,11 @@ std::vector<Subject> allSubjects() {
 
 /// The power of a window's width that the time may grow with, as docs/performance.md states it.
 double statedGrowth(const Step& step, const Parameter& parameter, int dimensions) {
-    const bool box = step.operation().name == "median" || (step.text().starts_with("close:") && step.text().find("perobject=true") != std::string::npos);
+    const bool box = step.operation().name == "median" ||
+                     (step.text().starts_with("close:") && step.text().find("perobject=true") != std::string::npos);
     const bool round = step.operation().family == "Morphology" && step.text().find("shape=") == std::string::npos;
-    const bool widens = step.operation().family != "Geometry" && (parameter.kind == Parameter::Kind::Length || parameter.name == "ksize");
+    const bool widens = step.operation().family != "Geometry" &&
+                        (parameter.kind == Parameter::Kind::Length || parameter.name == "ksize");
     return !widens ? 0 : box ? dimensions : round ? dimensions - 1 : 1;
 }
 
@@ -71,8 +73,9 @@ Step setTo(Step step, const Parameter& parameter, double at) {
 
 bool slides(const Step& step, const Parameter& parameter) {
     using enum Parameter::Kind;
-    return (parameter.kind == Length || parameter.kind == Integer || parameter.kind == Number) && step.uses(parameter) &&
-           parameter.scale == Parameter::Scale::Fixed && parameter.slider.high > parameter.slider.low;
+    return (parameter.kind == Length || parameter.kind == Integer || parameter.kind == Number) &&
+           step.uses(parameter) && parameter.scale == Parameter::Scale::Fixed &&
+           parameter.slider.high > parameter.slider.low;
 }
 
 class CliffSearch {
@@ -118,11 +121,13 @@ public:
     std::optional<double> withTenTimesTheVoxels(const std::string& title, const Subject& subject,
                                                 const std::array<ImagePtr, 2>& images) {
         const std::optional<double> small = time(title, subject, images[0], 0);
-        const std::optional<double> large = small && *small < patienceMs ? time(title, subject, images[1], 15 * *small) : std::nullopt;
+        const std::optional<double> large =
+            small && *small < patienceMs ? time(title, subject, images[1], 15 * *small) : std::nullopt;
         if (small && large.value_or(patienceMs) >= patienceMs) {
             findings_.push_back(title + " was stopped after 3 s");
         } else if (large && *large > 15 * *small) {
-            findings_.push_back(title + " takes " + rounded(*large / *small) + " times as long for ten times the voxels");
+            findings_.push_back(title + " takes " + rounded(*large / *small) +
+                                " times as long for ten times the voxels");
         }
         return large;
     }
@@ -137,7 +142,8 @@ private:
     static constexpr double patienceMs = 3000;
 
     /// The best of a few runs, and of more while it is over `suspicious`. Nothing if the image does not suit the step.
-    std::optional<double> time(const std::string& title, const Subject& subject, const ImagePtr& image, double suspicious) {
+    std::optional<double> time(const std::string& title, const Subject& subject, const ImagePtr& image,
+                               double suspicious) {
         std::optional<StepError> problem;
         const Pipeline pipeline(image, subject.steps, problem);
         if (problem || pipeline.info().region().voxelCount() > 4 * image->info().region().voxelCount()) {
@@ -147,14 +153,17 @@ private:
         double best = INFINITY;
         double bestPause = INFINITY;
         double total = 0;
-        for (int run = 0; (run < 2 && total < patienceMs) || (run < 8 && total < (best > suspicious || bestPause > 100 ? 1500 : 30)); ++run) {
+        for (int run = 0;
+             (run < 2 && total < patienceMs) || (run < 8 && total < (best > suspicious || bestPause > 100 ? 1500 : 30));
+             ++run) {
             evaluator.keepOnly(pipeline.upTo(0).key());
             const std::size_t kernels = evaluator.device().kernelCount();
             const auto start = std::chrono::steady_clock::now();
             double now = 0;
             double pause = 0;
             const Progress clock([&](double /*fraction*/) {
-                const double then = std::exchange(now, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+                const double then = std::exchange(
+                    now, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
                 pause = std::max(pause, now - then);
                 if (now > patienceMs && evaluator.device().kernelCount() == kernels) {
                     throw Cancelled();
@@ -186,7 +195,8 @@ private:
     std::vector<std::string> findings_;
 };
 
-void searchSliders(CliffSearch& search, const std::vector<Subject>& subjects, const std::vector<AwkwardImage>& kinds, std::int64_t voxels) {
+void searchSliders(CliffSearch& search, const std::vector<Subject>& subjects, const std::vector<AwkwardImage>& kinds,
+                   std::int64_t voxels) {
     for (const AwkwardImage& kind : kinds) {
         const ImagePtr image = makeImage(kind.make(voxels));
         for (const Subject& subject : subjects) {
@@ -200,7 +210,8 @@ void searchSliders(CliffSearch& search, const std::vector<Subject>& subjects, co
 }
 
 /// Each subject as it comes, and with its size a quarter of the way along the slider.
-void searchImages(CliffSearch& search, const std::vector<Subject>& subjects, const std::vector<AwkwardImage>& kinds, std::int64_t voxels) {
+void searchImages(CliffSearch& search, const std::vector<Subject>& subjects, const std::vector<AwkwardImage>& kinds,
+                  std::int64_t voxels) {
     std::vector<Subject> settings;
     for (const Subject& subject : subjects) {
         settings.push_back(subject);
@@ -209,7 +220,8 @@ void searchImages(CliffSearch& search, const std::vector<Subject>& subjects, con
             if (slides(step, parameter) && statedGrowth(step, parameter, 3) > 0) {
                 const std::vector<double> notches = notchesOf(parameter);
                 Subject& wider = settings.emplace_back(subject);
-                wider.steps.back() = setTo(step, parameter, *std::ranges::lower_bound(notches, parameter.slider.high / 4));
+                wider.steps.back() =
+                    setTo(step, parameter, *std::ranges::lower_bound(notches, parameter.slider.high / 4));
                 wider.name = wider.steps.back().text();
             }
         }
@@ -218,7 +230,8 @@ void searchImages(CliffSearch& search, const std::vector<Subject>& subjects, con
         const std::array images{makeImage(kind.make(voxels / 10)), makeImage(kind.make(voxels))};
         std::cout << kind.name << ':';
         for (const Subject& subject : settings) {
-            if (const std::optional<double> ms = search.withTenTimesTheVoxels(subject.name + ", " + kind.name, subject, images)) {
+            if (const std::optional<double> ms =
+                    search.withTenTimesTheVoxels(subject.name + ", " + kind.name, subject, images)) {
                 std::cout << ' ' << subject.name << ' ' << CliffSearch::rounded(*ms) << ';' << std::flush;
             }
         }
@@ -240,12 +253,14 @@ int main(int argc, char** argv) try {
     app.add_option("--device", device);
     app.add_option("--side", side, "Each image has as many voxels as a cube of this side");
     app.add_option("--only", only, "A regular expression for the steps");
-    app.add_option("--images", images, "A regular expression for the images; the sliders' are 'lumps 3D' and 'lumps 2D'");
+    app.add_option("--images", images,
+                   "A regular expression for the images; the sliders' are 'lumps 3D' and 'lumps 2D'");
     app.add_option("--table", table, "A CSV file for the times along the sliders");
     CLI11_PARSE(app, argc, argv);
 
     const auto matching = [](auto all, const std::string& pattern) {
-        std::erase_if(all, [chosen = std::regex(pattern)](const auto& one) { return !std::regex_search(one.name, chosen); });
+        std::erase_if(all,
+                      [chosen = std::regex(pattern)](const auto& one) { return !std::regex_search(one.name, chosen); });
         return all;
     };
     const std::vector<Subject> subjects = matching(allSubjects(), only);

@@ -34,8 +34,8 @@ def time_ours(case: Case, voxels: Any, program: str, device: str, folder: Path) 
     voxels.tofile(folder / "in")
     size = (*case.shape[::-1], 1)[:3]
     output = ["--output", str(folder / "out")] if case.peers else []
-    command = [program, str(folder / "in"), "--size", *map(str, size), "--type", case.dtype, "--step", case.step,
-               "--device", device, *output]
+    command = [program, str(folder / "in"), "--size", *map(str, size), "--type", case.dtype, "--device", device,
+               *output, "--step", *case.step.split(" then ")]
     # Python's copy of the environment: the OpenCL loader, which peers bring in, cuts up the real one.
     done = subprocess.run(command, check=True, stdout=subprocess.PIPE, env=dict(os.environ))
     figures: dict[str, Any] = json.loads(done.stdout)
@@ -83,15 +83,14 @@ def report_peers(case: Case, voxels: Any, ours: dict[str, Any]) -> bool:
            f"{ours['scratch']:.1f}"]
     agreed = True
     if not case.peers:
-        print_row(*own, "", "", "", "")
+        print_row(*own, "", "", "")
     for index, peer in enumerate(case.peers):
         cells = own if index == 0 else [""] * len(own)
         if (timed := time_peer(peer, case, voxels, ours["result"])) is None:
-            print_row(*cells, peer.name, "absent", "", "")
+            print_row(*cells, peer.name, "absent", "")
             continue
-        ratio, target = timed[0] / ours["ms"], case.target if index == 0 else 1
-        verdict = "" if target is None else f"{target:g}" + ("" if ratio >= target else ", missed")
-        print_row(*cells, peer.name, figure(timed[0]), figure(ratio), verdict + ("" if timed[1] else " RESULTS DIFFER"))
+        print_row(*cells, peer.name, figure(timed[0]),
+                  figure(timed[0] / ours["ms"]) + ("" if timed[1] else " RESULTS DIFFER"))
         agreed &= timed[1]
     return agreed
 
@@ -99,7 +98,7 @@ def report_peers(case: Case, voxels: Any, ours: dict[str, Any]) -> bool:
 def report_likeness(case: Case, ours: dict[str, Any], base: dict[str, Any]) -> None:
     ratio = ours["ms"] / base["ms"] / max(ours[key] / base[key] for key in ("voxels", "bytes"))
     print_row(case.name, figure(ours["ms"]), figure(ours["ms"] / ours["copy_ms"]), f"{ours['scratch']:.1f}",
-              figure(ratio), "1.5" + ("" if ratio <= 1.5 else ", missed"))
+              figure(ratio))
 
 
 def main() -> int:
@@ -112,7 +111,7 @@ def main() -> int:
     cases = [case for case in all_cases(arguments.device == "gpu") if re.search(arguments.only, case.name)]
     done: dict[str, dict[str, Any]] = {}
     agreed, variants = True, False
-    print_heading("Case", "Voxlens, ms", "÷ copy", "Scratch ÷ volume", "Peer", "Peer, ms", "Speed-up", "Target")
+    print_heading("Case", "Voxlens, ms", "÷ copy", "Scratch ÷ volume", "Peer", "Peer, ms", "Speed-up")
     with tempfile.TemporaryDirectory() as folder:
         for case in sorted(cases, key=lambda case: case.like is not None):
             if arguments.no_peers:
@@ -122,7 +121,7 @@ def main() -> int:
             ours = done[case.name] = time_ours(case, voxels, arguments.program, arguments.device, Path(folder))
             if case.like in done:
                 if not variants:
-                    print_heading("Variant", "Voxlens, ms", "÷ copy", "Scratch ÷ volume", "÷ its case", "Target")
+                    print_heading("Variant", "Voxlens, ms", "÷ copy", "Scratch ÷ volume", "÷ its case")
                 variants = True
                 report_likeness(case, ours, done[case.like])
             else:

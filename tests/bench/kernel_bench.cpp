@@ -19,7 +19,7 @@ struct BenchCase {
     std::string output;
     Index3 size{};
     std::string type;
-    std::string step;
+    std::vector<std::string> steps;
     std::string device;
 };
 
@@ -33,7 +33,10 @@ Volume readRaw(const BenchCase& bench) {
 }
 
 void timeStep(Engine& engine, const Volume& volume, const BenchCase& bench, nlohmann::json& figures) {
-    const Pipeline pipeline(makeImage(volume), {Step::parse(bench.step)});
+    std::vector<Step> steps;
+    std::ranges::transform(bench.steps, std::back_inserter(steps),
+                           [](const std::string& text) { return Step::parse(text); });
+    const Pipeline pipeline(makeImage(volume), steps);
     figures["ms"] = engine.measure(pipeline, {}).residentMs;
     Device& device = engine.evaluator().device();
     engine.evaluator().keepOnly(pipeline.upTo(0).key());
@@ -79,16 +82,16 @@ nlohmann::json timeCase(const BenchCase& bench) {
             device.copy(resident, twin);
             device.finish();
         });
-        if (bench.step == "range") {
+        if (bench.steps[0] == "range") {
             ValueRange range;
             figures["ms"] = medianMilliseconds([&] { range = findRange(device, resident); });
             figures["range"] = {range.low, range.high};
             return figures;
         }
     }
-    if (bench.step == "transfers") {
+    if (bench.steps[0] == "transfers") {
         figures["ms"] = medianMilliseconds([&] { device.download(device.upload(volume, {}, region)); });
-    } else if (bench.step == "slices") {
+    } else if (bench.steps[0] == "slices") {
         figures["ms"] = slicesPercentile95(engine, volume);
     } else {
         timeStep(engine, volume, bench, figures);
@@ -101,11 +104,11 @@ nlohmann::json timeCase(const BenchCase& bench) {
 
 int main(int argc, char** argv) try {
     voxlens::BenchCase bench;
-    CLI::App app("Times one step, 'range' (min and max), 'slices' or 'transfers' on raw voxels.");
+    CLI::App app("Times steps, 'range' (min and max), 'slices' or 'transfers' on raw voxels.");
     app.add_option("input", bench.input)->required();
     app.add_option("--size", bench.size, "x y z")->required();
     app.add_option("--type", bench.type)->required();
-    app.add_option("--step", bench.step)->required();
+    app.add_option("--step", bench.steps)->required();
     app.add_option("--output", bench.output, "Where the raw result goes");
     app.add_option("--device", bench.device);
     CLI11_PARSE(app, argc, argv);

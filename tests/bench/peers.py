@@ -73,6 +73,26 @@ class Peers:
 
         return Peer("OpenCV OpenCL" if self.gpu else "OpenCV", prepare)
 
+    def reconstruction(self, level: float) -> list[Peer]:
+        """scikit-image's, from a mask of the voxels above the level."""
+        def prepare(voxels: Any) -> Prepared:
+            module, marker = importlib.import_module("skimage.morphology"), (voxels > level).astype(voxels.dtype)
+            return Prepared(lambda: module.reconstruction(marker, voxels), lambda result: result)
+
+        return [] if self.gpu else [Peer("scikit-image", prepare)]
+
+    def watershed(self) -> list[Peer]:
+        """Only scikit-image's flooding is timed: it is given the distances and the markers. Its ties differ."""
+        def prepare(voxels: Any) -> Prepared:
+            ndimage, morphology, segmentation = map(
+                importlib.import_module, ("scipy.ndimage", "skimage.morphology", "skimage.segmentation"))
+            distances = ndimage.distance_transform_edt(voxels)
+            markers = morphology.label(morphology.local_maxima(morphology.reconstruction(distances - 1, distances)))
+            return Prepared(lambda: segmentation.watershed(-distances, markers, connectivity=3, mask=voxels),
+                            lambda result: result)
+
+        return [] if self.gpu else [Peer("scikit-image", prepare)]
+
     def npp(self, function: str, *arguments: Any) -> list[Peer]:
         """A function of npp.py."""
         def prepare(voxels: Any) -> Prepared:

@@ -156,9 +156,11 @@ TEST_P(LinearDetails, LongGaussians_MatchTheSampledKernel_OnBothSidesOfEachLimit
         Index3 size{between(2, 40), between(3, 5), between(3, 5)};
         sigma.at(round % 3) = sigmas.at(round / 3);
         size.at(round % 3) = between(2, rounds(30) * 10);
-        checkNear(withNaNs(anyVolume(round % 2 == 0 ? VoxelType::Float32 : VoxelType::UInt8, size), round % 4 == 0),
-                  "gaussian:sigma=" + formatValue(Length{sigma}),
-                  reference::outerProduct({sampledGaussian(sigma[0]), sampledGaussian(sigma[1]), sampledGaussian(sigma[2])}), 1);
+        checkNear(
+            withNaNs(anyVolume(round % 2 == 0 ? VoxelType::Float32 : VoxelType::UInt8, size), round % 4 == 0),
+            "gaussian:sigma=" + formatValue(Length{sigma}),
+            reference::outerProduct({sampledGaussian(sigma[0]), sampledGaussian(sigma[1]), sampledGaussian(sigma[2])}),
+            1);
     }
 }
 
@@ -172,7 +174,9 @@ TEST_P(LinearDetails, LongLines_GiveTheBitsOfOneSweep_ForEveryAccumulator) {
             for (LinearKernel::Term& term : terms) {
                 for (int axis = 0; axis < 3; ++axis) {
                     const std::int64_t reach = axis == round % 3 ? between(14, 20) : between(0, 6);
-                    term.at(axis) = size[axis] == 1 ? std::vector{1.0} : anyWeights({2 * reach + 1, 1, 1}, 9, from == Int32 ? 1 : 0.37).cells;
+                    term.at(axis) = size[axis] == 1
+                                        ? std::vector{1.0}
+                                        : anyWeights({2 * reach + 1, 1, 1}, 9, from == Int32 ? 1 : 0.37).cells;
                 }
             }
             const LinearKernel kernel(terms);
@@ -180,7 +184,8 @@ TEST_P(LinearDetails, LongLines_GiveTheBitsOfOneSweep_ForEveryAccumulator) {
                 continue;
             }
             const Border border{static_cast<BorderMode>(round % 5), 7};
-            const Arithmetic arithmetic = Arithmetic::sum(from, kernel.bound(), {.type = to, .divisor = 65536}, border, device.hasFp64());
+            const Arithmetic arithmetic =
+                Arithmetic::sum(from, kernel.bound(), {.type = to, .divisor = 65536}, border, device.hasFp64());
             const DeviceVolume in = device.upload(anyVolume(from, size), {}, Region::whole(size));
             const Region region = anyRegion(size);
             const std::array outs{device.allocate(to, region), device.allocate(to, region)};
@@ -197,7 +202,8 @@ TEST_P(LinearDetails, ImagesOneVoxelWide_MatchBruteForce) {
         const double sigma = round % 3 == 0 ? 4 : 1;
         const std::vector<double> line = sampledGaussian(sigma);
         const Volume input = anyVolume(VoxelType::Int16, size);
-        checkNear(input, "gaussian:sigma=" + formatNumber(sigma), reference::outerProduct({{{1}, size[1] > 1 ? line : std::vector{1.0}, line}}), 1);
+        checkNear(input, "gaussian:sigma=" + formatNumber(sigma),
+                  reference::outerProduct({{{1}, size[1] > 1 ? line : std::vector{1.0}, line}}), 1);
         const Grid weights = anyWeights({1, size[1] > 1 ? 4 : 1, 3}, 9, 0.37);
         checkNear(input, "correlate:kernel=" + formatValue(weights), weights, 1);
     }

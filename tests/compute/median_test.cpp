@@ -76,7 +76,7 @@ TEST_P(WideMedian, LongestBoxes_MatchSorting) {
     check(anyVolume(VoxelType::Float32, {1, 1, 700}), {50, 50, 50});
     check(anyVolume(VoxelType::UInt8, {1, 30, 20}), {2, 3, 1});
     check(anyVolume(VoxelType::UInt8, {1300, 1100, 1}), {1, 1, 0});  // Only its rim is padded.
-    check(anyVolume(VoxelType::Int8, {600, 20, 1}), {12, 4, 0});  // Histograms in two tiles.
+    check(anyVolume(VoxelType::Int8, {600, 20, 1}), {12, 4, 0});     // Histograms in two tiles.
     check(anyVolume(VoxelType::Float32, {700, 1, 1}), {50, 50, 50});
 }
 

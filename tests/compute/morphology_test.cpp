@@ -65,8 +65,10 @@ TEST_P(Morphology, ArbitraryElements_MatchBruteForce_WhenEvenOrAsymmetric) {
 TEST_P(Morphology, WideElements_MatchBruteForce_WhenAGpuTakesYLast) {
     for (const VoxelType type : {VoxelType::UInt16, VoxelType::Float32}) {
         for (int round = 0; round < rounds(12); ++round) {
-            const Volume input = withNaNs(anyVolume(type, {between(14, rounds(4) * 30), between(14, 24), between(3, 5)}), 5);
-            checkShape(oneOf({"erode", "dilate"}), input, oneOf({"ball", "diamond"}), {11 + anyRadius(3), 10 + anyRadius(3), 1 + anyRadius(2)});
+            const Volume input =
+                withNaNs(anyVolume(type, {between(14, rounds(4) * 30), between(14, 24), between(3, 5)}), 5);
+            checkShape(oneOf({"erode", "dilate"}), input, oneOf({"ball", "diamond"}),
+                       {11 + anyRadius(3), 10 + anyRadius(3), 1 + anyRadius(2)});
         }
     }
     const Volume input = anyVolume(VoxelType::UInt8, {37, 25, 3});
@@ -106,9 +108,8 @@ TEST_P(LargeElements, Diamonds_AndShapesLargerThanTheImage_SpreadEachDotByTheirD
         const std::int64_t radius = diamond ? round * 2 / 3 + 1 : between(10, 70);
         std::vector<Index3> dots(3);
         std::ranges::generate(dots, [&] { return anyRegion(size).start; });
-        const Volume input = reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) {
-            return dots.end() - std::ranges::find(dots, at);
-        });
+        const Volume input = reference::tabulate(
+            VoxelType::UInt8, size, [&](const Index3& at) { return dots.end() - std::ranges::find(dots, at); });
         reference::Edge edge = anyEdge(true);
         edge.value = edge.mode == "constant" ? 2 : 0;
         const Volume expected = reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) {
@@ -163,7 +164,8 @@ TEST_P(LargeElements, Borders_Hold_WhenTheReachExceedsTheImage) {
 TEST_P(LargeElements, ImagesOneVoxelWide_MatchBruteForce) {
     for (int round = 0; round < rounds(12); ++round) {
         const Index3 size = round % 2 == 0 ? Index3{1, 1, between(63, 300)} : Index3{1, between(7, 40), between(8, 30)};
-        checkShape("erode", anyVolume(VoxelType::UInt16, size), oneOf({"ball", "box", "diamond"}), {0, size[1] > 1 ? anyRadius(5) : 0, anyRadius(9)});
+        checkShape("erode", anyVolume(VoxelType::UInt16, size), oneOf({"ball", "box", "diamond"}),
+                   {0, size[1] > 1 ? anyRadius(5) : 0, anyRadius(9)});
     }
 }
 

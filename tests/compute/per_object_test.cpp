@@ -57,9 +57,12 @@ TEST_P(PerObject, Morphology_IsThatOfEachLabelsMask_WithContestedVoxelsToTheNear
         const std::string name = std::array{"erode", "dilate", "open", "close"}.at(round % 4);
         const Geometry geometry{.spacing = {1, 1, round % 3 == 0 ? 1 : 2.5}};
         const Volume labels =
-            wide ? anyLabels(VoxelType::UInt16, {between(20, 26), between(18, 22), between(1, 2)}, 96) : anyLabels(allVoxelTypes.at(round / 4), smallSize(), round % 2 == 0 ? 3 : oneOf(std::array{50, 93}));
+            wide ? anyLabels(VoxelType::UInt16, {between(20, 26), between(18, 22), between(1, 2)}, 96)
+                 : anyLabels(allVoxelTypes.at(round / 4), smallSize(), round % 2 == 0 ? 3 : oneOf(std::array{50, 93}));
         const double depth = labels.size()[2] > 1 ? static_cast<double>(between(0, 1)) : 0;
-        Grid element = reference::shape(oneOf({"ball", "box"}), wide ? Vector3{9, 9, depth} : Vector3{static_cast<double>(between(1, 2)), 1, depth});
+        Grid element =
+            reference::shape(oneOf({"ball", "box"}),
+                             wide ? Vector3{9, 9, depth} : Vector3{static_cast<double>(between(1, 2)), 1, depth});
         element.cells.front() = 1 - element.cells.front();  // So that mirroring matters.
         reference::Edge edge = anyEdge(true);
         edge.value = static_cast<double>(between(0, 1));

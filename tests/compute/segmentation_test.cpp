@@ -77,7 +77,8 @@ Volume basinsOf(const Volume& heights, bool full) {
     reference::forEachVoxel(size, [&](const Index3& at) {
         double steepest = 0;
         for (const Index3& other : neighboursOf(at, size, full)) {
-            const double slope = (heights.at(other) - heights.at(at)) / std::hypot(other[0] - at[0], other[1] - at[1], other[2] - at[2]);
+            const double slope =
+                (heights.at(other) - heights.at(at)) / std::hypot(other[0] - at[0], other[1] - at[1], other[2] - at[2]);
             if (heights.at(at) > 0 && slope > steepest) {
                 steepest = slope;
                 courses[at] = other;
@@ -100,7 +101,10 @@ Volume basinsOf(const Volume& heights, bool full) {
         }
         frontier = next;
     }
-    const Volume summits = floodFilled(reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) { return heights.at(at) > 0 && !courses.contains(at); }), full);
+    const Volume summits =
+        floodFilled(reference::tabulate(VoxelType::UInt8, size,
+                                        [&](const Index3& at) { return heights.at(at) > 0 && !courses.contains(at); }),
+                    full);
     return reference::tabulate(VoxelType::UInt32, size, [&](Index3 at) {
         while (courses.contains(at)) {
             at = courses.at(at);
@@ -197,12 +201,15 @@ TEST_P(Connected, Reconstruction_MatchesRepeatedDilation) {
 TEST_P(Connected, Reconstruction_FollowsWindingPaths_InOneBlockOrMany) {
     Device& device = engine.evaluator().device();
     for (int round = 0; round < rounds(16); ++round) {
-        const VoxelType type = std::array{VoxelType::UInt8, VoxelType::Int16, VoxelType::Float32, VoxelType::Float64}[round % 4];
+        const VoxelType type =
+            std::array{VoxelType::UInt8, VoxelType::Int16, VoxelType::Float32, VoxelType::Float64}[round % 4];
         const bool full = round % 8 < 4;
         const Index3 size = anySize();
         const Volume paths = anyMask(size, full ? 25 : 55);
-        const Volume limit = reference::tabulate(type, size, [&](const Index3& at) { return paths.at(at) != 0 ? between(90, 100) : between(0, 3); });
-        const Volume marker = reference::tabulate(type, size, [&](const Index3&) { return between(0, 200) == 0 ? between(0, 120) : 0; });
+        const Volume limit = reference::tabulate(
+            type, size, [&](const Index3& at) { return paths.at(at) != 0 ? between(90, 100) : between(0, 3); });
+        const Volume marker =
+            reference::tabulate(type, size, [&](const Index3&) { return between(0, 200) == 0 ? between(0, 120) : 0; });
         const Region whole = Region::whole(size);
         const DeviceVolume out = device.allocate(type, whole);
         device.setMemoryBudget(round < 8 ? 1 << 30 : productOf(size) * 40);
@@ -212,7 +219,9 @@ TEST_P(Connected, Reconstruction_FollowsWindingPaths_InOneBlockOrMany) {
 }
 
 TEST_P(Connected, Reconstruction_TakesNaNAsAWall) {
-    const auto row = [](const std::vector<double>& values) { return Volume::of(VoxelType::Float32, {8, 1, 1}, values); };
+    const auto row = [](const std::vector<double>& values) {
+        return Volume::of(VoxelType::Float32, {8, 1, 1}, values);
+    };
     const ImagePtr limit = makeImage(row({5, 5, NAN, 5, 5, 5, 5, -INFINITY}));
     Device& device = engine.evaluator().device();
     const Region whole = limit->info().region();
