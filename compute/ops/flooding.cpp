@@ -4,6 +4,7 @@
 #include "compute/algorithms/distance_map.h"
 #include "compute/algorithms/reconstruction.h"
 #include "compute/algorithms/reduction.h"
+#include "compute/algorithms/transposed.h"
 #include "compute/algorithms/watershed.h"
 #include "compute/image/content.h"
 #include "compute/ops/correlation.h"
@@ -19,10 +20,18 @@ enum class PeakResult { Peaks, Levelled, Domes };
 NodePtr distanceNode(const NodePtr& input, const Arguments& arguments) {
     const std::array<bool, 3> axes = arguments.axes();
     return share(wholeFrameNode(
-        Signature("distance", axes), input, VoxelType::Float32, input->info.geometry.sheared() ? 8.2 : 4.2,
+        Signature("distance", axes), input, VoxelType::Float32,
+        input->info.geometry.sheared()       ? 8.5
+        : axisForRows(input->info.size) != 0 ? 16.5
+                                             : 4.5,
         [axes](const Request& request, auto& in, auto& out) {
-            const DeviceVolume zeros = zeroBits(request.device, in, false, request.progress.part(0, 0.1));
-            distanceToBits(request.device, zeros, request.node.info.geometry, axes, out, request.progress.part(0.1, 1));
+            Geometry geometry = request.node.info.geometry;
+            const int axis = geometry.sheared() ? 0 : axisForRows(in.region.size);
+            geometry.spacing = turnedAlong(axis, geometry.spacing);
+            runAlong(axis, request.device, in, out, request.progress, [&](auto& from, auto& to, const Progress& part) {
+                const DeviceVolume zeros = zeroBits(request.device, from, false, part.part(0, 0.1));
+                distanceToBits(request.device, zeros, geometry, turnedAlong(axis, axes), to, part.part(0.1, 1));
+            });
         }));
 }
 

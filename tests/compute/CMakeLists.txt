@@ -15,13 +15,15 @@ function(add_oclgrind_test name option)
 endfunction()
 if(OCLGRIND)
   add_oclgrind_test(morphology --data-races Morphology.Shapes* Morphology.Arbitrary* LargeElements.LongBoxes*/Gpu)
-  add_oclgrind_test(linear --data-races Linear.Dense* Linear.Laplacian* LinearDetails.LargeDense*/Gpu)
+  add_oclgrind_test(linear --data-races Linear.Dense* Linear.Laplacian* LinearDetails.LargeDense*/Gpu
+                    LinearDetails.LongLines*/Gpu)
+  add_oclgrind_test(voxels --data-races Reductions.* Voxelwise.Threshold* Voxelwise.Arithmetic*/Gpu
+                    Regridding.Projections* Regridding.Rotation* Distances.Map*)
   # The CPU schedule's median is left out because Oclgrind 21.10 miscomputes the optimiser's arithmetic on the results
   # of vector comparisons: with ushort4, `a < n ? n + 1 : n` adds 255. Unoptimised, it gives the right medians.
-  add_oclgrind_test(voxels --data-races Reductions.* Voxelwise.Median*/Gpu Voxelwise.Threshold* Voxelwise.Arithmetic*/Gpu
-                    Regridding.Projections* Regridding.Rotation* Distances.Map*)
+  add_oclgrind_test(median --data-races Median.*/Gpu*)
   add_oclgrind_test(objects --check-api Connected.Labels* Connected.Remove*/Gpu Connected.Reconstruction*/Gpu
-                    Connected.Watershed_Gives*/Gpu PerObject.FillHoles_Fills*/Gpu)
+                    Connected.Watershed_Gives*/Gpu Connected.FillHoles*/Gpu PerObject.FillHoles_Fills*/Gpu)
   add_oclgrind_test(meaning --data-races PerObject.Morphology*/Gpu PerObject.Bin*/Gpu Shear.Distances*/Gpu)
   add_oclgrind_test(display --data-races Display.*/Gpu)
 endif()

@@ -309,7 +309,9 @@ TEST_P(Distances, Map_MatchesTheNearestZero_WithAnisotropicSpacing) {
     for (int round = 0; round < rounds(16); ++round) {
         // Few zeros leave distances that are too long for the search, and go to the envelope.
         // The last rounds have one stretch without any, a little shorter or longer than the search looks.
-        const Index3 size = round < 10 ? anySize() : Index3{2600, 2, 2};
+        const Index3 size = round >= 10  ? Index3{2600, 2, 2}
+                            : round >= 7 ? Index3{1, round == 7 ? 30 : 1, between(64, 200)}
+                                         : anySize();
         const std::int64_t rarity = round >= 10 ? 5 : round % 4 < 2 ? productOf(size) / 4 : 30;
         const Volume mask = reference::tabulate(VoxelType::UInt8, size, [&](const Index3& at) {
             return between(0, rarity) != 0 || std::abs(at[0] - 1000) < 90 + 12 * (round - 10);
