@@ -7,7 +7,6 @@
 
 #define Floats JOIN(float, LANES)
 #define Ints JOIN(int, LANES)
-#define FOR_VECTORS(x, box) for (int x = FIRST_COLUMN * LANES; x < (box).hi[0]; x += COLUMN_STEP * LANES)
 
 #if CPU_SCHEDULE
 typedef Floats UnalignedFloats __attribute__((aligned(4)));

@@ -12,6 +12,7 @@ typedef float Real;
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define UNROLLED _Pragma("unroll")
+#define EACH(i, count) UNROLLED for (int i = 0; i < (count); ++i)
 
 // A buffer holds the voxels from `lo` up to `hi`, in image coordinates. Twin of Layout in device_volume.h.
 typedef struct {
@@ -89,3 +90,6 @@ INLINE RowCursor nextRow(RowCursor row, Layout box) {
 #define FOR_COLUMNS(x, box) for (int x = (box).lo[0] + FIRST_COLUMN; x < (box).hi[0]; x += COLUMN_STEP)
 #define FOR_VOXELS(x, row, box) FOR_ROWS(row, box) FOR_COLUMNS(x, box)
 #define AT(layout, x, row) (ROW(layout, (row).y, (row).z) + (x))
+
+// FOR_COLUMNS in vectors of LANES, for a box that starts at 0.
+#define FOR_VECTORS(x, box) for (int x = FIRST_COLUMN * LANES; x < (box).hi[0]; x += COLUMN_STEP * LANES)

@@ -39,7 +39,6 @@ typedef struct {
     int length;
 } Strip;
 
-#define EACH(i, count) UNROLLED for (int i = 0; i < (count); ++i)
 #define SEGMENTS (ALONG / BLOCK / ITEMS)
 
 #if CPU_SCHEDULE
@@ -97,16 +96,17 @@ INLINE void copyOut(Lanes* cells, const Lanes* sums, Strip strip, global uchar* 
     }
 }
 
-// Asks for one of `parts` of the next strip, so that it arrives while this one is folded.
-INLINE void fetchAhead(int part, int parts, Strip strip, global const uchar* voxels, Walk walk, int bytes, int turned) {
+// Asks for one of `parts` of the strip that is `ahead` lines on, so that it arrives while this one is folded.
+INLINE void fetchAhead(int part, int parts, Strip strip, int ahead, global const uchar* voxels, Walk walk, int bytes,
+                       bool alongX) {
     const int first = max(strip.first, walk.lo[1]);
     const int length = min(strip.first + strip.length, walk.hi[1]) - first;
-    const long next = strip.start + (turned & 2 ? 0 : ACROSS) * walk.pitch[0] + first * walk.pitch[1];
+    const long next = strip.start + ahead * walk.pitch[0] + first * walk.pitch[1];
     const int share = (length + parts - 1) / parts;
     for (int i = part * share; i < min(part * share + share, length); ++i) {
         __builtin_prefetch(
-            (const char*)(size_t)(voxels + bytes * (next + (turned & 1 ? i % ACROSS * walk.pitch[0] + (i & -ACROSS)
-                                                                       : i * walk.pitch[1]))),
+            (const char*)(size_t)(voxels + bytes * (next + (alongX ? i % ACROSS * walk.pitch[0] + (i & -ACROSS)
+                                                                   : i * walk.pitch[1]))),
             0, 2);
     }
 }
@@ -262,10 +262,10 @@ kernel void foldLines(global uchar* restrict out, Walk to, global const uchar* r
             MEET();
             for (int segment = 0; segment < SEGMENTS && segment < segments; ++segment) {
 #if CPU_SCHEDULE
-                fetchAhead(segment, segments, strip, in, from, pass.readsInput ? sizeof(IN) : sizeof(ACC),
+                fetchAhead(segment, segments, strip, ACROSS, in, from, pass.readsInput ? sizeof(IN) : sizeof(ACC),
                            pass.writesOutput);
-                fetchAhead(segment, segments, results, out, to, pass.writesOutput ? sizeof(OUT) : sizeof(ACC),
-                           pass.writesOutput + 2);
+                fetchAhead(segment, segments, results, 0, out, to, pass.writesOutput ? sizeof(OUT) : sizeof(ACC),
+                           pass.writesOutput);
 #endif
                 foldRun(sums + segment * BLOCK, cells + FIRST_CELL + segment * BLOCK, weights + run.firstWeight,
                         run.count);

@@ -26,7 +26,6 @@ typedef uint Entry;
 #define SPACED(i) ((i) + (i) / 8)    // Keeps the items' entries in different banks.
 #define WORDS 32                     // Of bits at a time.
 #define SHARED_OUT(i, count) for (int i = get_local_id(0); i < (count); i += GROUP)
-#define EACH(i, count) UNROLLED for (int i = 0; i < (count); ++i)
 
 typedef union {
     Entry chunk[SPACED(CHUNK)];

@@ -3,8 +3,6 @@
 
 #include "cells.cl"
 
-#define EACH(i) UNROLLED for (int i = 0; i < BATCH; ++i)
-
 // Along y, by van Herk's and Gil and Werman's method: cut into blocks as long as the window, any window is the end of
 // one block and the start of the next. A work-item owns a cell in `length` rows, and a window's worth of local memory.
 // Cost per voxel: three minima.
@@ -31,14 +29,14 @@ kernel void minimumAlongY(global const IN* restrict in, Layout from, global OUT*
             const int y = start + done;
             Cell cells[BATCH];
             if (y >= from.lo[1] && y + BATCH <= from.hi[1]) {
-                EACH(i) cells[i] = loadCell(source + (y + min(i, count - done - 1)) * from.rowPitch, coding);
+                EACH(i, BATCH) cells[i] = loadCell(source + (y + min(i, count - done - 1)) * from.rowPitch, coding);
             } else {
-                EACH(i) {
+                EACH(i, BATCH) {
                     const int row = throughBorder(y + i, from.lo[1], from.hi[1], border);
                     cells[i] = row == OUTSIDE ? splat(coding.outside) : loadCell(source + row * from.rowPitch, coding);
                 }
             }
-            EACH(i) {
+            EACH(i, BATCH) {
                 const int slot = done + i;
                 if (slot < count) {
                     head = foldCells(head, cells[i], 0);
@@ -98,18 +96,18 @@ kernel void minimumAlongX(global const IN* restrict in, Layout from, global OUT*
         const int x = firstX + (cell - halo) * PACK;
         Cell cells[BATCH];
         if (x >= from.lo[0] && x + PACK <= from.hi[0]) {
-            EACH(i) cells[i] = loadCell(in + ROW(from, min(firstY + i, to.hi[1] - 1), z) + x, coding);
+            EACH(i, BATCH) cells[i] = loadCell(in + ROW(from, min(firstY + i, to.hi[1] - 1), z) + x, coding);
         } else if (border == BORDER_CONSTANT && (x + PACK <= from.lo[0] || x >= from.hi[0])) {
-            EACH(i) cells[i] = splat(coding.outside);
+            EACH(i, BATCH) cells[i] = splat(coding.outside);
         } else {
             int columns[PACK];
             for (int lane = 0; lane < PACK; ++lane) {
                 columns[lane] = throughBorder(x + lane, from.lo[0], from.hi[0], border);
             }
-            EACH(i)
+            EACH(i, BATCH)
             cells[i] = gatherCell(in + ROW(from, min(firstY + i, to.hi[1] - 1), z), columns, from.lo[0], coding);
         }
-        EACH(i) rows[i * pitch + cell] = cells[i];
+        EACH(i, BATCH) rows[i * pitch + cell] = cells[i];
     }
 
     // The last cells of a row come to hold nonsense, which no window uses.
@@ -118,7 +116,7 @@ kernel void minimumAlongX(global const IN* restrict in, Layout from, global OUT*
     for (; 4 * held < window; held *= 4) {
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int cell = item; cell < width + 2 * halo - (4 * held - 1) / PACK; cell += step) {
-            EACH(i) spare[i * pitch + cell] = widened(rows + i * pitch, cell, 0, held, 4 * held);
+            EACH(i, BATCH) spare[i * pitch + cell] = widened(rows + i * pitch, cell, 0, held, 4 * held);
         }
         local Cell* filled = spare;
         spare = rows;
@@ -127,7 +125,7 @@ kernel void minimumAlongX(global const IN* restrict in, Layout from, global OUT*
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int cell = item; cell < width && firstX + cell * PACK < to.hi[0]; cell += step) {
         const int x = firstX + cell * PACK;
-        EACH(i) {
+        EACH(i, BATCH) {
             if (firstY + i < to.hi[1]) {
                 const Cell least = widened(rows + i * pitch, cell, halo * PACK - radius, held, window);
                 storeCell(out + ROW(to, firstY + i, z) + x, least, to.hi[0] - x, coding);

@@ -7,7 +7,6 @@
 
 #include "sum_algebra.cl"
 
-#define FOR_VECTORS(x, box) for (int x = FIRST_COLUMN * LANES; x < (box).hi[0]; x += COLUMN_STEP * LANES)
 #define GET(pointer) LOAD(Lanes, global, pointer)
 #define PUT(pointer, value) STORE(Lanes, global, pointer, value)
 
@@ -39,8 +38,6 @@ kernel void loadWeights(global ACC* restrict spectrum, Layout slab, Layout box, 
         spectrum[AT(box, x, row) + imaginary] = 0;
     }
 }
-
-#define EACH(i, count) UNROLLED for (int i = 0; i < (count); ++i)
 
 // The stages that mix `radix` rows, `apart` from each other, in registers. `group` numbers such sets of rows.
 INLINE void butterflies(const int radix, const bool inverse, global ACC* column, long pitch, int imaginary, int group,
@@ -137,23 +134,25 @@ kernel void correlateRows(global ACC* restrict out, Layout to, int imaginary, gl
     FOR_ROWS(row, to) for (int x = FIRST_COLUMN * 4; x < to.hi[0]; x += COLUMN_STEP * 4) {
         global const ACC* source = in + AT(to, x, row);
         global const ACC* weight = weights + AT(weightBox, 0, row);
-        Window sums, re, im, factors;
-        sums.fours[0] = sums.fours[1] = 0;
+        Window byRe, byIm, re, im, factors;  // The same four sums as above, which therefore round alike.
+        byRe.fours[0] = byRe.fours[1] = byIm.fours[0] = byIm.fours[1] = 0;
         re.fours[1] = FOUR_AT(source), im.fours[1] = FOUR_AT(source + imaginary);
 #define FOUR_TAPS(count)                                                                                       \
     re.fours[0] = re.fours[1], re.fours[1] = FOUR_AT(source + first + 4);                                      \
     im.fours[0] = im.fours[1], im.fours[1] = FOUR_AT(source + first + 4 + imaginary);                          \
     factors.fours[0] = FOUR_AT(weight + first), factors.fours[1] = FOUR_AT(weight + first + weightsImaginary); \
-    EACH(tap, 4) EACH(i, 4) if (tap < (count)) {                                                               \
-        const ACC a = factors.values[tap], b = factors.values[4 + tap];                                        \
-        sums.values[i] = fold(fold(sums.values[i], re.values[tap + i], a), im.values[tap + i], -b);            \
-        sums.values[4 + i] = fold(fold(sums.values[4 + i], im.values[tap + i], a), re.values[tap + i], b);     \
+    EACH(tap, 4) EACH(i, 8) if (tap < (count)) {                                                               \
+        const ACC value = i < 4 ? re.values[tap + i % 4] : im.values[tap + i % 4];                             \
+        byRe.values[i] = fold(byRe.values[i], value, factors.values[tap]);                                     \
+        byIm.values[i] = fold(byIm.values[i], value, factors.values[4 + tap]);                                 \
     }
         int first = 0;
-        _Pragma("unroll 2") for (; first + 4 < weightBox.hi[0];
-                                 first += 4){FOUR_TAPS(4)} FOUR_TAPS(weightBox.hi[0] - first) *
-            (global Four*)(out + AT(to, x, row)) = sums.fours[0];
-        *(global Four*)(out + AT(to, x, row) + imaginary) = sums.fours[1];
+        _Pragma("unroll 2") for (; first + 4 < weightBox.hi[0]; first += 4) {
+            FOUR_TAPS(4);
+        }
+        FOUR_TAPS(weightBox.hi[0] - first);
+        *(global Four*)(out + AT(to, x, row)) = byRe.fours[0] - byIm.fours[1];
+        *(global Four*)(out + AT(to, x, row) + imaginary) = byRe.fours[1] + byIm.fours[0];
     }
 }
 

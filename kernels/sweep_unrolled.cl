@@ -13,7 +13,6 @@
 #define WIDTH (CELLS * PACK)
 #define HALO ((REACH_X + WIDTH - 1) / WIDTH)
 #define PLANES (DEPTH + 2 * REACH_Z)
-#define EACH(i, count) UNROLLED for (int i = 0; i < (count); ++i)
 
 typedef struct {
     ACC values[WEIGHTED ? TAPS : 1];

@@ -154,3 +154,27 @@ kernel void followCourses(volatile global uint* labels, Layout slab, global cons
         }
     }
 }
+
+// Where courses are too long to follow, each voxel keeps a jump along its course instead, which every round doubles.
+// Whichever value a racing work-item reads is such a jump. Both are launched over rows.
+kernel void startJumps(global const uint* restrict labels, Layout slab, global const uchar* restrict courses,
+                       constant Neighbour* neighbours, global INDEX* restrict jumps) {
+    FOR_VOXELS(x, row, slab) {
+        const long at = AT(slab, x, row);
+        jumps[at] = courses[at] == BACKGROUND || labels[at] != 0 ? at : at + neighbours[COURSE(courses[at])].apart;
+    }
+}
+
+kernel void doubleJumps(global uint* labels, Layout slab, volatile global INDEX* jumps, global int* unfinished) {
+    FOR_VOXELS(x, row, slab) {
+        const long at = AT(slab, x, row);
+        const INDEX nearer = jumps[at];
+        const INDEX further = jumps[nearer];
+        if (further != nearer) {
+            jumps[at] = further;
+            *unfinished = 1;
+        } else if (nearer != at) {
+            labels[at] = labels[nearer];
+        }
+    }
+}

@@ -1,5 +1,7 @@
 #include "compute/algorithms/long_lines.h"
 
+#include "compute/algorithms/scratch.h"
+
 namespace voxlens {
 namespace {
 
@@ -159,8 +161,7 @@ private:
 Index3 partForLines(const Sweep& sweep, const Arithmetic& arithmetic, const DeviceVolume& in, Index3 part) {
     const Index3 reach = sweep.reach();
     const std::int64_t levels = std::ssize(sweep.passes[0]) + std::ssize(sweep.passes[1]);
-    const std::int64_t room = std::max<std::int64_t>(in.region.voxelCount() * bytesOf(in.type), 32 << 20) /
-                              (levels * arithmetic.accumulatorBytes());
+    const std::int64_t room = scratchRoom(in) / (levels * arithmetic.accumulatorBytes());
     const auto tooLarge = [&] {
         return productOf({std::min(part[0] + 2 * reach[0], in.region.size[0]),
                           std::min(part[1] + 2 * reach[1], in.region.size[1]), part[2]}) > room;

@@ -1,5 +1,6 @@
 #include "compute/algorithms/median.h"
 
+#include "compute/algorithms/median_histograms.h"
 #include "compute/algorithms/median_network.h"
 #include "compute/algorithms/median_ranks.h"
 #include "compute/algorithms/padding.h"
@@ -30,24 +31,6 @@ void runSmallest(Device& device, const Arithmetic& keys, std::int64_t planes, co
                           in, keys.coding());
 }
 
-void runHistograms(Device& device, const Arithmetic& keys, const Index3& reach, const DeviceVolume& in,
-                   const DeviceVolume& out, const Progress& progress) {
-    const Index3& size = out.region.size;
-    const Index3 tile{divideUp(size[0], divideUp(size[0], 512)), divideUp(size[1], divideUp(size[1], 1024)), 1};
-    const std::vector<Region> tiles = tilesOf(out.region, tile);
-    std::vector<Layout> boxes;
-    std::ranges::transform(tiles, std::back_inserter(boxes), [&](const Region& box) { return out.view(box).layout(); });
-    const BufferPtr table = device.table(boxes);
-    const std::int64_t units = device.info().computeUnits;
-    const auto cost = static_cast<double>(1000 * productOf(tile) * units);
-    device.inBatches(divideUp(std::ssize(tiles), units), cost, progress, [&](std::int64_t first, std::int64_t end) {
-        device.launch(keys.program("median_histograms.cl", 1), "medianByHistograms",
-                      {.groups = {std::min(end * units, std::ssize(tiles)) - first * units, 1, 1}}, out.buffer, table,
-                      static_cast<std::int32_t>(first * units), in, keys.coding(), int4Of(reach),
-                      LocalBytes{(tile[0] + 2 * reach[0]) * 256});
-    });
-}
-
 }  // namespace
 
 void runMedian(Device& device, const Index3& reach, const Border& border, const DeviceVolume& in,
@@ -76,7 +59,7 @@ void runMedian(Device& device, const Index3& reach, const Border& border, const 
     }
     const bool flatBytes = bytesOf(in.type) == 1 && reach[2] == 0 && out.region.size[1] > 2 * reach[1];
     if (!device.gpuSchedule() && flatBytes && productOf(box) > 250 && device.localMemoryBytes() >= 160 << 10) {
-        return runHistograms(device, keys, reach, source, out, progress.part(0.1, 1));
+        return runHistogramMedian(device, keys, reach, source, out, progress.part(0.1, 1));
     }
     // Only floats can have NaN, for which a network's work is in vain.
     const double tried = isFloat(in.type) ? 0.5 : 0.1;

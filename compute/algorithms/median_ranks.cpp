@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "compute/algorithms/scratch.h"
+
 namespace voxlens {
 namespace {
 
@@ -37,7 +39,8 @@ struct RankedTile {
     }
 };
 
-/// Large tiles share more of the sorting, and small ones have fewer bits to count. None may hold up a cancellation.
+/// Large tiles share more of the sorting, and small ones have fewer bits to count. A CPU's tile must not hold
+/// up a cancellation. A GPU's has too few results to do so, unless the box alone is that large.
 RankedTile chooseTile(const Device& device, const Index3& reach, const Index3& size, std::int64_t keyBytes,
                       std::int64_t mostResults) {
     const bool gpu = device.gpuSchedule();
@@ -93,8 +96,9 @@ void runRankedMedian(Device& device, const Arithmetic& keys, const Index3& reach
     scratchBytes = roundUp(scratchBytes, 128);
     const std::int64_t count = tile.countIn(out.region.size);
     const std::int64_t units = device.info().computeUnits;
-    const std::int64_t room = std::max<std::int64_t>(in.region.voxelCount() * bytes, 32 << 20);
-    const std::int64_t groups = std::min(count, std::clamp(room / scratchBytes, units, units * (gpu ? 4 : 2)));
+    const std::int64_t affordable =
+        std::max(scratchRoom(in) / scratchBytes, std::min(units, device.spareBytes() / scratchBytes));
+    const std::int64_t groups = std::clamp<std::int64_t>(affordable, 1, std::min(count, units * (gpu ? 4 : 2)));
     const BufferPtr scratch = device.allocate(groups * scratchBytes);
     const std::int64_t batch = gpu ? groups : std::min(groups, units);
     const double cost = tile.work(gpu, bytes) * static_cast<double>(batch) * (gpu ? 0.25 : 2);

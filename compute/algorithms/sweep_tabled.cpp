@@ -1,5 +1,7 @@
 #include "compute/algorithms/sweep_tabled.h"
 
+#include "compute/algorithms/scratch.h"
+
 namespace voxlens {
 namespace {
 
@@ -57,9 +59,9 @@ public:
         const ProgramSource source =
             arithmetic_.program("sweep.cl", lanes).define("BLOCK", block).define("SPREAD", lanes);
         // PoCL may give several work-groups to one thread, so there are more groups than cores, and they claim tiles.
-        const std::int64_t room = std::max<std::int64_t>(in.region.voxelCount() * bytesOf(in.type), 32 << 20);
-        const std::int64_t groups = std::min<std::int64_t>(
-            std::max<std::int64_t>(room / (plan_.scratchSize * bytes_), 4), 2L * device_.info().computeUnits);
+        const std::int64_t groups =
+            std::min<std::int64_t>(std::max<std::int64_t>(scratchRoom(in) / (plan_.scratchSize * bytes_), 4),
+                                   2L * device_.info().computeUnits);
         const BufferPtr scratch = device_.allocate(groups * plan_.scratchSize * bytes_);
         device_.inSlabs(out.region, cost(), progress, [&](const Region& slab) {
             const Index3 tile = cpuTile(slab, tileWidth, groups * 4);

@@ -17,6 +17,9 @@ struct Frontier {
 /// The queue has the room of the labels. Where 32 bits do not count the voxels, it is a ring of this many.
 constexpr std::uint32_t ringPlaces = 1U << 31;
 
+/// A GPU's work-item that followed a longer course would hold up a cancellation.
+constexpr std::uint32_t longestFollowed = 1000;
+
 struct Courses {
     ProgramSource program;
     DeviceVolume bytes;
@@ -24,17 +27,18 @@ struct Courses {
     bool inRing;
 };
 
-/// Searches breadth first from the rims, so that each voxel of a plateau is visited once.
-void crossPlateaus(Device& device, const Courses& courses, const BufferPtr& heights, const BufferPtr& queue,
-                   const Progress& progress) {
+/// Searches breadth first from the rims, so that each voxel of a plateau is visited once. Gives the most steps
+/// that any is from a rim.
+std::uint32_t crossPlateaus(Device& device, const Courses& courses, const BufferPtr& heights, const BufferPtr& queue,
+                            const Progress& progress) {
     const bool gpu = device.gpuSchedule();
     const std::int64_t group = gpu ? std::min<std::int64_t>(256, device.largestGroup()) : 1;
     const std::uint32_t widest = gpu ? 2 * group : ringPlaces;
     const BufferPtr frontier = device.table(std::vector<Frontier>(1));
     device.launchOverRows({courses.program, "findRims", 1024}, courses.bytes, progress.part(0, 0.2),
                           courses.bytes.layout(), heights, courses.neighbours, queue, frontier);
-    for (Frontier now = device.read<Frontier>(frontier, 1)[0]; now.head != now.tail;
-         now = device.read<Frontier>(frontier, 1)[0]) {
+    Frontier now = device.read<Frontier>(frontier, 1)[0];
+    for (; now.head != now.tail; now = device.read<Frontier>(frontier, 1)[0]) {
         if (courses.inRing && now.tail - now.head > ringPlaces / 2) {
             throw Error("the mask has too wide a plateau; crop or bin the image first");
         }
@@ -49,6 +53,25 @@ void crossPlateaus(Device& device, const Courses& courses, const BufferPtr& heig
                       courses.neighbours, queue, frontier, now, work, widest);
         progress.report(0.2 + 0.8 * now.head / static_cast<double>(courses.bytes.region.voxelCount()));
     }
+    return now.steps;
+}
+
+void jumpAlongCourses(Device& device, const Courses& courses, const DeviceVolume& labels, const Progress& progress) {
+    const BufferPtr jumps = device.allocate(labels.planePitch * labels.region.size[2] * (courses.inRing ? 8 : 4));
+    device.launchOverRows({courses.program, "startJumps"}, labels, progress.part(0, 0), courses.bytes.buffer,
+                          courses.neighbours, jumps);
+    for (BufferPtr unfinished; !unfinished || device.isSet(unfinished);) {
+        unfinished = device.flag();
+        device.launchOverRows({courses.program, "doubleJumps", 256}, labels, progress.part(0, 0), jumps, unfinished);
+    }
+}
+
+void labelSummits(Device& device, const Courses& courses, Connectivity connectivity, const DeviceVolume& labels,
+                  const Progress& progress) {
+    const DeviceVolume summits = device.allocate(VoxelType::UInt8, labels.region);
+    device.launchOverRows({courses.program, "markSummits"}, summits, progress.part(0, 0.2), courses.bytes.buffer);
+    labelComponents(device, zeroBits(device, summits, true, progress.part(0.2, 0.5)), connectivity, labels,
+                    progress.part(0.5, 1));
 }
 
 }  // namespace
@@ -65,13 +88,14 @@ void watershed(Device& device, const DeviceVolume& heights, const DeviceVolume& 
                           neighbourTable(device, offsets, labels, geometry), inRing};
     device.launchOverRows({courses.program, "findCourses", 1024}, courses.bytes, progress.part(0, 0.3), labels.layout(),
                           heights.buffer, distances.buffer, courses.neighbours);
-    crossPlateaus(device, courses, heights.buffer, labels.buffer, progress.part(0.3, 0.7));
-    const DeviceVolume summits = device.allocate(VoxelType::UInt8, labels.region);
-    device.launchOverRows({courses.program, "markSummits"}, summits, progress.part(0.7, 0.72), courses.bytes.buffer);
-    labelComponents(device, zeroBits(device, summits, true, progress.part(0.72, 0.75)), connectivity, labels,
-                    progress.part(0.75, 0.8));
-    device.launchOverRows({courses.program, "followCourses", 1024}, labels, progress.part(0.8, 1), courses.bytes.buffer,
-                          courses.neighbours);
+    const std::uint32_t steps = crossPlateaus(device, courses, heights.buffer, labels.buffer, progress.part(0.3, 0.7));
+    labelSummits(device, courses, connectivity, labels, progress.part(0.7, 0.8));
+    if (device.gpuSchedule() && steps > longestFollowed) {
+        jumpAlongCourses(device, courses, labels, progress.part(0.8, 1));
+    } else {
+        device.launchOverRows({courses.program, "followCourses", 1024}, labels, progress.part(0.8, 1),
+                              courses.bytes.buffer, courses.neighbours);
+    }
 }
 
 }  // namespace voxlens

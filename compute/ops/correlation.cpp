@@ -74,6 +74,10 @@ NodePtr correlationNode(const NodePtr& input, const LinearKernel& kernel, const 
                                      finish.truncates, border.mode, border.value),
                            halo, finish.type, filter);
     node.scratchPerVoxel = static_cast<double>(bytesOf(input->info.type) * (spectral ? 2 : 1));
+    // A turned image is copied on the way in and out. Long lines that wrap keep their sums across all of a slice.
+    if (axisForRows(input->info.size) != 0 || (kernel.hasLongLines() && border.mode == BorderMode::Wrap)) {
+        node.scratchPerVoxel += static_cast<double>(2 * bytesOf(floatHolding(finish.type)));
+    }
     return share(std::move(node));
 }
 

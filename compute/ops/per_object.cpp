@@ -138,7 +138,10 @@ NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
         const DeviceVolume clearance =
             clearanceOf(device, inputs[0], *held, request.node.info.geometry, request.progress.part(0, 0.3));
         const auto count = static_cast<std::int32_t>(search.offsets.size());
-        const double cost = closes ? 32.0 * count : clearance.rowPitch == 0 ? 4.0 * count : 32 * std::sqrt(count);
+        // A search that starts at its distance ends within a shell, unless the element is not round in space.
+        const Vector3& spacing = request.node.info.geometry.spacing;
+        const bool inShell = clearance.rowPitch != 0 && std::ranges::max(spacing) < 1.5 * std::ranges::min(spacing);
+        const double cost = closes ? 32.0 * count : inShell ? 32 * std::sqrt(count) : 4.0 * count;
         device.launchOverRows({perObjectProgram(out.type, closes), "growObjects", 64 + cost}, out,
                               request.progress.part(0.3, 1), inputs[0], inputs[1], inputs[2], inputs[3], inputs[4],
                               inputs[5], clearance, device.table(search.offsets), device.table(search.lengths), count,

@@ -248,6 +248,22 @@ TEST_P(Connected, Watershed_CrossesPlateausByTheShortestWay_AndGivesTiesToTheFir
     }
 }
 
+TEST_P(Connected, Watershed_FollowsCoursesOfAnyLength) {
+    Device& device = engine.evaluator().device();
+    for (const std::int64_t rows : {47, 55}) {  // A path that winds from one peak to another, with a speck beside it.
+        const Index3 size{82, rows, 1};
+        const Volume heights = reference::tabulate(VoxelType::Float32, size, [&](const Index3& at) {
+            const bool onPath = at[0] < 80 && (at[1] % 2 == 0 || at[0] == (at[1] % 4 == 1 ? 79 : 0));
+            return at[0] == 0 && at[1] % (rows - 1) == 0 ? 2 : onPath || at == Index3{81, 3, 0};
+        });
+        const Region whole = Region::whole(size);
+        const DeviceVolume uploaded = device.upload(heights, {}, whole);
+        const DeviceVolume labels = device.allocate(VoxelType::UInt32, whole);
+        watershed(device, uploaded, uploaded, {}, {false}, labels, {});
+        EXPECT_TRUE(sameVoxels(device.download(labels), basinsOf(heights, false))) << rows;
+    }
+}
+
 TEST_P(Connected, HMaxima_AreThePeaksThatNothingHigherFloods) {
     const Volume input = anyVolume(VoxelType::UInt8, anySize());
     const auto asFloats = [&](double delta) {
