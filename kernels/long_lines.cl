@@ -213,7 +213,7 @@ INLINE void copyOut(local ACC* cells, const ACC* sums, Strip strip, global uchar
         count -= taps, cells += taps * PITCH, weights += taps;                                            \
     }
 
-INLINE void foldRun(Lanes* sums, SPACE const Lanes* cells, global const ACC* restrict weights, int count) {
+INLINE void foldRun(Lanes* sums, SPACE const Lanes* cells, global const ACC* weights, int count) {
     Lanes held[BLOCK];
     EACH(i, BLOCK) held[i] = sums[i];
 #if CPU_SCHEDULE

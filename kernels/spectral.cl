@@ -41,7 +41,7 @@ kernel void loadWeights(global ACC* restrict spectrum, Layout slab, Layout box, 
 
 // The stages that mix `radix` rows, `apart` from each other, in registers. `group` numbers such sets of rows.
 INLINE void butterflies(const int radix, const bool inverse, global ACC* column, long pitch, int imaginary, int group,
-                        int apart, int length, global const ACC* restrict turns) {
+                        int apart, int length, global const ACC* turns) {
     const int low = group & (apart - 1);
     const int turnStep = length / apart;
     column += ((group - low) * radix + low) * pitch;
