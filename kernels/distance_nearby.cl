@@ -61,7 +61,7 @@ kernel void squaresAlongX(global float* restrict out, Layout to, global const ui
         // From this word's first voxel, the nearest bits in the four words on either side.
         int farLeft = 1000;
         int farRight = 1000;
-        for (int apart = 4; apart > 1 && (before == 0 || after == 0); --apart) {
+        _Pragma("unroll 1") for (int apart = 4; apart > 1 && (before == 0 || after == 0); --apart) {
             const uint left = x / 32 >= apart ? word[-apart] : 0;
             const uint right = x / 32 + apart < bits.hi[0] ? word[apart] : 0;
             farLeft = left != 0 ? 32 * apart - highestBit(left) : farLeft;

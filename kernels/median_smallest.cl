@@ -10,7 +10,7 @@
 
 INLINE void order(Cell* low, Cell* high) {
     const Cell least = foldCells(*low, *high, 0);
-    *high = greaterCells(*low, *high);
+    *high ^= *low ^ least;
     *low = least;
 }
 
@@ -19,7 +19,7 @@ kernel void median(global OUT* restrict out, Layout to, global const IN* restric
         Cell cells[COUNT];
         UNROLLED for (int i = 0; i < COUNT; ++i) {
             const long line = ROW(from, row.y + i / 3 % 3 - 1, row.z + i / 9 - PLANES / 2);
-            cells[i] = cellBeside(in + line, x, i % 3 - 1, from, coding);
+            cells[i] = cellBeside(in + line, x, (i + 1) % 3 - 1, from, coding);
         }
 #if FLOATING
         Cell standIn = NEUTRAL_CELL;  // NaNs count as the greatest and the least key in turn.

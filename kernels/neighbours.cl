@@ -14,16 +14,23 @@ INLINE int facesAt(Layout image, int x, int y, int z) {
            (acrossPlanes ? (z == image.lo[2]) << 4 | (z + 1 == image.hi[2]) << 5 : 0);
 }
 
+// A CPU's compiler would turn the neighbours' loads into gathers, which some processors do ten times as slowly.
+#if CPU_SCHEDULE
+#define APART(i) (((volatile constant Neighbour*)neighbours)[i].apart)
+#else
+#define APART(i) (neighbours[i].apart)
+#endif
+
 // Runs `statement` for each neighbour `i`, which is `apart` from the voxel. One beyond the image is the voxel itself.
-#define FOR_NEIGHBOURS(faces, statement)                                               \
-    if ((faces) == 0) {                                                                \
-        UNROLLED for (int i = 0; i < NEIGHBOURS; ++i) {                                \
-            const long apart = neighbours[i].apart;                                    \
-            statement;                                                                 \
-        }                                                                              \
-    } else {                                                                           \
-        _Pragma("unroll 1") for (int i = 0; i < NEIGHBOURS; ++i) {                     \
-            const long apart = (faces)&neighbours[i].leaves ? 0 : neighbours[i].apart; \
-            statement;                                                                 \
-        }                                                                              \
+#define FOR_NEIGHBOURS(faces, statement)                                    \
+    if ((faces) == 0) {                                                     \
+        UNROLLED for (int i = 0; i < NEIGHBOURS; ++i) {                     \
+            const long apart = APART(i);                                    \
+            statement;                                                      \
+        }                                                                   \
+    } else {                                                                \
+        _Pragma("unroll 1") for (int i = 0; i < NEIGHBOURS; ++i) {          \
+            const long apart = (faces)&neighbours[i].leaves ? 0 : APART(i); \
+            statement;                                                      \
+        }                                                                   \
     }

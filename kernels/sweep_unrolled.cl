@@ -227,11 +227,10 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
         }
 
         // The next row travels while this one is folded, unless the registers are needed for gathering.
-        const bool fetches = MARCHES && reads && y + 1 < endY;
-        global const IN* coming = in + ROW(from, throughBorder(row + 1, from.lo[1], from.hi[1], mapping), 0);
+#define COMING in + ROW(from, throughBorder(row + 1, from.lo[1], from.hi[1], mapping), 0)
 #if !GATHERS_FIRST
-        if (fetches) {
-            fetchRow(fetched, coming, gathers, columns, planes);
+        if (MARCHES && reads && y + 1 < endY) {
+            fetchRow(fetched, COMING, gathers, columns, planes);
         }
         EACH(t, DEPTH) ADD_ROW(allLevels[t]);
         if (y < firstY) {
@@ -261,7 +260,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sweepUnrolled(glo
             }
         }
         if (GATHERS_FIRST) {  // Without a condition, so that the last row's voxels need not be kept.
-            fetchRow(fetched, coming, gathers, columns, planes);
+            fetchRow(fetched, COMING, gathers, columns, planes);
         }
         if (BUFFERS == 2) {
             turn ^= 1;

@@ -82,16 +82,22 @@ class Peers:
         return [] if self.gpu else [Peer("scikit-image", prepare)]
 
     def watershed(self) -> list[Peer]:
-        """Only scikit-image's flooding is timed: it is given the distances and the markers. Its ties differ."""
-        def prepare(voxels: Any) -> Prepared:
+        """The same three stages, and then the last alone. Its ties differ."""
+        def prepare(whole: bool, voxels: Any) -> Prepared:
             ndimage, morphology, segmentation = map(
                 importlib.import_module, ("scipy.ndimage", "skimage.morphology", "skimage.segmentation"))
-            distances = ndimage.distance_transform_edt(voxels)
-            markers = morphology.label(morphology.local_maxima(morphology.reconstruction(distances - 1, distances)))
-            return Prepared(lambda: segmentation.watershed(-distances, markers, connectivity=3, mask=voxels),
+
+            def landscape() -> tuple[Any, Any]:
+                distances = ndimage.distance_transform_edt(voxels)
+                levelled = morphology.reconstruction(distances - 1, distances)
+                return -distances, morphology.label(morphology.local_maxima(levelled))
+
+            given = None if whole else landscape()
+            return Prepared(lambda: segmentation.watershed(*(given or landscape()), connectivity=3, mask=voxels),
                             lambda result: result)
 
-        return [] if self.gpu else [Peer("scikit-image", prepare)]
+        return [] if self.gpu else [Peer("scikit-image", lambda voxels: prepare(True, voxels)),
+                                    Peer("its flooding alone", lambda voxels: prepare(False, voxels))]
 
     def npp(self, function: str, *arguments: Any) -> list[Peer]:
         """A function of npp.py."""

@@ -137,12 +137,13 @@ class LinearDetails : public Linear {};
 ON_BOTH_SCHEDULES(LinearDetails);
 
 TEST_P(LinearDetails, LargeDenseKernels_MatchBruteForce_AndKeepNaNLocal) {
-    for (int round = 0; round < 2 * rounds(3); ++round) {
+    for (int round = 0; round < rounds(6); ++round) {
         const bool flat = round % 2 == 0;
         const Grid weights =
             anyWeights(flat ? Index3{between(30, 33), 40, 1} : Index3{10, 11, between(11, 12)}, 90, 0.01);
-        Volume input = anyVolume(VoxelType::Float32, flat ? Index3{between(20, 70), between(30, 250), 1}
-                                                          : Index3{between(8, 24), between(5, 50), between(2, 20)});
+        Volume input =
+            anyVolume(VoxelType::Float32, flat ? Index3{between(8, 8 + rounds(62)), between(9, 9 + rounds(240)), 1}
+                                               : Index3{between(8, 24), between(5, 50), between(2, 20)});
         input.values<float>()[between(0, input.voxelCount() - 1)] = round < 2 ? NAN : 0;
         checkNear(input, "correlate:kernel=" + formatValue(weights), weights, 1);
     }
