@@ -63,7 +63,12 @@ const Format* sliceFormatOf(const std::filesystem::path& path) {
         return nullptr;
     }
     const Format* named = formatNamedBy(path);
-    return named != nullptr ? named : formatOf(path, *bytesOfFile(path));
+    // Some scanners call their DICOM files .img or .dat.
+    const std::string extension = lowerCase(path.extension().string());
+    const bool vague =
+        named == formatNamedBy(".raw") ||
+        (extension == ".img" && !std::filesystem::exists(std::filesystem::path(path).replace_extension(".hdr")));
+    return named != nullptr && !vague ? named : formatOf(path, *bytesOfFile(path));
 }
 
 bool isDicomFormat(const Format* format) {

@@ -1,10 +1,9 @@
 #include "io/image_reader.h"
 
-#include <unistd.h>
-
 #include <cmath>
 
 #include "compute/image/content.h"
+#include "compute/image/host_memory.h"
 #include "compute/image/text.h"
 #include "io/axis_roles.h"
 #include "io/file_stack.h"
@@ -89,7 +88,7 @@ void settleAcquisition(ImageInfo& info, const ReadOptions& options) {
 }
 
 bool staysOnDisk(const StoredImage& stored, const ReadOptions& options) {
-    const std::int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE);
+    const std::int64_t memory = usableHostBytes();
     const std::int64_t bytes = byteCountOf(stored.info);
     if (stored.inMemory || bytes <= (options.residentBytes > 0 ? options.residentBytes : memory / 4)) {
         return false;

@@ -36,7 +36,7 @@ struct ReadOptions {
     /// "zc2" is two channels a slice. For .npy and HDF5 it may name every axis instead, as in "yxc".
     std::string axes{};
 
-    /// An image larger than this stays on disk and is read by region. 0 takes a quarter of the machine's memory.
+    /// An image larger than this stays on disk and is read by region. 0 takes a quarter of the usable memory.
     std::int64_t residentBytes = 0;
     bool describeOnly = false;  ///< The voxels will not be used, so even a compressed stream may stay on disk.
 

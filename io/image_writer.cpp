@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compute/image/text.h"
+#include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
 #include "io/image_hash.h"
 #include "io/storage/array_shape.h"
@@ -10,6 +11,7 @@
 #include "io/storage/file_error.h"
 #include "io/storage/note.h"
 #include "io/storage/placement.h"
+#include "io/storage/slice_names.h"
 #include "io/storage/staging_folder.h"
 
 namespace voxlens {
@@ -33,19 +35,6 @@ private:
 
 std::filesystem::path withoutTrailingSlash(const std::filesystem::path& path) {
     return path.has_filename() ? path : path.parent_path();
-}
-
-bool namesSequence(const std::filesystem::path& path) {
-    return path.filename().string().find("##") != std::string::npos;
-}
-
-std::filesystem::path sliceName(const std::filesystem::path& pattern, std::int64_t z) {
-    std::string name = pattern.filename().string();
-    const std::size_t from = name.find("##");
-    const std::size_t width = name.find_first_not_of('#', from) - from;
-    std::string number = std::to_string(z);
-    number.insert(0, width - std::min(width, number.size()), '0');
-    return pattern.parent_path() / name.replace(from, width, number);
 }
 
 const Format& formatToWrite(const std::filesystem::path& path) {
@@ -157,6 +146,19 @@ void writeOneFile(const Format& format, const StoredImage& image, const std::fil
     }
 }
 
+/// An earlier series of slices, which would read as one stack with a new one, with its records and data files.
+std::vector<std::filesystem::path> filesOfSlices(const std::filesystem::path& pattern) {
+    const std::string extension = lowerCase(extensionOf(pattern));
+    std::vector<std::filesystem::path> files;
+    for (const std::filesystem::path& slice : slicesPresent(pattern)) {
+        files.insert(files.end(), {slice, sidecarOf(slice)});
+        if (extension == ".mhd" || extension == ".nhdr") {
+            files.push_back(detachedDataOf(slice));
+        }
+    }
+    return files;
+}
+
 void writeSliceFiles(const Format& format, const StoredImage& image, const std::filesystem::path& pattern,
                      const WriteOptions& options, const Progress& progress, std::vector<std::string>& warnings) {
     const ImageInfo& info = image.info;
@@ -216,7 +218,7 @@ void checkWritable(const ImageInfo& info, const std::filesystem::path& path, con
             requirePlaceForFile(made);
         }
         if (!options.overwrite) {
-            requireAbsent(sequence ? sliceName(output, 0) : output);
+            std::ranges::for_each(sequence ? slicesPresent(output) : std::vector{output}, requireAbsent);
         }
     });
 }
@@ -255,11 +257,11 @@ std::vector<std::string> writeImage(const ImageSource& image, const std::filesys
         const StagingFolder staging(output);
         (sequence ? writeSliceFiles : writeOneFile)(format, fitted, staging.file(), options, writing, warnings);
         progress.report(1);
-        staging.publish(options.overwrite);
-        if (sequence && std::filesystem::exists(sliceName(output, image.info().size[2]))) {
-            warnings.push_back(sliceName(output, image.info().size[2]).filename().string() +
-                               " and later slices are from an earlier export; remove them before opening the folder");
+        if (const auto earlier = sequence ? std::ssize(slicesPresent(output)) : 0; earlier > image.info().size[2]) {
+            warnings.push_back("the " + std::to_string(earlier) + " slices that were there are all replaced");
         }
+        staging.publish(options.overwrite,
+                        [&] { return sequence ? filesOfSlices(output) : std::vector<std::filesystem::path>(); });
         return warnings;
     });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/image/host_memory.h"
 #include "io/image_reader.h"
 #include "io/team.h"
 
@@ -17,7 +18,9 @@ struct WriteOptions {
     /// Supplies the provenance's hash. Where the format allows, that is after the voxels, which saves reading them
     /// twice.
     const InputHash* inputHash = nullptr;
-    std::int64_t blockBytes = std::int64_t{256} << 20;  ///< Asked for at a time; the block before is still held.
+
+    /// Asked for at a time; the block before is still held.
+    std::int64_t blockBytes = std::min(std::int64_t{256} << 20, usableHostBytes() / 16);
     bool resume = false;          ///< Continues an unfinished OME-Zarr output of the same provenance.
     bool keepUnfinished = false;  ///< Leaves a failed OME-Zarr output for `resume`.
     Team team{};                  ///< The processes that write an OME-Zarr output together.

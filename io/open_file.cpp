@@ -3,6 +3,7 @@
 #include "compute/image/text.h"
 #include "io/formats/companion_file.h"
 #include "io/formats/format_table.h"
+#include "io/formats/scene_choice.h"
 #include "io/storage/file_error.h"
 #include "io/storage/note.h"
 
@@ -10,16 +11,11 @@ namespace voxlens {
 namespace {
 
 void refuseVendorFormat(const std::filesystem::path& path) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> vendors{{{".czi", "Zeiss CZI"},
-                                                                                    {".nd2", "Nikon ND2"},
-                                                                                    {".lif", "Leica LIF"},
-                                                                                    {".txm", "Zeiss TXM"},
-                                                                                    {".txrm", "Zeiss TXRM"}}};
-    for (const auto& [extension, name] : vendors) {
-        if (lowerCase(path.extension().string()) == extension) {
-            throw Error(std::string(name) + " files cannot be read; convert it to OME-TIFF with Bio-Formats: " +
-                        "bfconvert INPUT" + std::string(extension) + " OUTPUT.ome.tif");
-        }
+    static const std::map<std::string, std::string> vendors{
+        {".lof", "Leica LOF"},   {".xlef", "Leica XLEF"}, {".oib", "Olympus OIB"}, {".oif", "Olympus OIF"},
+        {".oir", "Olympus OIR"}, {".txm", "Zeiss TXM"},   {".txrm", "Zeiss TXRM"}, {".zvi", "Zeiss ZVI"}};
+    if (const auto vendor = vendors.find(lowerCase(path.extension().string())); vendor != vendors.end()) {
+        throw Error(vendor->second + " files cannot be read; " + conversionAdvice(vendor->first));
     }
 }
 
@@ -64,7 +60,7 @@ OpenFile openFile(const std::filesystem::path& path, const ReadOptions& options,
             const std::string text = format.embedsNote ? file.stored.note : readSidecar(path);
             if (!text.empty()) {
                 const Note note = parseNote(text);
-                applyNote(note, file.stored.info);
+                applyNote(note, format.keeps, file.stored);
                 file.stored.depthUnknown = file.stored.depthUnknown && file.stored.info.geometry != note.geometry;
                 file.provenance = note.provenance;
             }

@@ -7,10 +7,21 @@
 namespace voxlens {
 
 void writeText(std::string_view text, const std::filesystem::path& path, bool overwrite) {
+    writeTextInPieces([text](const TextSink& write) { write(text); }, path, overwrite);
+}
+
+void writeTextInPieces(const std::function<void(const TextSink&)>& produce, const std::filesystem::path& path,
+                       bool overwrite) {
     checkTextWritable(path, overwrite);
+    const StagingFolder staging = namingFile(path, [&] { return StagingFolder(path); });
+    const auto sink = namingFile(path, [&] { return createFile(staging.file()); });
+    std::int64_t length = 0;
+    produce([&](std::string_view piece) {
+        namingFile(path, [&] { sink->writeText(length, piece); });
+        length += std::ssize(piece);
+    });
     namingFile(path, [&] {
-        const StagingFolder staging(path);
-        writeWholeFile(staging.file(), text);
+        sink->finish();
         staging.publish(overwrite);
     });
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "compute/image/content.h"
 #include "compute/ops/selection.h"
@@ -48,30 +49,35 @@ std::int64_t ObjectMeasurement::countIn(Engine& engine, Frame frame, const Progr
     return engine.objectCount(pipeline_, frame, selection_, progress);
 }
 
-Table ObjectMeasurement::ofAllFrames(Engine& engine, const Source& source, const Warn& warn,
-                                     const Progress& progress) const {
+void ObjectMeasurement::writeCsv(Engine& engine, const Source& source, const TextSink& write, const Warn& warn,
+                                 const Progress& progress) const {
     const ImageInfo& info = pipeline_.info();
     std::vector<Frame> frames = info.frames();
     std::erase_if(frames, [&](Frame frame) { return info.isAlpha(frame.channel); });
     std::ranges::for_each(warnings(), warn);
-    Table all;
+    bool heading = true;
+    double objects = 0;
+    double voxels = 0;
     for (std::size_t index = 0; index < frames.size(); ++index) {
-        Table table = ofFrame(engine, frames[index], progress.share(index, frames.size()));
-        if (frames.size() > 1) {
-            table.prepend("time", frameInFile(source, frames[index]).time);
-            table.prepend("channel", frameInFile(source, frames[index]).channel);
-        }
-        all.append(table);
+        const auto take = [&](Table piece) {
+            if (frames.size() > 1) {
+                piece.prepend("time", frameInFile(source, frames[index]).time);
+                piece.prepend("channel", frameInFile(source, frames[index]).channel);
+            }
+            objects += static_cast<double>(piece.rowCount());
+            voxels = std::accumulate(piece["voxels"].begin(), piece["voxels"].end(), voxels);
+            write(formatCsv(piece, std::exchange(heading, false)));
+        };
+        engine.objectsInPieces(pipeline_, frames[index], intensity_.node, selection_, take,
+                               progress.share(index, frames.size()));
     }
     // Points that each have a number of their own are scattered too, but no value comes twice.
-    const std::vector<double>& voxels = all["voxels"];
-    const bool repeats = std::accumulate(voxels.begin(), voxels.end(), 0.0) > 2.0 * static_cast<double>(voxels.size());
+    const bool repeats = voxels > 2 * objects;
     if (info.content == Content::Intensity && repeats &&
         (isDeclared(info) ||
          guessContent(*engine.imageOf(pipeline_), 0, 1 << 24, progress.part(1, 1)) == Content::Intensity)) {
         warn("each value was measured as an object, but this looks like a grey image; add --step threshold");
     }
-    return all;
 }
 
 SecondImage maskFor(const Pipeline& pipeline, const Operand& mask) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/pipeline/engine.h"
+#include "io/text_writer.h"
 #include "workflow/source.h"
 
 namespace voxlens {
@@ -28,8 +29,10 @@ public:
     Table ofFrame(Engine& engine, Frame frame, const Progress& progress = {}) const;
     std::int64_t countIn(Engine& engine, Frame frame, const Progress& progress = {}) const;
 
-    /// Of every frame but alpha. With several, each row starts with its channel and time point in `source`'s file.
-    Table ofAllFrames(Engine& engine, const Source& source, const Warn& warn, const Progress& progress = {}) const;
+    /// Writes the table of every frame but alpha. With several, each row starts with its channel and time point in
+    /// `source`'s file.
+    void writeCsv(Engine& engine, const Source& source, const TextSink& write, const Warn& warn,
+                  const Progress& progress = {}) const;
 
 private:
     Pipeline pipeline_;

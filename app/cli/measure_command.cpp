@@ -18,12 +18,17 @@ void measureCommand(const CommandLine& request) {
                                             ? std::nullopt
                                             : std::optional(companionOf(request, request.intensity, Role::Values)));
     Engine engine(request.engine);
-    const std::string table = formatCsv(measurement.ofAllFrames(engine, request.source, warningsAbout(request, {}),
-                                                                ProgressLine("measuring").progress()));
+    const auto measure = [&](const TextSink& write) {
+        measurement.writeCsv(engine, request.source, write, warningsAbout(request, {}),
+                             ProgressLine("measuring").progress());
+    };
     if (request.output.empty()) {
-        std::cout << table;
+        measure([](std::string_view rows) {
+            eraseProgress();
+            std::cout << rows;
+        });
     } else {
-        writeText(table, request.output, request.writing.overwrite);
+        writeTextInPieces(measure, request.output, request.writing.overwrite);
     }
 }
 

@@ -77,7 +77,11 @@ void tell(const std::string& message) {
 
 std::string messageOf(const std::exception& error) {
     std::string message = error.what();
-    if (dynamic_cast<const OutputUnfinished*>(&error) != nullptr) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+        message = "the image and its steps need more memory than this process may have; set a smaller --memory";
+    } else if (dynamic_cast<const OutOfMemory*>(&error) != nullptr) {
+        message += ", or set a smaller --memory";
+    } else if (dynamic_cast<const OutputUnfinished*>(&error) != nullptr) {
         message += "; add --resume to continue it, or --overwrite to start again";
     } else if (dynamic_cast<const OutputExists*>(&error) != nullptr) {
         message += "; add --overwrite to replace it";

@@ -16,6 +16,12 @@ public:
     using Error::Error;
 };
 
+/// Something does not fit into the memory that the process may have. A smaller budget may help.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
 /// Unwinds work that nobody waits for any more.
 class Cancelled : public std::exception {
 public:

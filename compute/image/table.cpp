@@ -41,11 +41,11 @@ void Table::prepend(const std::string& name, double value) {
     columns.insert(columns.begin(), {name, 0, std::vector(rowCount(), value)});
 }
 
-std::string formatCsv(const Table& table) {
+std::string formatCsv(const Table& table, bool heading) {
     const bool measured = std::ranges::any_of(table.columns, &Column::lengthPower);
     std::vector<std::string> cells;
     std::ranges::transform(table.columns, std::back_inserter(cells), &Column::name);
-    std::string text = joined(cells, ",") + (measured ? ",unit\n" : "\n");
+    std::string text = heading ? joined(cells, ",") + (measured ? ",unit\n" : "\n") : "";
     const std::string ending = (measured ? ',' + std::string(nameOf(table.unit)) : "") + '\n';
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         std::ranges::transform(table.columns, cells.begin(), [row](const Column& column) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,10 @@ struct Table {
     void prepend(const std::string& name, double value);
 };
 
-/// With a heading. If any column is measured in the table's unit, a last one names it.
-std::string formatCsv(const Table& table);
+/// Takes the pieces of a long table in turn.
+using TableSink = std::function<void(Table piece)>;
+
+/// If any column is measured in the table's unit, a last one names it.
+std::string formatCsv(const Table& table, bool heading = true);
 
 }  // namespace voxlens

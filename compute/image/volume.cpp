@@ -32,7 +32,8 @@ std::shared_ptr<std::byte> allocateVoxelMemory(std::int64_t bytes) {
     const auto alignment = static_cast<std::align_val_t>(large ? hugePage : 4096);
     void* memory = ::operator new(bytes + voxelSlack, alignment, std::nothrow);
     if (memory == nullptr) {
-        throw Error("there is no room for " + std::to_string(bytes >> 20) + " MiB of voxels; close other programs");
+        throw OutOfMemory("there is no room for " + std::to_string((bytes + (1 << 20) - 1) >> 20) +
+                          " MiB of voxels; close other programs");
     }
 #ifdef MADV_HUGEPAGE
     if (large) {  // With small pages, faulting the memory in takes longer than most filters.

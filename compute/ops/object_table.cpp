@@ -1,9 +1,11 @@
 #include "compute/ops/object_table.h"
 
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "compute/image/error.h"
 #include "compute/image/text.h"
@@ -139,9 +141,58 @@ std::vector<double> objectRow(std::int64_t label, const ObjectSums& sums, const 
     return row;
 }
 
+/// The sums of the lowest labels from `first` on, as many as there is room for.
+class ObjectPass {
+public:
+    ObjectPass(std::int64_t first, std::int64_t room) : first_(first), room_(room) {}
+
+    /// Where the next pass starts; nothing if this one has had room for all.
+    std::optional<std::int64_t> end() const { return end_; }
+
+    /// Null for a label of another pass.
+    ObjectSums* sumsOf(std::int64_t label) {
+        if (std::ssize(sums_) > room_) {
+            const std::vector<std::int64_t> all = labels();
+            end_ = all[room_ - room_ / 8];
+            std::erase_if(sums_, [this](const auto& entry) { return entry.first >= end_; });
+        }
+        return label < first_ || (end_ && label >= *end_) ? nullptr : &sums_[label];
+    }
+
+    std::vector<std::int64_t> labels() const {
+        std::vector<std::int64_t> found(sums_.size());
+        std::ranges::transform(sums_, found.begin(), &decltype(sums_)::value_type::first);
+        std::ranges::sort(found);
+        return found;
+    }
+
+    const ObjectSums& at(std::int64_t label) const { return sums_.at(label); }
+
+private:
+    std::int64_t first_;
+    std::int64_t room_;
+    std::optional<std::int64_t> end_;
+    std::unordered_map<std::int64_t, ObjectSums> sums_;
+};
+
+void handOverRows(const ObjectPass& pass, const VoxelGrid& grid, int channels, const TableSink& take,
+                  const Progress& progress) {
+    const Table empty{grid.geometry.unit, objectColumns(grid, channels)};
+    Table piece = empty;
+    for (const std::int64_t label : pass.labels()) {
+        if (piece.rowCount() == 4096) {
+            take(std::exchange(piece, empty));
+            progress.report(1);
+        }
+        piece.addRow(objectRow(label, pass.at(label), grid));
+    }
+    take(std::move(piece));
+}
+
 }  // namespace
 
-Table measureObjects(const LabelSource& labels, const ImageSource* intensity, const Progress& progress) {
+void measureObjects(const LabelSource& labels, const ImageSource* intensity, const TableSink& take,
+                    const Progress& progress) {
     const ImageInfo& info = labels.image->info();
     const Frame frame = labels.frame;
     int channelCount = 0;
@@ -153,33 +204,37 @@ Table measureObjects(const LabelSource& labels, const ImageSource* intensity, co
         }
         channelCount = other.channels - (other.isAlpha(other.channels - 1) ? 1 : 0);
     }
-    std::unordered_map<std::int64_t, ObjectSums> sums;
     std::vector<Volume> channels(channelCount);
     const auto readIntensities = [&](const Region& slab, const Progress& part) {
         for (int channel = 0; channel < channelCount; ++channel) {
             channels[channel] = intensity->read({channel, intensity->info().times == 1 ? 0 : frame.time}, slab, part);
         }
     };
-    forEachRun(labels, progress, readIntensities, [&](const Run& run) {
-        ObjectSums& object = sums[run.label];
-        object.addRun(run.start, run.length);
-        object.channels.resize(channels.size());
-        for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-            addIntensities(object.channels[channel], channels[channel], run.index, run.length);
+    constexpr std::int64_t bookkeepingBytes = 80;
+    const std::int64_t objectBytes =
+        bookkeepingBytes + std::int64_t{sizeof(ObjectSums)} + channelCount * std::int64_t{sizeof(ObjectSums::Channel)};
+    double done = 0;  // How many passes there are is not known, so each gets most of what is left.
+    for (std::optional first = std::numeric_limits<std::int64_t>::min(); first; done += 0.8 * (1 - done)) {
+        ObjectPass pass(*first, std::max<std::int64_t>(labels.sumBytes / objectBytes, 8));
+        const Progress part = progress.part(done, done + 0.8 * (1 - done));
+        try {
+            forEachRun(labels, part, readIntensities, [&](const Run& run) {
+                if (ObjectSums* object = pass.sumsOf(run.label)) {
+                    object->addRun(run.start, run.length);
+                    object->channels.resize(channels.size());
+                    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+                        addIntensities(object->channels[channel], channels[channel], run.index, run.length);
+                    }
+                }
+            });
+        } catch (const std::bad_alloc&) {
+            pass = {0, 0};
+            throw OutOfMemory("the table of objects is too large for the memory; close other programs");
         }
-    });
-    std::vector<std::int64_t> found;
-    std::ranges::transform(sums, std::back_inserter(found), &decltype(sums)::value_type::first);
-    std::ranges::sort(found);
-    const VoxelGrid grid = info.grid();
-    Table table{info.geometry.unit, objectColumns(grid, channelCount)};
-    for (const std::int64_t label : found) {
-        table.addRow(objectRow(label, sums[label], grid));
-        if (table.rowCount() % 4096 == 0) {
-            progress.report(1);
-        }
+        handOverRows(pass, info.grid(), channelCount, take, part);
+        first = pass.end();
     }
-    return table;
+    progress.report(1);
 }
 
 std::int64_t countObjects(const LabelSource& labels, const Progress& progress) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compute/device/driver_cache.h"
+#include "compute/image/host_memory.h"
 #include "compute/image/text.h"
 #include "compute/ops/arguments.h"
 #include "compute/ops/frame_survey.h"
@@ -76,7 +77,8 @@ EngineOptions optionsOfProcess(EngineOptions options, const DeviceInfo& chosen, 
     const DeviceInfo& own = devices[rank % devices.size()];
     options.device = std::to_string(own.index);
     if (const std::int64_t sharers = divideUp(count, std::ssize(devices)); sharers > 1 && options.memoryBytes == 0) {
-        options.memoryBytes = own.memoryBytes / 2 / sharers;
+        options.memoryBytes =
+            (own.sharesHostMemory ? std::min(own.memoryBytes, usableHostBytes()) : own.memoryBytes) / 2 / sharers;
     }
     return options;
 }
@@ -223,13 +225,22 @@ LabelSource Engine::labelsWithin(const Pipeline& pipeline, Frame frame, const Se
     }
     // Reading a slab cannot be interrupted, but an image that is streamed pays for the halo of each.
     const bool smallSlabs = interruptible_ && info.region().voxelCount() <= 1 << 28;
-    return {imageOf(labels), frame, boundsOf(selection, info), smallSlabs ? 1 << 20 : 16 << 20};
+    const std::int64_t budget = options_.memoryBytes > 0 ? options_.memoryBytes : usableHostBytes() / 2;
+    const std::int64_t slabVoxels = std::clamp<std::int64_t>(budget / 64, 1 << 20, smallSlabs ? 1 << 20 : 16 << 20);
+    return {imageOf(labels), frame, boundsOf(selection, info), slabVoxels, std::max<std::int64_t>(budget / 4, 4 << 20)};
 }
 
 Table Engine::objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity, const Progress& progress,
                       const Selection& selection) {
-    return measureObjects(labelsWithin(pipeline, frame, selection), intensity ? imageOf(intensity).get() : nullptr,
-                          progress);
+    Table all;
+    objectsInPieces(pipeline, frame, intensity, selection, std::bind_front(&Table::append, &all), progress);
+    return all;
+}
+
+void Engine::objectsInPieces(const Pipeline& pipeline, Frame frame, const NodePtr& intensity,
+                             const Selection& selection, const TableSink& take, const Progress& progress) {
+    measureObjects(labelsWithin(pipeline, frame, selection), intensity ? imageOf(intensity).get() : nullptr, take,
+                   progress);
 }
 
 std::int64_t Engine::objectCount(const Pipeline& pipeline, Frame frame, const Selection& selection,

@@ -71,6 +71,10 @@ public:
     Table objects(const Pipeline& pipeline, Frame frame, const NodePtr& intensity = {}, const Progress& progress = {},
                   const Selection& selection = {});
 
+    /// The same in pieces, which keeps within the memory budget however many there are.
+    void objectsInPieces(const Pipeline& pipeline, Frame frame, const NodePtr& intensity, const Selection& selection,
+                         const TableSink& take, const Progress& progress);
+
     /// How many rows that table has.
     std::int64_t objectCount(const Pipeline& pipeline, Frame frame, const Selection& selection,
                              const Progress& progress);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compute/image/host_memory.h"
 #include "compute/pipeline/evaluation.h"
 
 namespace voxlens {
@@ -9,7 +10,9 @@ namespace voxlens {
 Evaluator::Evaluator(const DeviceInfo& info, const DeviceOverrides& overrides, std::int64_t budget,
                      std::function<void(const std::string&)> warn)
     : device_(info, overrides), warn_(std::move(warn)) {
-    wholeBudget_ = budget > 0 ? budget : info.memoryBytes / 8 * (info.sharesHostMemory ? 4 : 6);
+    wholeBudget_ = budget > 0              ? budget
+                   : info.sharesHostMemory ? std::min(info.memoryBytes, usableHostBytes()) / 2
+                                           : info.memoryBytes / 8 * 6;
     restoreBudget();
     cache_.setLimit(budget_ / 2);
 }

@@ -124,9 +124,9 @@ void Exporting::exportStatistics(const Document& document, const QString& path) 
     }
     exportTable("Exporting the statistics", path,
                 [measurand = measurandOfEveryFrame(document), source = document.source(), remarks](
-                    Engine& engine, const Warn& warn, const Progress& progress) {
+                    Engine& engine, const TextSink& write, const Warn& warn, const Progress& progress) {
                     std::ranges::for_each(remarks, warn);
-                    return statisticsTable(engine, measurand.image, measurand.selection, source, progress);
+                    write(formatCsv(statisticsTable(engine, measurand.image, measurand.selection, source, progress)));
                 });
 }
 
@@ -134,19 +134,20 @@ void Exporting::exportObjects(const Document& document, const QString& path) {
     const Selection selection = document.selection();
     exportTable("Exporting the objects", path,
                 [measurement = ObjectMeasurement(document.shown(), document.recipe()).within(selection),
-                 restricted = selection.region || selection.mask,
-                 source = document.source()](Engine& engine, const Warn& warn, const Progress& progress) {
+                 restricted = selection.region || selection.mask, source = document.source()](
+                    Engine& engine, const TextSink& write, const Warn& warn, const Progress& progress) {
                     if (restricted) {
                         warn("Only what lies within the region is measured; objects are cut at its edge.");
                     }
-                    return measurement.ofAllFrames(engine, source, warn, progress);
+                    measurement.writeCsv(engine, source, write, warn, progress);
                 });
 }
 
 void Exporting::exportTable(const QString& title, const QString& path, const TableMaker& make) {
     session_.tasks().write(title, [=, this](Engine& engine, const Progress& progress) {
         std::vector<std::string> warnings;
-        writeWholeFile(path, QByteArray::fromStdString(formatCsv(make(engine, collectInto(warnings), progress))));
+        writeTextInPieces([&](const TextSink& write) { make(engine, write, collectInto(warnings), progress); },
+                          pathOf(path), true);
         return announce(path, warnings);
     });
 }

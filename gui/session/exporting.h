@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gui/session/session.h"
+#include "io/text_writer.h"
 #include "workflow/batch.h"
 
 namespace voxlens::gui {
@@ -54,7 +55,7 @@ signals:
     void valuesDoNotFit(const voxlens::gui::ExportRequest& request, const QString& message);
 
 private:
-    using TableMaker = std::function<Table(Engine&, const Warn&, const Progress&)>;
+    using TableMaker = std::function<void(Engine&, const TextSink&, const Warn&, const Progress&)>;
 
     void exportTable(const QString& title, const QString& path, const TableMaker& make);
     WriteOptions writeOptions(bool overwrite, bool scaleToFit) const;

@@ -3,6 +3,8 @@
 #include <QPointer>
 #include <algorithm>
 
+#include "compute/image/host_memory.h"
+
 namespace voxlens::gui {
 namespace {
 
@@ -69,7 +71,7 @@ void Session::setCurrent(int index) {
 }
 
 std::int64_t Session::byteLimit() const {
-    constexpr std::int64_t usual = std::int64_t{1} << 30;
+    const std::int64_t usual = std::min(std::int64_t{1} << 30, usableHostBytes() / 4);
     return options_.memoryBytes > 0 ? std::min(usual, options_.memoryBytes / 4) : usual;
 }
 

@@ -14,7 +14,8 @@
 #include "gui/dialogs/batch_dialog.h"
 #include "gui/dialogs/corrections_dialog.h"
 #include "gui/dialogs/form_dialog.h"
-#include "gui/dialogs/reading_dialogs.h"
+#include "gui/dialogs/part_dialog.h"
+#include "gui/dialogs/raw_layout_dialog.h"
 #include "gui/display/wording.h"
 #include "gui/session/command_line.h"
 #include "gui/session/recovery.h"
@@ -31,7 +32,7 @@ FileCommands::FileCommands(QWidget& window, Session& session, Settings& settings
     });
     connect(&opening_, &Opening::partNeeded, this,
             [this](const OpenRequest& request, const std::vector<PartNeeded::Part>& parts) {
-                askForPart(&window_, parts, [this, request](const std::string& id) {
+                askForPart(&window_, request.source, parts, [this, request](const std::string& id) {
                     OpenRequest answered = request;
                     answered.source.options.part = id;
                     opening_.openImage(answered);

@@ -21,10 +21,14 @@ std::pair<const Format*, std::size_t> longestExtensionMatch(const std::filesyste
 }  // namespace
 
 const std::vector<Format>& formats() {
-    static const std::vector<Format> table{dicomFormat(), tiffFormat(),      omeTiffFormat(), niftiFormat(),
-                                           nrrdFormat(),  metaImageFormat(), mrcFormat(),     npyFormat(),
-                                           hdf5Format(),  omeZarrFormat(),   pngFormat(),     jpegFormat(),
-                                           bmpFormat(),   vtkLegacyFormat(), vtkXmlFormat(),  rawFormat()};
+    static const std::vector<Format> table{
+        dicomFormat(),  tiffFormat(),      omeTiffFormat(), niftiFormat(),
+        nrrdFormat(),   metaImageFormat(), mrcFormat(),     npyFormat(),
+        hdf5Format(),   omeZarrFormat(),   cziFormat(),     lsmFormat(),
+        nd2Format(),    lifFormat(),       imarisFormat(),  digitalMicrographFormat(),
+        isqFormat(),    aimFormat(),       mghFormat(),     mincFormat(),
+        pngFormat(),    jpegFormat(),      bmpFormat(),     vtkLegacyFormat(),
+        vtkXmlFormat(), rawFormat()};
     return table;
 }
 
@@ -40,7 +44,8 @@ std::string extensionOf(const std::filesystem::path& path) {
 const Format* formatOf(const std::filesystem::path& path, const ByteSource& bytes) {
     const std::string head = bytes.text(0, 1024);
     const Format* named = formatNamedBy(path);
-    if (named != nullptr && (named->recognises == nullptr || named->recognises(head))) {
+    const bool dicomNamedAsRaw = named == formatNamedBy(".raw") && head.size() >= 132 && head.substr(128, 4) == "DICM";
+    if (named != nullptr && !dicomNamedAsRaw && (named->recognises == nullptr || named->recognises(head))) {
         return named;
     }
     const auto found = std::ranges::find_if(

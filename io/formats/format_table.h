@@ -1,12 +1,10 @@
 #pragma once
 
 #include "io/storage/array_writer.h"
+#include "io/storage/placement.h"
 #include "io/storage/stored_image.h"
 
 namespace voxlens {
-
-/// How much of the geometry a format's own fields hold, each level including those before it.
-enum class Keeps { Nothing, Spacing, Position, Direction };
 
 /// The one declaration of a file format.
 struct Format {
@@ -46,12 +44,22 @@ std::string extensionOf(const std::filesystem::path& path);
 const Format* formatOf(const std::filesystem::path& path, const ByteSource& bytes);
 
 // Each is defined beside its reader.
+Format aimFormat();
 Format bmpFormat();
+Format cziFormat();
 Format dicomFormat();
+Format digitalMicrographFormat();
 Format hdf5Format();
+Format imarisFormat();
+Format isqFormat();
 Format jpegFormat();
+Format lifFormat();
+Format lsmFormat();
 Format metaImageFormat();
+Format mghFormat();
+Format mincFormat();
 Format mrcFormat();
+Format nd2Format();
 Format niftiFormat();
 Format npyFormat();
 Format nrrdFormat();

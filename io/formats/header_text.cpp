@@ -65,7 +65,7 @@ std::optional<std::string> HeaderLines::next() {
         end = piece.empty() ? 0 : piece.find('\n');
         line += piece.substr(0, end);
         offset_ += static_cast<std::int64_t>(end < piece.size() ? end + 1 : piece.size());
-        if (offset_ > noteByteLimit || ++count_ > 200'000) {
+        if (offset_ - start_ > noteByteLimit || ++count_ > 200'000) {
             throw Error("the header does not end; the file is corrupt or of another format");
         }
     }

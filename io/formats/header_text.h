@@ -25,7 +25,8 @@ std::string formatNumbers(std::span<const double> values, std::string_view separ
 /// The lines of a text header that binary data may follow.
 class HeaderLines {
 public:
-    explicit HeaderLines(BytesPtr bytes, std::int64_t offset = 0) : bytes_(std::move(bytes)), offset_(offset) {}
+    explicit HeaderLines(BytesPtr bytes, std::int64_t offset = 0)
+        : bytes_(std::move(bytes)), start_(offset), offset_(offset) {}
 
     /// The next line without its ending or byte-order mark; nothing at the end. Throws Error for an endless header.
     std::optional<std::string> next();
@@ -35,6 +36,7 @@ public:
 
 private:
     BytesPtr bytes_;
+    std::int64_t start_;
     std::int64_t offset_;
     int count_ = 0;
 };

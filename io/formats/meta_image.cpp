@@ -95,6 +95,7 @@ StoredImage readMetaImage(const ReadJob& job) {
     StoredImage stored =
         local ? voxelsIn(job.bytes) : storedInCompanion(job.path, companionOf(job.path, dataName), voxelsIn);
     stored.info.geometry = metaGeometry(fields, sizes.size());
+    stored.unitAssumed = true;
     // The format has no units. ITK writes seconds, and 1 where it knows nothing.
     if (const auto steps = numbersOf("ElementSpacing", fields.get({"ElementSpacing"}));
         steps.size() > 3 && steps[3] != 1) {

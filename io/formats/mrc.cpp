@@ -1,6 +1,7 @@
 #include <bit>
 #include <cmath>
 
+#include "compute/image/text.h"
 #include "io/formats/format_table.h"
 #include "io/storage/array_reader.h"
 #include "io/storage/placement.h"
@@ -40,6 +41,27 @@ constexpr std::array<std::pair<int, Scalar>, 5> mrcModes{
     {{0, Scalar::Int8}, {1, Scalar::Int16}, {2, Scalar::Float32}, {6, Scalar::UInt16}, {12, Scalar::Float16}}};
 constexpr int mrcVolumeStack = 401;
 
+/// Before the year 2000 a header had no mark, and the origin lay there instead, as z, x and y.
+std::array<float, 3> mrcOrigin(const MrcHeader& header, std::string_view mark) {
+    const auto old = std::bit_cast<std::array<float, 2>>(header.mapAndStamp);
+    const bool marked = mark.starts_with("MAP") || (mark[4] == 0x44 && mark[6] == 0) || mark.substr(4, 2) == "\x11\x11";
+    const bool blank = old[0] == 0 && old[1] == 0;  // A script has filled in the newer fields only.
+    return marked || blank ? header.origin : std::array{old[1], header.deviation, old[0]};
+}
+
+/// Bytes are signed since MRC2014, and were mostly unsigned before.
+bool hasUnsignedMrcBytes(const MrcHeader& header, std::vector<std::string>& warnings) {
+    constexpr std::int32_t imod = 1146047817;
+    const bool ranged = header.min < header.max;
+    if (header.imodStamp == imod) {
+        return (header.imodFlags & 1) == 0;
+    }
+    if (!ranged && header.version / 10000 != 2) {
+        warnings.emplace_back("the header does not say whether its bytes are signed; they are taken as signed");
+    }
+    return ranged && header.min >= 0 && header.max > 127;
+}
+
 Geometry mrcGeometry(const MrcHeader& header, std::vector<std::string>& warnings) {
     std::array axes = header.worldAxis;
     if (!std::ranges::is_permutation(axes, std::array{1, 2, 3})) {
@@ -65,13 +87,15 @@ Geometry mrcGeometry(const MrcHeader& header, std::vector<std::string>& warnings
 
 StoredImage readMrc(const ReadJob& job) {
     std::array<std::uint32_t, 256> words{};
-    job.bytes->read(0, words.data(), sizeof words);
+    const BytesPtr bytes = unzippedIfGzip(job.bytes);
+    bytes->read(0, words.data(), sizeof words);
     // Old files have no machine stamp, but the mode and the first axis are small numbers in the right byte order.
     const bool bigEndian = words[3] > 0xffff || (words[16] > 0xffff && __builtin_bswap32(words[16]) <= 3);
     for (std::uint32_t& word : words) {
         word = bigEndian ? __builtin_bswap32(word) : word;
     }
-    const auto header = std::bit_cast<MrcHeader>(words);
+    auto header = std::bit_cast<MrcHeader>(words);
+    header.origin = mrcOrigin(header, bytes->text(offsetof(MrcHeader, mapAndStamp), 8));
     const auto* mode = std::ranges::find(mrcModes, header.mode, &std::pair<int, Scalar>::first);
     if (header.mode < 0 || header.mode > 0xff) {
         throw Error("the file does not start with an MRC header; it is corrupt or of another format");
@@ -79,8 +103,8 @@ StoredImage readMrc(const ReadJob& job) {
     if (mode == mrcModes.end()) {
         throw Error("MRC mode " + std::to_string(header.mode) + " cannot be read; use mode 0, 1, 2, 6 or 12");
     }
-    constexpr std::int32_t imod = 1146047817;
-    const bool unsignedBytes = header.mode == 0 && header.imodStamp == imod && (header.imodFlags & 1) == 0;
+    std::vector<std::string> warnings;
+    const bool unsignedBytes = header.mode == 0 && hasUnsignedMrcBytes(header, warnings);
     const bool stack =
         header.spaceGroup >= mrcVolumeStack && header.sampling[2] > 0 && header.size[2] % header.sampling[2] == 0;
     const std::int32_t times = stack ? header.size[2] / header.sampling[2] : 1;
@@ -89,8 +113,10 @@ StoredImage readMrc(const ReadJob& job) {
     if (header.extendedBytes < 0) {
         throw Error("the length of its extended header is negative; the file is corrupt");
     }
-    StoredImage stored = storedArray(job.bytes, std::int64_t{sizeof header} + header.extendedBytes, shape,
+    StoredImage stored = storedArray(bytes, std::int64_t{sizeof header} + header.extendedBytes, shape,
                                      {unsignedBytes ? Scalar::UInt8 : mode->second, bigEndian});
+    stored.warnings = warnings;
+    stored.unitAssumed = true;
     stored.info.geometry = mrcGeometry(header, stored.warnings);
     stored.depthUnknown = header.cell[2] <= 0 || header.sampling[2] <= 0;
     return stored;
@@ -119,6 +145,22 @@ struct MrcSummary {
         });
     }
 };
+
+/// Crystallographers' programs place a map by the index of its first voxel, and ignore the origin.
+void placeByStartIndices(MrcHeader& header, const Geometry& geometry, std::vector<std::string>& warnings) {
+    std::array<std::int32_t, 3> start{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double index = geometry.origin[header.worldAxis[axis] - 1] / geometry.spacing[axis];
+        if (!(std::abs(index) < 1e9) || std::abs(index - std::round(index)) > 1e-5 * (1 + std::abs(index))) {
+            warnings.emplace_back(
+                "the origin is no whole number of voxels, so it is in MRC's field, which CCP4 ignores");
+            return;
+        }
+        start[axis] = static_cast<std::int32_t>(std::lround(index));
+    }
+    header.start = start;
+    header.origin = {};
+}
 
 void writeMrc(const WriteJob& job) {
     const ImageInfo& info = job.image.info();
@@ -149,6 +191,9 @@ void writeMrc(const WriteJob& job) {
             }
         }
     }
+    if (const std::string extension = lowerCase(extensionOf(job.path)); extension == ".ccp4" || extension == ".map") {
+        placeByStartIndices(header, geometry, job.warnings);
+    }
     header.size[2] *= info.times;
     header.mode = std::ranges::find(mrcModes, scalarOf(info.type), &std::pair<int, Scalar>::second)->first;
     header.spaceGroup = info.times > 1 ? mrcVolumeStack : static_cast<int>(info.size[2] > 1);
@@ -171,7 +216,7 @@ void writeMrc(const WriteJob& job) {
 
 Format mrcFormat() {
     return {.name = "MRC",
-            .extensions = {".mrc", ".map", ".rec", ".mrcs", ".st", ".ccp4"},
+            .extensions = {".mrc", ".map", ".rec", ".mrcs", ".st", ".ccp4", ".map.gz", ".mrc.gz", ".ccp4.gz"},
             .read = readMrc,
             .write = writeMrc,
             .recognises =
@@ -181,7 +226,8 @@ Format mrcFormat() {
             .keeps = Keeps::Position,
             .types = {VoxelType::UInt16, VoxelType::Int16, VoxelType::Int8, VoxelType::Float32},
             .channelCounts = {1},
-            .embedsNote = false};
+            .embedsNote = false,
+            .readOnlyExtensions = {".map.gz", ".mrc.gz", ".ccp4.gz"}};
 }
 
 }  // namespace voxlens

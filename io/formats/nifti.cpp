@@ -99,10 +99,6 @@ std::string niftiNote(const ByteSource& bytes, std::int64_t at, std::int64_t end
     return {};
 }
 
-BytesPtr unzippedIfGzip(const BytesPtr& bytes) {
-    return bytes->text(0, 2) == "\x1f\x8b" ? inflated(bytes) : bytes;
-}
-
 /// The other file of a .hdr and .img pair, best in the same letter case. Either of them may be gzipped.
 std::filesystem::path niftiPartner(const std::filesystem::path& path, const char* lower, const char* upper) {
     const std::string extension = extensionOf(path);
@@ -175,6 +171,8 @@ StoredImage readNiftiVersion(const ReadJob& job, const BytesPtr& bytes, int vers
         }
     }
     stored.depthUnknown = header.dim[0] < 3 && header.sform_code <= 0;
+    stored.unitAssumed = XYZT_TO_SPACE(header.xyzt_units) == NIFTI_UNITS_UNKNOWN;
+    stored.spaceStated = stored.info.geometry.oriented;
     stored.note = oneFile ? niftiNote(*bytes, sizeof header, offset, swapped) : "";
     if (analyze) {
         stored.warnings.emplace_back("an Analyze file does not say which side is left");
@@ -220,6 +218,14 @@ void setNiftiGeometry(Header& header, Geometry geometry) {
         header.srow_y[column] = affine.m[1][column] = values[1];
         header.srow_z[column] = affine.m[2][column] = values[2];
     }
+    if (ras.sheared()) {  // A quaternion holds no shear, so it gets the slices as they lie, stacked along their normal.
+        const Vector3 normal = crossOf(ras.directionOf(0), ras.directionOf(1));
+        const double along = dotOf(ras.stepOf(2), normal) / dotOf(normal, normal);
+        for (int row = 0; row < 3; ++row) {
+            affine.m[row][2] = along * normal[row];
+        }
+        header.pixdim[3] = std::abs(along) * std::sqrt(dotOf(normal, normal));
+    }
     std::array<double, 7> q{};
     nifti_dmat44_to_quatern(affine, &q[0], &q[1], &q[2], &q[3], &q[4], &q[5], nullptr, nullptr, nullptr, &q[6]);
     header.quatern_b = q[0];
@@ -230,7 +236,7 @@ void setNiftiGeometry(Header& header, Geometry geometry) {
     header.qoffset_z = q[5];
     header.pixdim[0] = q[6];
     header.sform_code = NIFTI_XFORM_SCANNER_ANAT + static_cast<int>(geometry.space);
-    header.qform_code = !geometry.sheared() ? header.sform_code : 0;  // A quaternion holds no shear.
+    header.qform_code = header.sform_code;
 }
 
 template <class Header>
@@ -280,6 +286,11 @@ void writeNifti(const WriteJob& job) {
     const bool small = std::ranges::max(ArrayShape::of(info, "ctzyx").lengths) <= INT16_MAX;
     const std::string header =
         small ? niftiHeader<nifti_1_header>(job, "n+1\0"sv) : niftiHeader<nifti_2_header>(job, "n+2\0\r\n\x1a\n"sv);
+    if (info.geometry.sheared()) {
+        job.warnings.emplace_back(
+            "only the sform holds the shear; ITK and 3D Slicer take the qform, which has none, so "
+            "use resample:orthogonal=true or .nrrd for them");
+    }
     const auto sink = extension.ends_with(".gz") ? createGzipFile(job.path) : createFile(job.path);
     sink->writeText(0, header);
     writeArray(job, *sink, std::ssize(header), "ctzyx");

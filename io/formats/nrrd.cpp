@@ -203,6 +203,7 @@ StoredImage readNrrd(const ReadJob& job) {
     StoredImage stored = dataName.empty() ? nrrdVoxels(job.bytes, lines.offset(), fields, shape)
                                           : storedInCompanion(job.path, nrrdDataFile(job.path, dataName), detached);
     stored.info.geometry = nrrdGeometry(fields, axes, stored.warnings);
+    stored.unitAssumed = stored.info.geometry.oriented && !fields.has("spaceunits");
     if (lowerCase(fields.get({"kinds"})).find("rgb") != std::string::npos && stored.info.channels <= 4) {
         stored.info.colours = pictureColours(stored.info.channels);
     }

@@ -105,6 +105,11 @@ StoredImage storedArray(const BytesPtr& bytes, std::int64_t offset, const ArrayS
             .wideIntegers = encoding.wideInteger()};
 }
 
+Volume readStrided(const BytesPtr& bytes, std::int64_t offset, const Index3& strides, const Encoding& encoding,
+                   const Index3& size, const Progress& progress) {
+    return ArrayRegionReader{bytes, offset, -1, {strides}, encoding}({}, Region::whole(size), progress);
+}
+
 StoredImage storedTextArray(std::string_view text, const ArrayShape& shape, Scalar scalar) {
     const Encoding encoding{scalar};
     const VoxelType type = encoding.voxelType();

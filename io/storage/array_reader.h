@@ -9,7 +9,11 @@ namespace voxlens {
 /// The dense array at `offset`. Throws Error, before allocating, when `bytes` cannot hold it.
 StoredImage storedArray(const BytesPtr& bytes, std::int64_t offset, const ArrayShape& shape, const Encoding& encoding);
 
-/// The same for voxels written out as numbers with blanks between them.
+/// The box of `size` whose first voxel is at `offset`, and whose neighbours lie `strides` bytes apart.
+Volume readStrided(const BytesPtr& bytes, std::int64_t offset, const Index3& strides, const Encoding& encoding,
+                   const Index3& size, const Progress& progress = {});
+
+/// As storedArray, for voxels written out as numbers with blanks between them.
 StoredImage storedTextArray(std::string_view text, const ArrayShape& shape, Scalar scalar);
 
 /// Where an array starts that ends with `bytes`.

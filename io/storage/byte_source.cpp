@@ -170,4 +170,8 @@ BytesPtr inflated(BytesPtr stream, std::int64_t offset) {
     return std::make_shared<InflatedBytes>(std::move(stream), offset);
 }
 
+BytesPtr unzippedIfGzip(const BytesPtr& bytes) {
+    return bytes->text(0, 2) == "\x1f\x8b" ? inflated(bytes) : bytes;
+}
+
 }  // namespace voxlens

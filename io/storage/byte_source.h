@@ -40,5 +40,6 @@ BytesPtr bytesInMemory(std::string bytes);
 
 /// The content of the gzip or zlib stream that starts at `offset`.
 BytesPtr inflated(BytesPtr stream, std::int64_t offset = 0);
+BytesPtr unzippedIfGzip(const BytesPtr& bytes);
 
 }  // namespace voxlens

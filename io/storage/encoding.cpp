@@ -132,6 +132,18 @@ void decodeBox(const void* from, const Index3& strides, const Encoding& encoding
     });
 }
 
+Volume widened(const Volume& volume, VoxelType type) {
+    if (volume.type() == type) {
+        return volume;
+    }
+    const Index3& size = volume.size();
+    const std::int64_t bytes = bytesOf(volume.type());
+    Volume wider(type, size);
+    decodeBox(volume.data(), {bytes, bytes * size[0], bytes * size[0] * size[1]}, {scalarOf(volume.type())}, wider,
+              Region::whole(size));
+    return wider;
+}
+
 Volume interleaved(std::span<const Volume> channels) {
     const Volume& first = channels.front();
     const std::int64_t count = std::ssize(channels);

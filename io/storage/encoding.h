@@ -44,6 +44,9 @@ std::string numpyDescriptionOf(VoxelType type);
 /// Every value must fit the type of `to`.
 void decodeBox(const void* from, const Index3& strides, const Encoding& encoding, Volume& to, const Region& box);
 
+/// `volume` in a type that holds all of its values.
+Volume widened(const Volume& volume, VoxelType type);
+
 /// The voxels of equally shaped volumes, one from each in turn, as a volume that many times as wide.
 Volume interleaved(std::span<const Volume> channels);
 

@@ -26,7 +26,10 @@ void rethrowNaming(const std::filesystem::path& path) {
     } catch (const std::filesystem::filesystem_error& error) {
         throw FileError(path, error.code().message());
     } catch (const std::bad_alloc&) {
-        throw FileError(path, "there is not enough memory; close other programs");
+        throw OutOfMemory(path.string() + ": there is no room in memory for its voxels; close other programs");
+    } catch (const OutOfMemory& error) {
+        const std::string_view cause = error.what();
+        throw OutOfMemory((cause.starts_with("there is no room") ? path.string() + ": " : "") + error.what());
     } catch (const std::exception& error) {
         throw FileError(path, error.what());
     }

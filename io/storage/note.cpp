@@ -47,25 +47,30 @@ void takeDetails(const nlohmann::json& fields, Note& note) {
     }
 }
 
-/// Whether everything that the file states agrees with the note, to the precision of the formats.
-bool agreesWithNote(const Geometry& stated, const Geometry& noted, const Index3& size) {
-    if (stated == Geometry{}) {
+/// Whether the file states what an export of the note's geometry would, to the precision of the formats.
+bool agreesWithNote(const StoredImage& stored, Keeps keeps, const Geometry& noted) {
+    const Geometry& stated = stored.info.geometry;
+    if (stated == Geometry{} && keeps <= (noted.unit == Unit::None ? Keeps::Spacing : Keeps::Nothing)) {
         return true;
     }
     const Geometry expected = noted.inUnit(stated.unit);
-    const bool hasOrigin = stated.oriented || stated.origin != Vector3{};
+    // Some formats give up the origin along with a direction that they cannot hold.
+    const bool hasOrigin =
+        stated.origin != Vector3{} || keeps >= (isRotated(noted) ? Keeps::Direction : Keeps::Position);
     const auto near = [](double a, double b, double scale) { return std::abs(a - b) <= 1e-5 * std::abs(scale); };
-    bool same = stated.unit != Unit::None || noted.unit == Unit::None;
+    bool same = (stated.unit == Unit::None) == (noted.unit == Unit::None) || stored.unitAssumed;
     for (int axis = 0; axis < 3; ++axis) {
         const double spacing = expected.spacing[axis];
         const double origin = expected.origin[axis];
-        same = same && (size[axis] == 1 || near(stated.spacing[axis], spacing, spacing));
-        same = same && (!hasOrigin || near(stated.origin[axis], origin, std::abs(origin) + spacing));
+        const bool unsaid = stored.info.size[axis] == 1 && (stated.spacing[axis] == 1 || stored.depthUnknown);
+        same = same && (unsaid || near(stated.spacing[axis], spacing, spacing));
+        same = same && (!hasOrigin || near(stated.origin[axis], origin, std::abs(origin) + spacing) ||
+                        (unsaid && stated.origin[axis] == 0 && !stated.oriented));
     }
-    for (int cell = 0; cell < 9 && stated.oriented; ++cell) {
+    for (int cell = 0; cell < 9 && (keeps == Keeps::Direction || isRotated(stated)); ++cell) {
         same = same && near(stated.direction[cell], expected.direction[cell], 1);
     }
-    return same;
+    return same && (keeps < Keeps::Direction || stated.oriented || !noted.oriented);
 }
 
 /// Samples the file throughout, so that the cost does not grow with its size.
@@ -136,14 +141,15 @@ Note parseNote(std::string_view text) {
     }
 }
 
-void applyNote(const Note& note, ImageInfo& info) {
+void applyNote(const Note& note, Keeps keeps, StoredImage& stored) {
+    ImageInfo& info = stored.info;
     if (note.size != info.size) {
         return;
     }
-    if (agreesWithNote(info.geometry, note.geometry, info.size)) {
+    if (agreesWithNote(stored, keeps, note.geometry)) {
         const Space stated = info.geometry.space;
         info.geometry = note.geometry;
-        info.geometry.space = stated != Space::Scanner ? stated : note.geometry.space;
+        info.geometry.space = stored.spaceStated ? stated : note.geometry.space;
     }
     if (!isDeclared(info)) {
         info.content = note.content;

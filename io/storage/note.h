@@ -1,6 +1,7 @@
 #pragma once
 
-#include "io/image_reader.h"
+#include "io/storage/placement.h"
+#include "io/storage/stored_image.h"
 
 namespace voxlens {
 
@@ -28,9 +29,9 @@ bool isNote(std::string_view text);
 /// Throws Error for a damaged note, or one of a later format.
 Note parseNote(std::string_view text);
 
-/// Completes `info` from the note, unless another program has changed the file's size or geometry since.
+/// Completes the image from the note, unless another program has changed the file's size or geometry since.
 /// What the file's own fields say of content and acquisition stays.
-void applyNote(const Note& note, ImageInfo& info);
+void applyNote(const Note& note, Keeps keeps, StoredImage& stored);
 
 /// Where the note of a file without room for it is kept.
 std::filesystem::path sidecarOf(const std::filesystem::path& file);

@@ -7,6 +7,9 @@
 
 namespace voxlens {
 
+/// How much of the geometry a format's own fields hold, each level including those before it.
+enum class Keeps { Nothing, Spacing, Position, Direction };
+
 /// The same place with these world axes reversed. x and y turn LPS into RAS, and back.
 Geometry mirrored(Geometry geometry, bool x = true, bool y = true);
 

@@ -5,6 +5,7 @@
 
 #include "io/image_writer.h"
 #include "io/storage/file_error.h"
+#include "io/storage/file_lock.h"
 #include "io/storage/note.h"
 
 namespace voxlens {
@@ -36,9 +37,16 @@ StagingFolder::~StagingFolder() {
     std::filesystem::remove_all(folder_, ignored);
 }
 
-void StagingFolder::publish(bool overwrite) const {
+void StagingFolder::publish(bool overwrite, const std::function<std::vector<std::filesystem::path>()>& replaced) const {
     std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder_), {});
     std::ranges::sort(files, {}, [&](const auto& staged) { return std::pair(staged == file(), staged); });
+    std::ranges::for_each(files, flushToDisk);
+    const FileLock lock(output_, FileLock::IfTaken::Wait);
+    std::vector<std::filesystem::path> obsolete = replaced ? replaced() : std::vector<std::filesystem::path>();
+    if (!overwrite) {
+        std::ranges::for_each(obsolete, requireAbsent);
+    }
+    std::erase_if(obsolete, [&](const auto& earlier) { return std::filesystem::exists(folder_ / earlier.filename()); });
     const bool newHeader = std::filesystem::exists(file()) && !std::filesystem::exists(output_);
     for (const auto& staged : files) {
         const std::filesystem::path target = output_.parent_path() / staged.filename();
@@ -50,7 +58,6 @@ void StagingFolder::publish(bool overwrite) const {
         if (staged != sidecarOf(file()) && !overwrite) {
             requireAbsent(target);
         }
-        flushToDisk(staged);
     }
     for (const auto& staged : files) {
         const std::filesystem::path target = output_.parent_path() / staged.filename();
@@ -59,6 +66,9 @@ void StagingFolder::publish(bool overwrite) const {
             std::filesystem::permissions(staged, std::filesystem::status(target).permissions(), unsupported);
         }
         std::filesystem::rename(staged, target);
+    }
+    for (const auto& earlier : obsolete) {
+        std::filesystem::remove(earlier);
     }
     if (std::error_code ignored; std::ranges::count(files, sidecarOf(file())) == 0) {
         std::filesystem::remove(sidecarOf(output_), ignored);

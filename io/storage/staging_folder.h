@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <vector>
 
 namespace voxlens {
 
@@ -18,7 +20,13 @@ public:
     /// Flushes every staged file to disk and moves it beside the output, the output itself last.
     /// Throws OutputExists, and moves nothing, if that would replace a file without `overwrite`.
     /// The data file of a header is replaced only together with its header.
-    void publish(bool overwrite) const;
+    /// `replaced` lists further files that the output takes the place of. Of two runs at once, one wins whole.
+    void publish(bool overwrite, const std::function<std::vector<std::filesystem::path>()>& replaced = {}) const;
+
+    /// Where a staged file will go.
+    static std::filesystem::path targetOf(const std::filesystem::path& staged) {
+        return staged.parent_path().parent_path() / staged.filename();
+    }
 
 private:
     std::filesystem::path output_;

@@ -34,24 +34,28 @@ StoredImage storedInMemory(const ImageInfo& info, std::vector<Volume> frames) {
     return {.info = info, .read = read, .inMemory = true};
 }
 
-StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, const Region&)> readPlane) {
-    return [type, readPlane = std::move(readPlane), mutex = std::make_shared<std::mutex>()](
-               Frame frame, const Region& region, const Progress& progress) {
-        // The lock is not held while progress is reported, as the listener may read this image itself.
-        const auto plane = [&](std::int64_t z) {
-            const std::scoped_lock lock(*mutex);
-            return readPlane(frame, region.slab(2, region.start[2] + z));
-        };
+StoredImage::Reader readByConcurrentPlanes(VoxelType type, StoredImage::Reader readPlane) {
+    return [type, readPlane = std::move(readPlane)](Frame frame, const Region& region, const Progress& progress) {
         if (region.size[2] == 1) {
-            return plane(0);
+            return readPlane(frame, region, progress);
         }
         Volume volume(type, region.size);
         for (std::int64_t z = 0; z < region.size[2]; ++z) {
-            progress.report(static_cast<double>(z) / static_cast<double>(region.size[2]));
-            volume.paste(plane(z), {0, 0, z});
+            const Progress share = progress.share(z, region.size[2]);
+            share.report(0);
+            volume.paste(readPlane(frame, region.slab(2, region.start[2] + z), share), {0, 0, z});
         }
         return volume;
     };
+}
+
+StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, const Region&)> readPlane) {
+    // The lock is not held while progress is reported, as the listener may read this image itself.
+    return readByConcurrentPlanes(type, [readPlane = std::move(readPlane), mutex = std::make_shared<std::mutex>()](
+                                            Frame frame, const Region& region, const Progress& /*progress*/) {
+        const std::scoped_lock lock(*mutex);
+        return readPlane(frame, region);
+    });
 }
 
 ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path,

@@ -26,6 +26,8 @@ struct StoredImage {
     bool sequential = false;    ///< One compressed stream, which is too slow to read by region.
     bool wideIntegers = false;  ///< 64-bit integers, given as float64 until their range is known.
     bool depthUnknown = false;  ///< The spacing along z is made up, even though x and y may have a unit.
+    bool unitAssumed = false;   ///< The unit is the format's custom; the file cannot tell it from none.
+    bool spaceStated = false;   ///< The file says what its positions refer to, even if that is the scanner.
     bool spansFiles = false;    ///< The file has drawn in the others of its set.
     bool palette = false;       ///< The voxels are a palette's colours. As labels, they would be its indices.
     std::vector<StoredImage> reducedLevels{};
@@ -35,7 +37,10 @@ struct StoredImage {
 /// An image whose frames, ordered as ImageInfo::frames, are decoded already.
 StoredImage storedInMemory(const ImageInfo& info, std::vector<Volume> frames);
 
-/// Assembles regions from pieces one slice deep, which it asks of `readPlane` on one thread at a time.
+/// Assembles regions from pieces one slice deep.
+StoredImage::Reader readByConcurrentPlanes(VoxelType type, StoredImage::Reader readPlane);
+
+/// The same, asking `readPlane` on one thread at a time.
 StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, const Region&)> readPlane);
 
 /// An image that reads on demand and names `path` in its errors.

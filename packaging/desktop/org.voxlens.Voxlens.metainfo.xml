@@ -12,7 +12,7 @@
       result at once, in slices and in 3D. Voxlens computes on a GPU if there is one, and on the CPU if not.
     </p>
     <p>
-      It reads DICOM, NIfTI, NRRD, MetaImage, TIFF, OME-Zarr, HDF5, MRC and more, and exports with the geometry intact.
+      It reads DICOM, NIfTI, NRRD, CZI, ND2, LIF, TIFF, OME-Zarr, HDF5, MRC and more, and exports with the geometry intact.
       It is for research, not for diagnosis.
     </p>
   </description>

@@ -1,11 +1,13 @@
 """DICOM files and series that pydicom writes."""
+import struct
 import subprocess
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import pydicom
 import pytest
-from conftest import DIRECTION, ORIGIN, SPACING, assert_oblique, same, voxels
+from conftest import DIRECTION, ORIGIN, RAS, SPACING, assert_oblique, same, voxels
 from pydicom.dataset import Dataset, FileMetaDataset
 
 STORED = voxels() % 4096
@@ -217,3 +219,126 @@ def test_a_file_without_pixels_stops_only_the_series_of_its_folder(cli):
     series("cd/b", SeriesInstanceUID="1.2.4", SeriesNumber=3)
     assert "7x6x5, in 'b'" in cli.refusal("info", "cd")
     assert "stripped: the file has no pixels" in cli.refusal("info", "cd", "--series", 3)
+
+
+@pytest.mark.parametrize("extension", [".img", ".dat"])
+def test_the_name_of_another_format_does_not_hide_dicom(cli, extension):
+    for z in range(5):
+        save(f"s/{z * 3 % 5}{extension}", STORED[z], z)
+    same(cli.read("s"), STORED)
+    same(cli.read(f"s/0{extension}"), STORED[0])
+
+
+@pytest.mark.parametrize("storage, rows", [("66.1", None), ("4.2", 1), ("4", None)])
+def test_objects_without_pixels_in_other_series_are_passed_over(cli, storage, rows):
+    save(series() + "/other", STORED[0], SOPClassUID="1.2.840.10008.5.1.4.1.1." + storage, SeriesInstanceUID="1.2.9",
+         Rows=rows, BitsAllocated=None, PixelData=None)
+    same(cli.read("s"), STORED)
+
+
+def test_magnitude_and_phase_are_series(cli):
+    for kind, z in np.ndindex(2, 5):
+        save(f"s/{kind}{z}", STORED[z] // (2 - kind), z, ImageType=["ORIGINAL", "PRIMARY", "PM"[kind], "ND"])
+    assert "--series 2.2   'CT ', phase, 7x6x5" in cli.refusal("info", "s")
+    same(cli.read("s", "--series", 2), STORED)
+    same(cli.read("s", "--series", 2.2), STORED // 2)
+
+
+@pytest.mark.parametrize("clock", [
+    lambda t: dict(AcquisitionTime=["235958", "000000", "000002"][t]),
+    lambda t: dict(AcquisitionTime=["235958", "000000", "000002"][t], AcquisitionDate=["20201231", "20210101"][t > 0]),
+    lambda t: dict(AcquisitionTime=f"12000{2 * t}", TriggerTime=[402, 400, 401][t]),
+    lambda t: dict(AcquisitionTime=f"12000{2 * t}", TriggerTime=[10, 810, 57][t]),
+    lambda t: dict(TriggerTime=2000 * t), lambda t: dict(FrameReferenceTime=1000 + 2000 * t)])
+def test_time_points_follow_their_clock_and_not_their_numbers(cli, clock):
+    for t, z in np.ndindex(3, 2):
+        save(f"s/{z}{t * 2 % 3}", STORED[t + z], z, InstanceNumber=(t + z) * 2 % 3, **clock(t))
+    same(cli.read("s")[:, 0], np.stack([STORED[t:t + 2] for t in range(3)]))
+    assert cli.info("s")["time_step"] == pytest.approx(2)
+
+
+def test_spect_is_placed_by_its_detector_whichever_way_it_steps(cli):
+    detector = dataset(ImagePositionPatient=position(4), ImageOrientationPatient=decimals(DIRECTION.T[:2].flat))
+    save("a.dcm", STORED[::-1], NumberOfFrames=5, ImageType=["ORIGINAL", "PRIMARY", "RECON TOMO"],
+         SpacingBetweenSlices=-2,
+         ImagePositionPatient=None, ImageOrientationPatient=None, DetectorInformationSequence=[detector])
+    same(cli.read("a.dcm"), STORED)
+    assert_oblique(cli.info("a.dcm"))
+
+
+def test_ultrasound_loops_are_calibrated_films_each_on_its_own(cli):
+    def loop(name, *centimetres):
+        regions = [dataset(PhysicalUnitsXDirection=3, PhysicalUnitsYDirection=3, PhysicalDeltaX=size,
+                           PhysicalDeltaY=2 * size)
+                   for size in centimetres]
+        save(name, STORED, NumberOfFrames=5, FrameIncrementPointer=0x00181065, FrameTimeVector=[0, 40, 40, 40, 40],
+             ImagePositionPatient=None, PixelSpacing=None, SequenceOfUltrasoundRegions=regions)
+        return cli.info(name)
+
+    info = loop("s/a", 0.02, 0.02)
+    assert (info["times"], info["time_step"], info["spacing"][:2], info["unit"]) == (5, 0.04, [0.2, 0.4], "mm")
+    info = loop("s/b", 0.02, 0.01)
+    assert info["unit"] == "" and "different scales" in info["warnings"][0]
+    assert "2 series" in cli.refusal("info", "s")
+
+
+def test_a_modality_lut_takes_signed_values_and_clamps_beyond_its_ends(cli):
+    table = Dataset()
+    table.add_new("LUTDescriptor", "SS", [4, -2, 16])
+    table.add_new("LUTData", "US", [5, 10, 40, 60000])
+    stored = (STORED[0] % 8).astype("i2") - 4
+    save("a.dcm", stored, PixelRepresentation=1, ModalityLUTSequence=[table])
+    same(cli.read("a.dcm"), np.array([5, 10, 40, 60000], "u2")[np.clip(stored + 2, 0, 3)])
+
+
+@pytest.mark.parametrize("dtype, keyword", [("float32", "FloatPixelData"), ("float64", "DoubleFloatPixelData")])
+def test_float_pixels(cli, dtype, keyword):
+    a = voxels(dtype=dtype)
+    save("a.dcm", a, NumberOfFrames=5, BitsAllocated=8 * a.itemsize, BitsStored=None, HighBit=None, PixelData=None,
+         **{keyword: a.tobytes()})
+    same(cli.read("a.dcm"), a)
+
+
+def mosaic_of(slices, down):
+    tiles = np.concatenate([slices, np.zeros((3 * down - 5, 6, 7), "u2")])
+    return tiles.reshape(down, 3, 6, 7).swapaxes(1, 2).reshape(6 * down, 21)
+
+
+def add_private(name, *elements):
+    file = pydicom.dcmread(name)
+    for element in elements:
+        file.add_new(*element)
+    file.save_as(name)
+
+
+def test_siemens_mosaics_run_along_the_normal_of_their_private_header(cli):
+    def field(name, values):
+        texts = [f"{value:.8f}".encode().ljust(12, b"\0") for value in values]
+        return struct.pack("<64si4siii", name, len(texts), b"FD", 4, len(texts), 77) + b"".join(
+            struct.pack("<4i", 12, 12, 77, 12) + text for text in texts)
+
+    corner = np.array(position(4), "f8") - DIRECTION @ (SPACING * [7, 6, 0])
+    save("a.dcm", mosaic_of(STORED[::-1], 3), Rows=18, Columns=21, ImageType=["ORIGINAL", "PRIMARY", "M", "MOSAIC"],
+         ImagePositionPatient=decimals(corner), SpacingBetweenSlices=2)
+    assert "left so" in cli.info("a.dcm")["warnings"][0]
+    fields = field(b"NumberOfImagesInMosaic", [5]) + field(b"SliceNormalVector", -DIRECTION[:, 2])
+    add_private("a.dcm", (0x00291010, "OB", b"SV10\4\3\2\1" + struct.pack("<II", 2, 77) + fields))
+    same(cli.read("a.dcm"), STORED)
+    assert_oblique(cli.info("a.dcm"))
+
+
+def test_uih_mosaics_place_each_tile(cli):
+    save("a.dcm", mosaic_of(STORED, 2), 9, Rows=12, Columns=21, Manufacturer="UIH")
+    add_private("a.dcm", (0x00651051, "SQ", [dataset(ImagePositionPatient=position(z)) for z in range(5)]))
+    same(cli.read("a.dcm"), STORED)
+    assert_oblique(cli.info("a.dcm"))
+
+
+def test_a_tilt_exports_with_a_qform_of_the_right_voxel_volume(cli):
+    for z in range(5):
+        save(f"s/{z}", STORED[z], ImagePositionPatient=decimals(ORIGIN + z * DIRECTION @ [0, 0.7, 2]))
+    assert "ITK" in cli.ok("run", "s", "-o", "a.nii").stderr
+    header = nibabel.load("a.nii").header
+    assert header["qform_code"] == 1
+    np.testing.assert_allclose(header.get_qform(), RAS, atol=1e-4)
+    np.testing.assert_allclose(cli.info("a.nii")["direction"], cli.info("s")["direction"], atol=1e-6)

@@ -211,10 +211,10 @@ def test_text_named_as_mrc_is_not_blamed_on_its_mode(cli):
     assert "of another format" in cli.refusal("info", "a.map")
 
 
-def test_a_gzipped_map_must_be_unpacked(cli):
-    cli.ok("run", oblique(), "-o", "a.map")
-    Path("a.map.gz").write_bytes(gzip.compress(Path("a.map").read_bytes()))
-    assert "unpack it" in cli.refusal("info", "a.map.gz")
+def test_another_gzipped_file_must_be_unpacked(cli):
+    cli.ok("run", oblique(), "-o", "a.mha")
+    Path("a.mha.gz").write_bytes(gzip.compress(Path("a.mha").read_bytes()))
+    assert "unpack it" in cli.refusal("info", "a.mha.gz")
 
 
 def test_a_header_and_its_data_file_are_one_input(cli):

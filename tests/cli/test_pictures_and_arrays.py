@@ -173,7 +173,7 @@ def test_a_folder_of_raw_slices(cli):
     same(cli.read(".", "--raw-size", "7x6", "--raw-type", "uint16"), voxels())
 
 
-@pytest.mark.parametrize("name", ["a.czi", "a.ND2", "a.lif", "a.txm"])
+@pytest.mark.parametrize("name", ["a.oib", "a.ZVI", "a.txm"])
 def test_vendor_formats_get_advice(cli, name):
     Path(name).write_bytes(b"proprietary")
     assert "bfconvert" in cli.refusal("info", name)

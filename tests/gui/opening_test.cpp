@@ -124,6 +124,11 @@ TEST_F(Window, SeveralDatasets_AreOfferedInAChooser) {
     drop({QString(GUI_FIXTURES) + "/two-datasets.h5"});
     auto* list = find<QListWidget>("Images");
     ASSERT_EQ(list->count(), 2);
+    EXPECT_THAT(list->item(1)->text().toStdString(), testing::HasSubstr(" uint"));
+    const auto showsVoxels = [list] {
+        return list->item(1)->icon().pixmap(72).toImage().pixelColor(36, 36) != Qt::black;
+    };
+    waitUntil(showsVoxels, "the second thumbnail");
     click(list->viewport(), list->visualItemRect(list->item(1)).center());
     QTest::keyClick(list->window(), Qt::Key_Return);
     settle();

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <vector>
 
 #include "io/formats/dicom/dicom_messages.h"
+#include "io/formats/helper_process.h"
 
 namespace voxlens {
 
@@ -13,29 +15,23 @@ struct DicomFile {
     std::vector<DicomFrame> frames;
 };
 
-/// The voxlens-dicom program, started at first use and again after a file has made it crash.
-/// For one thread at a time. Failures are thrown as Error naming the file.
+/// Asks the voxlens-dicom program, from any thread. Failures are thrown as Error naming the file.
 class DicomDecoder {
 public:
     explicit DicomDecoder(bool paletteIndices) : paletteIndices_(paletteIndices) {}
-    ~DicomDecoder() { stop(); }
-    DicomDecoder(const DicomDecoder&) = delete;
-    DicomDecoder& operator=(const DicomDecoder&) = delete;
 
-    DicomFile describe(const std::filesystem::path& path);
+    DicomFile describe(const std::filesystem::path& path, const Progress& progress);
 
-    /// The stored pixels of one frame, with their samples side by side.
-    std::vector<std::byte> pixels(const DicomFile& file, int frame);
+    /// The pixels of one frame, with their samples side by side.
+    std::vector<std::byte> pixels(const DicomFile& file, int frame, const Progress& progress);
 
 private:
-    void start();
-    void stop();
-    DicomHeader ask(const std::filesystem::path& path, int frame);
-    void receive(const std::filesystem::path& path, void* into, std::int64_t count);
+    /// `roomFor` gives the place for what follows the header of the answer.
+    void ask(const std::filesystem::path& path, int frame, std::int64_t workBytes, const Progress& progress,
+             const std::function<std::span<std::byte>(const DicomHeader&)>& roomFor);
 
     bool paletteIndices_;
-    int socket_ = -1;
-    int process_ = -1;
+    HelperPool helpers_{"voxlens-dicom"};
 };
 
 }  // namespace voxlens

@@ -1,18 +1,28 @@
 #pragma once
 
-// What passes between a program and voxlens-dicom. The two are built together, so structs go as they lie in memory.
-
-#include <sys/socket.h>
+// What passes between a program and voxlens-dicom.
 
 #include <array>
-#include <cerrno>
 #include <cstdint>
+#include <string_view>
+#include <vector>
 
 namespace voxlens {
 
 inline constexpr const char* dicomCutShort = "the file is cut short or corrupt; copy it again";
 
 using DicomText = std::array<char, 128>;  ///< Ends with a zero.
+
+inline DicomText fixedText(std::string_view text) {
+    DicomText fixed{};
+    text.copy(fixed.data(), fixed.size() - 1);
+    return fixed;
+}
+
+/// What the values of an MRI frame are. Kinds that lie at one place are no time points.
+enum class DicomKind { Plain, Phase, Real, Imaginary, FieldMap, Water, Fat, InPhase, OpposedPhase, Diffusivity };
+inline constexpr std::array dicomKindNames{"magnitude", "phase", "real part", "imaginary part", "field map",
+                                           "water",     "fat",   "in phase",  "opposed phase",  "ADC"};
 
 /// Followed by the bytes of a path.
 struct DicomRequest {
@@ -25,7 +35,9 @@ struct DicomRequest {
 /// their samples side by side.
 struct DicomHeader {
     DicomText problem{};
-    bool image = false;  ///< Else a report, a directory or the like.
+    bool image = false;        ///< Else a report, a directory or the like.
+    bool lacksPixels = false;  ///< It is of a class of images, so it may have been cut short.
+    DicomText remark{};        ///< A warning.
     DicomText seriesId{};
     DicomText instanceId{};
     DicomText description{};
@@ -41,9 +53,9 @@ struct DicomHeader {
     int bitsStored = 0;
     bool isSigned = false;
     bool zeroIsWhite = false;
-    bool mosaic = false;
+    bool isFloat = false;
     bool palette = false;
-    double repetitionMs = 0;
+    bool loop = false;  ///< The frames are time points.
 
     std::int64_t frameBytes() const { return std::int64_t{columns} * rows * samples * (bitsAllocated / 8); }
 };
@@ -58,30 +70,13 @@ struct DicomFrame {
     double intercept = 0;
     double timeIndex = 0;
     double triggerMs = 0;
-    double secondOfDay = 0;  ///< When it was taken.
+    double referenceMs = 0;  ///< Since the start of a PET series.
+    int day = 0;             ///< When it was taken.
+    double seconds = 0;
+    double acquisition = 0;
+    double repetitionMs = 0;
+    double echoMs = 0;  ///< Only in an enhanced file.
+    DicomKind kind = DicomKind::Plain;
 };
-
-/// These return false when the other side has gone.
-inline bool sendDicomBytes(int socket, const void* bytes, std::int64_t count) {
-    for (std::int64_t done = 0; done < count;) {
-        const ssize_t sent = send(socket, static_cast<const char*>(bytes) + done, count - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
-            return false;
-        }
-        done += sent < 0 ? 0 : sent;
-    }
-    return true;
-}
-
-inline bool receiveDicomBytes(int socket, void* into, std::int64_t count) {
-    for (std::int64_t done = 0; done < count;) {
-        const ssize_t got = recv(socket, static_cast<char*>(into) + done, count - done, MSG_WAITALL);
-        if (got == 0 || (got < 0 && errno != EINTR)) {
-            return false;
-        }
-        done += got < 0 ? 0 : got;
-    }
-    return true;
-}
 
 }  // namespace voxlens

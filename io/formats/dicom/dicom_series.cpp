@@ -17,19 +17,25 @@ namespace {
 
 using DicomSeries = std::vector<DicomSlice>;
 
-/// A series can hold localisers, other echoes and summary pictures, which do not stack with the rest.
+/// A series can hold localisers, other echoes and kinds, loops and summary pictures, which do not stack with the rest.
 bool stackTogether(const DicomSlice& a, const DicomSlice& b) {
     const auto key = [](const DicomHeader& h) {
-        return std::tie(h.seriesId, h.echoNumber, h.columns, h.rows, h.samples, h.bitsAllocated);
+        return std::tie(h.seriesId, h.echoNumber, h.columns, h.rows, h.samples, h.bitsAllocated, h.isFloat, h.loop);
     };
     const auto near = [](double x, double y) { return std::abs(x - y) < 1e-3; };
-    return key(a.file->header) == key(b.file->header) &&
+    return key(a.file->header) == key(b.file->header) && a.frame().kind == b.frame().kind &&
+           std::abs(a.frame().echoMs - b.frame().echoMs) < 0.1 &&
+           (!a.file->header.loop || a.frame().placed || a.file == b.file) &&
            std::ranges::equal(a.frame().orientation, b.frame().orientation, near) &&
            std::ranges::equal(a.frame().pixelSpacing, b.frame().pixelSpacing, near);
 }
 
 /// A file that cannot be read, and why.
-using DicomDamage = std::pair<std::filesystem::path, FileError>;
+struct DicomDamage {
+    std::filesystem::path path;
+    FileError error;
+    DicomText seriesId{};  ///< Empty if that is unknown too.
+};
 
 std::vector<DicomSeries> groupDicomFiles(DicomDecoder& decoder, const std::vector<std::filesystem::path>& paths,
                                          std::vector<DicomDamage>& damaged, const Progress& progress) {
@@ -39,12 +45,19 @@ std::vector<DicomSeries> groupDicomFiles(DicomDecoder& decoder, const std::vecto
         progress.share(i, paths.size()).report(0);
         std::shared_ptr<const DicomFile> file;
         try {
-            file = std::make_shared<const DicomFile>(decoder.describe(paths[i]));
+            file = std::make_shared<const DicomFile>(decoder.describe(paths[i], progress.share(i, paths.size())));
         } catch (const FileError& error) {
-            damaged.emplace_back(paths[i], error);
+            damaged.push_back({paths[i], error});
             continue;
         }
         const DicomHeader& header = file->header;
+        if (header.lacksPixels) {
+            damaged.push_back(
+                {paths[i],
+                 {paths[i],
+                  "the file has no pixels; if it was cut short, copy it again, or else move it out of the folder"},
+                 header.seriesId});
+        }
         // Some anonymisers give every file one id, so a copy must agree in more than that.
         const bool copy =
             header.instanceId.front() != 0 &&
@@ -57,10 +70,11 @@ std::vector<DicomSeries> groupDicomFiles(DicomDecoder& decoder, const std::vecto
         }
     }
     if (groups.empty() && !damaged.empty()) {
-        throw damaged.front().second;
+        throw damaged.front().error;
     }
-    std::ranges::stable_sort(
-        groups, {}, [](const DicomSeries& g) { return std::pair(g[0].file->header.seriesNumber, -std::ssize(g)); });
+    std::ranges::stable_sort(groups, {}, [](const DicomSeries& g) {
+        return std::tuple(g[0].file->header.seriesNumber, -std::ssize(g), g[0].frame().kind);
+    });
     return groups;
 }
 
@@ -83,8 +97,13 @@ const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, con
         if (wanted.empty() ? groups.size() == 1 : wanted == id || wanted == header.seriesId.data()) {
             return group;
         }
+        const bool mixed = std::ranges::any_of(groups, [&](const DicomSeries& other) {
+            return other[0].file->header.seriesId == header.seriesId && other[0].frame().kind != DicomKind::Plain;
+        });
+        const std::string kind =
+            mixed ? dicomKindNames.at(static_cast<std::size_t>(group[0].frame().kind)) + std::string(", ") : "";
         parts.push_back({id, excerpt(std::string(header.modality.data()) + " " + header.description.data()) + ", " +
-                                 std::to_string(header.columns) + "x" + std::to_string(header.rows) + "x" +
+                                 kind + std::to_string(header.columns) + "x" + std::to_string(header.rows) + "x" +
                                  std::to_string(group.size()) +
                                  (spread ? ", in " + excerpt(folderOfSlice(group[0]).filename().string()) : "")});
     }
@@ -93,16 +112,18 @@ const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, con
 
 /// A damaged file in a folder of the series may be one of its slices, so it is an error. Any other is a warning.
 std::vector<std::string> judgeDamage(const DicomSeries& series, const std::vector<DicomDamage>& damaged) {
-    for (const auto& [path, error] : damaged) {
-        if (std::ranges::count(series, path.parent_path(), folderOfSlice) > 0) {
+    for (const auto& [path, error, id] : damaged) {
+        const bool foreign =
+            id.front() != 0 && !std::string_view(series[0].file->header.seriesId.data()).starts_with(id.data());
+        if (!foreign && std::ranges::count(series, path.parent_path(), folderOfSlice) > 0) {
             throw error;
         }
     }
     if (damaged.empty()) {
         return {};
     }
-    return {"unreadable files in other folders are left out: " + std::to_string(damaged.size()) + ", such as " +
-            damaged.front().first.string()};
+    return {"unreadable files in other folders or series are left out: " + std::to_string(damaged.size()) +
+            ", such as " + damaged.front().path.string()};
 }
 
 /// The lowest and the highest value that the stored bits can hold.
@@ -114,14 +135,14 @@ std::pair<double, double> storedRangeOf(const DicomHeader& header) {
 
 Encoding encodingOfSlice(const DicomSlice& slice) {
     const DicomHeader& header = slice.file->header;
-    const auto scalar = scalarOfKind(header.isSigned ? 'i' : 'u', header.bitsAllocated / 8);
-    if (!scalar || header.bitsAllocated % 8 != 0 || header.bitsAllocated > 32 ||
+    const auto scalar = scalarOfKind(header.isFloat ? 'f' : header.isSigned ? 'i' : 'u', header.bitsAllocated / 8);
+    if (!scalar || header.bitsAllocated % 8 != 0 || (header.bitsAllocated > 32 && !header.isFloat) ||
         (header.samples != 1 && header.samples != 3)) {
         throw FileError(slice.file->path, "pixels of " + std::to_string(header.samples) + " samples of " +
                                               std::to_string(header.bitsAllocated) + " bits cannot be read");
     }
     Encoding encoding{*scalar, false, slice.frame().slope == 0 ? 1 : slice.frame().slope, slice.frame().intercept};
-    if (header.zeroIsWhite) {
+    if (header.zeroIsWhite && !header.isFloat) {
         const auto [low, high] = storedRangeOf(header);
         encoding.intercept += encoding.slope * (low + high);
         encoding.slope = -encoding.slope;
@@ -131,6 +152,9 @@ Encoding encodingOfSlice(const DicomSlice& slice) {
 
 /// The stored type if it holds every value that the slices can have, else the next that does.
 VoxelType typeOfSlices(const DicomSeries& slices) {
+    if (slices.front().file->header.isFloat) {
+        return encodingOfSlice(slices.front()).voxelType();
+    }
     ValueRange range;
     for (const DicomSlice& slice : slices) {
         const Encoding encoding = encodingOfSlice(slice);
@@ -177,25 +201,26 @@ StoredImage readDicomSeries(const std::vector<std::filesystem::path>& paths, con
     info.chunk = {info.size[0], info.size[1], 1};
     info.colours = pictureColours(header.samples);
 
-    const auto readPlane = [decoder, stack, shape, type = info.type](Frame frame, const Region& region) {
+    const auto readPlane = [decoder, stack, shape, type = info.type](Frame frame, const Region& region,
+                                                                     const Progress& reading) {
         const DicomSlice& slice = stack.slices[region.start[2] * stack.times + frame.time];
         const Encoding encoding = encodingOfSlice(slice);
         const Strides strides = shape.strides(encoding.bytes());
-        const std::vector<std::byte> pixels = decoder->pixels(*slice.file, slice.frameIndex);
+        const std::vector<std::byte> pixels = decoder->pixels(*slice.file, slice.frameIndex, reading);
         Volume plane(type, region.size);
         decodeBox(pixels.data() + strides.offsetOf({frame.channel, 0}, region.slab(2, 0).start), strides.space,
                   encoding, plane, Region::whole(region.size));
         return plane;
     };
-    StoredImage stored{info, readByPlanes(info.type, readPlane), stack.warnings};
+    StoredImage stored{info, readByConcurrentPlanes(info.type, readPlane), stack.warnings};
     stored.warnings.insert(stored.warnings.end(), leftOut.begin(), leftOut.end());
     stored.palette = header.palette && header.samples > 1;
     stored.depthUnknown = stack.depthUnknown;
-    if (header.zeroIsWhite) {
+    if (header.zeroIsWhite && !header.isFloat) {
         stored.warnings.emplace_back("the file is MONOCHROME1; its values are inverted, so that higher is brighter");
     }
-    if (header.mosaic) {
-        stored.warnings.emplace_back("each image is a Siemens mosaic of slices; dcm2niix turns those into a volume");
+    if (header.remark.front() != 0) {
+        stored.warnings.emplace_back(header.remark.data());
     }
     return stored;
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/image/duration.h"
 #include "compute/image/text.h"
+#include "io/formats/dicom/time_order.h"
 #include "io/storage/file_error.h"
 #include "io/storage/placement.h"
 
@@ -16,7 +16,7 @@ std::string roundedText(double value) {
 }
 
 /// The spacing to use for the gaps between positions, with a warning when they are not all alike.
-double spacingOfGaps(const std::vector<double>& gaps, const std::vector<std::vector<DicomSlice>>& positions,
+double spacingOfGaps(const std::vector<double>& gaps, const std::vector<DicomPosition>& positions,
                      std::vector<std::string>& warnings) {
     std::vector<double> sorted = gaps;
     std::ranges::sort(sorted);
@@ -46,7 +46,7 @@ double spacingOfGaps(const std::vector<double>& gaps, const std::vector<std::vec
     return total / (static_cast<double>(gaps.size()) + (even ? missing : 0));
 }
 
-void setDepthFromPositions(DicomStack& stack, const std::vector<std::vector<DicomSlice>>& positions) {
+void setDepthFromPositions(DicomStack& stack, const std::vector<DicomPosition>& positions) {
     const Vector3 normal = stack.geometry.directionOf(2);
     std::vector<double> gaps;
     for (std::size_t i = 1; i < positions.size(); ++i) {
@@ -68,29 +68,6 @@ void setDepthFromPositions(DicomStack& stack, const std::vector<std::vector<Dico
     }
 }
 
-/// From the trigger times of one position's slices, else their time stamps, if those are evenly spaced. Where neither
-/// changes, MRI's repetition time.
-std::optional<double> timeStepOf(const std::vector<DicomSlice>& position, std::size_t times) {
-    for (const auto& [clock, unit] : {std::pair{&DicomFrame::triggerMs, "ms"}, {&DicomFrame::secondOfDay, "s"}}) {
-        const auto at = [&, member = clock](std::size_t time) {
-            constexpr double day = 86'400;
-            const double read = position[time].frame().*member;
-            const bool nextDay = member == &DicomFrame::secondOfDay && read < position[0].frame().*member - day / 2;
-            return nextDay ? read + day : read;
-        };
-        const double step = (at(times - 1) - at(0)) / static_cast<double>(times - 1);
-        for (std::size_t time = 1; time < times && step != 0; ++time) {
-            if (std::abs(at(time) - at(time - 1) - step) > 0.1 * step) {
-                return std::nullopt;
-            }
-        }
-        if (step != 0) {
-            return secondsOf(std::round(step * 1e6) / 1e6, unit);
-        }
-    }
-    return secondsOf(position.front().file->header.repetitionMs, "ms");
-}
-
 }  // namespace
 
 DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
@@ -106,11 +83,12 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
     geometry.unit = calibrated ? Unit::Millimetre : Unit::None;
     geometry.oriented = std::ranges::all_of(slices, [](const DicomSlice& slice) { return slice.frame().placed; });
 
-    const auto acquisitionOrder = [](const DicomSlice& slice) {
-        return std::tuple(slice.frame().timeIndex, slice.file->header.instanceNumber, slice.frameIndex);
-    };
+    if (slices.front().file->header.loop && !geometry.oriented) {
+        stack.times = static_cast<int>(slices.size());
+        stack.timeStep = timeStepOf(slices);
+    }
     if (!geometry.oriented) {
-        std::ranges::stable_sort(slices, {}, acquisitionOrder);
+        sortByNumber(slices);
         if (slices.front().file != slices.back().file) {
             stack.warnings.emplace_back("the slices have no positions, so they are ordered by instance number");
         }
@@ -123,7 +101,7 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
         return std::isfinite(along) ? along : throw FileError(slice.file->path, "its position is corrupt");
     };
     std::ranges::stable_sort(slices, {}, height);
-    std::vector<std::vector<DicomSlice>> positions;
+    std::vector<DicomPosition> positions;
     for (const DicomSlice& slice : slices) {
         if (positions.empty() || height(slice) - height(positions.back().front()) > 1e-4) {
             positions.emplace_back();
@@ -131,8 +109,8 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
         positions.back().push_back(slice);
     }
     const std::size_t times = std::ranges::min_element(positions, {}, &std::vector<DicomSlice>::size)->size();
-    for (std::vector<DicomSlice>& position : positions) {
-        std::ranges::stable_sort(position, {}, acquisitionOrder);
+    sortInTime(positions);
+    for (const DicomPosition& position : positions) {
         if (position.size() != times && times > 1) {
             throw Error("some positions have " + std::to_string(times) + " time points and others " +
                         std::to_string(position.size()) + ", so files are missing; copy the series again");
@@ -145,7 +123,7 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
                                  " slices repeat the position of an earlier one and are left out");
     }
     stack.times = static_cast<int>(times);
-    stack.timeStep = times > 1 ? timeStepOf(positions.front(), times) : std::nullopt;
+    stack.timeStep = times > 1 ? timeStepOf(positions.front()) : std::nullopt;
     geometry.origin = positions.front().front().frame().position;
     if (positions.size() > 1) {
         setDepthFromPositions(stack, positions);

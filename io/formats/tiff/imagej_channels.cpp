@@ -3,6 +3,7 @@
 // parts.
 
 #include "io/formats/tiff/tiff_dialects.h"
+#include "io/storage/recoding.h"
 
 namespace voxlens {
 namespace {
@@ -39,22 +40,9 @@ std::vector<std::string_view> imageJEntries(const ImageJExtras& extras, std::uin
     return {};
 }
 
-/// Paths are the standard library's way between UTF-8 and UTF-16. Text that is neither gives nothing.
-template <class Convert>
-auto recoded(const Convert& convert) -> decltype(convert()) {
-    try {
-        return convert();
-    } catch (const std::filesystem::filesystem_error&) {
-        return {};
-    }
-}
-
 std::string textOfLabel(std::string_view bytes, bool bigEndian) {
-    std::u16string letters;
-    for (std::size_t at = 0; at + 2 <= bytes.size(); at += 2) {
-        letters += static_cast<char16_t>(imageJNumber(bytes.substr(at, 2), bigEndian));
-    }
-    return recoded([&] { return std::filesystem::path(letters.substr(0, letters.find(u'\n'))).string(); });
+    const std::string text = textOfUtf16(bytes, bigEndian);
+    return text.substr(0, text.find('\n'));
 }
 
 }  // namespace
@@ -101,7 +89,7 @@ ImageJExtras imageJExtrasOf(const ImageInfo& info) {
         add(header);
     }
     for (std::uint32_t plane = 0; named && plane < planes; ++plane) {
-        add(recoded([&] { return std::filesystem::path(channels[plane % info.channels].name).u16string(); }));
+        add(utf16Of(channels[plane % info.channels].name));
     }
     for (int channel = 0; coloured && channel < info.channels; ++channel) {
         std::vector<std::uint8_t> table(768);

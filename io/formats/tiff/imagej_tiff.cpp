@@ -1,9 +1,12 @@
+#include <tiff.h>
+
 #include "compute/image/duration.h"
 #include "compute/image/text.h"
 #include "io/formats/header_text.h"
 #include "io/formats/tiff/tiff_dialects.h"
 #include "io/storage/array_reader.h"
 #include "io/storage/conversion.h"
+#include "io/storage/file_error.h"
 #include "io/storage/placement.h"
 
 namespace voxlens {
@@ -31,6 +34,20 @@ Geometry imageJGeometry(const HeaderFields& fields, const TiffTags& tags, std::v
         geometry.unit = axis == 0 ? along.unit : geometry.unit;
         geometry.spacing[axis] = along.inUnit(geometry.unit).spacing[axis];
         geometry.origin[axis] = 0 - number(letter + "origin").value_or(0) * geometry.spacing[axis];
+    }
+    if (tags.resolutionUnit == RESUNIT_CENTIMETER && geometry.unit != Unit::None && tags.resolution[0] > 1 &&
+        lowerCase(fields.get({"unit"})) != "cm") {
+        for (int axis = 0; axis < 2; ++axis) {
+            const double ratio =
+                10 * spacing[axis] * unitRatio(Unit::Millimetre, geometry.unit) / geometry.spacing[axis];
+            geometry.spacing[axis] *= ratio;
+            geometry.origin[axis] *= ratio;
+        }
+        if (fields.get({"unit"}) != "um") {  // The one spelling for which ImageJ converts too.
+            warnings.push_back(
+                "its resolution is in pixels a centimetre, and is taken so; ImageJ would take it as pixels a " +
+                excerpt(fields.get({"unit"})) + ", so check the spacing");
+        }
     }
     return geometry;
 }

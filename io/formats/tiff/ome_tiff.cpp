@@ -2,7 +2,6 @@
 
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "compute/image/duration.h"
 #include "compute/image/text.h"
@@ -40,7 +39,7 @@ std::int64_t omeInteger(const pugi::xml_node& node, const std::string& name, con
 pugi::xml_node chosenOmePixels(const pugi::xml_node& root, const std::string& wanted) {
     const auto images = omeChildren(root, "Image");
     if (images.empty()) {
-        throw Error("its OME metadata is in another file; convert the .companion.ome file with bfconvert");
+        throw Error("its OME metadata describes no image; copy it again");
     }
     std::vector<PartNeeded::Part> parts;
     for (const pugi::xml_node& image : images) {
@@ -120,10 +119,61 @@ struct OmePlane {
     std::int64_t page = -1;
 };
 
-std::vector<OmePlane> locateOmePlanes(const pugi::xml_node& pixels, const ArrayShape& planes, std::int64_t ownPages) {
+/// The description of a set of files, which may lie in another file than the one that was opened.
+class OmeDocument {
+public:
+    OmeDocument(const std::filesystem::path& path, const std::string& xml) : ownName_(path.filename().string()) {
+        load(xml);
+        ownId_ = root().attribute("UUID").value();
+        const std::string other = omeChild(root(), "BinaryOnly").attribute("MetadataFile").value();
+        if (!other.empty()) {
+            const BytesPtr bytes = bytesOfFile(companionOf(path, other));
+            if (lowerCase(other).ends_with(".ome") || lowerCase(other).ends_with(".xml")) {
+                load(bytes->text(0, metadataByteLimit));
+            } else {
+                TiffFile file(bytes);
+                load(file.tagsOf(file.pages().front()).description);
+            }
+        }
+        for (const pugi::xml_node& image : omeChildren(root(), "Image")) {
+            for (const pugi::xml_node& entry : omeChildren(omeChild(image, "Pixels"), "TiffData")) {
+                names_.insert(omeChild(entry, "UUID").attribute("FileName").value());
+            }
+        }
+        alone_ = other.empty() && names_.size() <= 1;
+    }
+
+    pugi::xml_node root() const { return document_.document_element(); }
+    bool spansFiles() const { return !alone_; }
+
+    /// As OmePlane has it. The UUID, unlike the name, still tells the file itself after a rename.
+    std::string fileOf(const pugi::xml_node& entry) const {
+        const pugi::xml_node id = omeChild(entry, "UUID");
+        const std::string name = id.attribute("FileName").value();
+        return (ownId_.empty() ? alone_ || name == ownName_ : ownId_ == id.child_value()) ? "" : name;
+    }
+
+private:
+    void load(const std::string& xml) {
+        if (const auto result = document_.load_string(xml.c_str()); !result) {
+            throw Error(std::string("its OME metadata is damaged (") + result.description() + "); copy it again");
+        }
+    }
+
+    pugi::xml_document document_;
+    std::string ownName_;
+    std::string ownId_;
+    std::set<std::string> names_;
+    bool alone_;
+};
+
+std::vector<OmePlane> locateOmePlanes(const OmeDocument& document, const pugi::xml_node& pixels,
+                                      const ArrayShape& planes, std::int64_t ownPages) {
     const auto entries = omeChildren(pixels, "TiffData");
     const std::int64_t count = byteCountOf(planes.info(VoxelType::UInt8));
-    if (count > std::max<std::int64_t>(std::ssize(entries), 1) * ownPages || count > imageSideLimit) {
+    if (count > std::max<std::int64_t>(std::max<std::int64_t>(std::ssize(entries), 1) * ownPages,
+                                       document.spansFiles() ? 1 << 20 : 0) ||
+        count > imageSideLimit) {
         throw Error("the file holds " + std::to_string(ownPages) + " of its " + std::to_string(count) +
                     " planes; copy it again");
     }
@@ -131,15 +181,8 @@ std::vector<OmePlane> locateOmePlanes(const pugi::xml_node& pixels, const ArrayS
     for (std::int64_t i = 0; i < count && entries.empty(); ++i) {
         located[i].page = i;
     }
-    std::set<std::string_view> names;
     for (const pugi::xml_node& entry : entries) {
-        names.insert(omeChild(entry, "UUID").attribute("FileName").value());
-    }
-    const std::string_view ownId = pixels.parent().parent().attribute("UUID").value();
-    for (const pugi::xml_node& entry : entries) {
-        // The UUID, unlike the name, still tells the file itself after a rename.
-        const pugi::xml_node id = omeChild(entry, "UUID");
-        const bool own = ownId.empty() ? names.size() == 1 : ownId == id.child_value();
+        const std::string file = document.fileOf(entry);
         std::int64_t first = 0;
         for (const char axis : planes.axes) {
             const std::int64_t index =
@@ -149,7 +192,7 @@ std::vector<OmePlane> locateOmePlanes(const pugi::xml_node& pixels, const ArrayS
         const std::int64_t page = omeInteger(entry, "IFD", "0");
         const std::int64_t run = omeInteger(entry, "PlaneCount", entry.attribute("IFD").empty() ? "1e9" : "1");
         for (std::int64_t i = 0; i < std::min(run, count - first); ++i) {
-            located[first + i] = {own ? "" : id.attribute("FileName").value(), page + i};
+            located[first + i] = {file, page + i};
         }
     }
     const auto missing = std::ranges::count_if(located, [&](const OmePlane& plane) {
@@ -194,11 +237,8 @@ private:
 }  // namespace
 
 StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const std::string& xml) {
-    pugi::xml_document document;
-    if (const auto result = document.load_string(xml.c_str()); !result) {
-        throw Error(std::string("its OME metadata is damaged (") + result.description() + "); copy it again");
-    }
-    const pugi::xml_node pixels = chosenOmePixels(document.document_element(), job.options.part);
+    const OmeDocument document(job.path, xml);
+    const pugi::xml_node pixels = chosenOmePixels(document.root(), job.options.part);
     const std::string order = lowerCase(pixels.attribute("DimensionOrder").as_string("XYZCT"));
     if (!order.starts_with("xy") || !std::ranges::is_permutation(order, std::string_view("xyzct"))) {
         throw Error("its DimensionOrder " + excerpt(order) + " is not one of OME's");
@@ -212,7 +252,7 @@ StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& fil
         const std::int64_t length = omeInteger(pixels, std::string("Size") + static_cast<char>(axis - 'a' + 'A'), "1");
         planes.lengths.push_back(axis == 'c' ? std::max<std::int64_t>(length / samples, 1) : length);
     }
-    const std::vector<OmePlane> located = locateOmePlanes(pixels, planes, std::ssize(file->pages()));
+    const std::vector<OmePlane> located = locateOmePlanes(document, pixels, planes, std::ssize(file->pages()));
     const auto files = std::make_shared<OmeFileSet>(job.path, file);
     const TiffPage first = files->pageOf(located.front());
     const auto readPlane = [files, located, first, strides = planes.strides(1)](Frame frame, const Region& region) {
@@ -228,79 +268,14 @@ StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& fil
     stored.info.acquisition = {omeTimeStep(pixels), first.samples == 1 ? omeChannels(pixels) : std::vector<Channel>()};
     stored.wideIntegers = first.encoding.wideInteger();
     stored.depthUnknown = pixels.attribute("PhysicalSizeZ").empty();
-    stored.spansFiles = std::ranges::any_of(located, [](const OmePlane& plane) { return !plane.file.empty(); });
-    for (const auto& comment :
-         omeChildren(omeChild(document.document_element(), "StructuredAnnotations"), "CommentAnnotation")) {
+    stored.spansFiles = document.spansFiles() ||
+                        std::ranges::any_of(located, [](const OmePlane& plane) { return !plane.file.empty(); });
+    for (const auto& comment : omeChildren(omeChild(document.root(), "StructuredAnnotations"), "CommentAnnotation")) {
         if (const std::string text = omeChild(comment, "Value").child_value(); isNote(text)) {
             stored.note = text;
         }
     }
     return stored;
-}
-
-std::string omeDescription(const ImageInfo& info, int samples, const std::string& note) {
-    using Attributes = std::initializer_list<std::pair<std::string, std::string>>;
-    const auto set = [](pugi::xml_node node, Attributes attributes) {
-        for (const auto& [name, value] : attributes) {
-            node.append_attribute(name.c_str()) = value.c_str();
-        }
-        return node;
-    };
-    constexpr std::array typeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "float", "double"};
-    constexpr std::array unitNames{"pixel", "m", "mm", "µm", "nm", "Å"};
-    pugi::xml_document document;
-    set(document.append_child(pugi::node_declaration), {{"version", "1.0"}, {"encoding", "UTF-8"}});
-    pugi::xml_node root =
-        set(document.append_child("OME"),
-            {{"xmlns", "http://www.openmicroscopy.org/Schemas/OME/2016-06"}, {"Creator", "Voxlens " VOXLENS_VERSION}});
-    pugi::xml_node image = set(root.append_child("Image"), {{"ID", "Image:0"}});
-    pugi::xml_node pixels =
-        set(image.append_child("Pixels"), {{"ID", "Pixels:0"},
-                                           {"DimensionOrder", "XYCZT"},
-                                           {"Type", typeNames.at(static_cast<std::size_t>(info.type))},
-                                           {"BigEndian", "false"},
-                                           {"Interleaved", samples > 1 ? "true" : "false"},
-                                           {"SizeX", std::to_string(info.size[0])},
-                                           {"SizeY", std::to_string(info.size[1])},
-                                           {"SizeZ", std::to_string(info.size[2])},
-                                           {"SizeC", std::to_string(info.channels)},
-                                           {"SizeT", std::to_string(info.times)}});
-    for (int channel = 0; channel < info.channels / samples; ++channel) {
-        const pugi::xml_node node = set(pixels.append_child("Channel"), {{"ID", "Channel:0:" + std::to_string(channel)},
-                                                                         {"SamplesPerPixel", std::to_string(samples)}});
-        Channel known = info.acquisition.channel(channel);
-        std::ranges::replace_if(
-            known.name, [](unsigned char letter) { return letter < ' '; }, ' ');  // XML has no such.
-        if (!known.name.empty()) {
-            set(node, {{"Name", known.name}});
-        }
-        if (known.colour) {
-            set(node, {{"Color", std::to_string(static_cast<std::int32_t>(*known.colour << 8 | 255))}});
-        }
-    }
-    if (const std::optional<double> step = info.acquisition.timeStep) {
-        set(pixels, {{"TimeIncrement", formatNumber(*step)}, {"TimeIncrementUnit", "s"}});
-    }
-    set(pixels.append_child("TiffData"),
-        {{"IFD", "0"}, {"PlaneCount", std::to_string(info.size[2] * info.times * info.channels / samples)}});
-    const Geometry& geometry = info.geometry;
-    const std::string unit = unitNames.at(static_cast<std::size_t>(geometry.unit));
-    const bool placed = geometry.origin != Vector3{};
-    const auto plane =
-        set(placed ? pixels.append_child("Plane") : pugi::xml_node(), {{"TheZ", "0"}, {"TheC", "0"}, {"TheT", "0"}});
-    for (int axis = 0; axis < 3 && geometry != Geometry{}; ++axis) {
-        const std::string size = std::string("PhysicalSize") + "XYZ"[axis];
-        const std::string position = std::string("Position") + "XYZ"[axis];
-        set(pixels, {{size, formatNumber(geometry.spacing[axis])}, {size + "Unit", unit}});
-        set(plane, {{position, formatNumber(geometry.origin[axis])}, {position + "Unit", unit}});
-    }
-    set(image.append_child("AnnotationRef"), {{"ID", "Annotation:0"}});
-    set(root.append_child("StructuredAnnotations").append_child("CommentAnnotation"), {{"ID", "Annotation:0"}})
-        .append_child("Value")
-        .text() = note.c_str();
-    std::ostringstream text;
-    document.save(text, "", pugi::format_raw);
-    return text.str();
 }
 
 }  // namespace voxlens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/formats/tiff/tiff_directory.h"
 #include "io/formats/tiff/tiff_file.h"
 #include "io/storage/array_shape.h"
 #include "io/storage/array_writer.h"
@@ -21,6 +22,16 @@ double spacingOfResolution(double resolution);
 StoredImage readImageJTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const TiffTags& tags);
 StoredImage readOmeTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& file, const std::string& xml);
 
+bool isTifffileArray(std::string_view description);
+StoredImage readTifffileArray(const std::shared_ptr<TiffFile>& file, const std::vector<TiffPage>& pages,
+                              std::string_view description);
+
+inline constexpr int lsmTag = 34412;
+StoredImage readLsm(const ReadJob& job, const TiffDirectory& first);
+
+/// Completes a plain file from the private tags of its first directory.
+void takeInstrumentTags(const ReadJob& job, const TiffDirectory& tags, const TiffFile& file, StoredImage& stored);
+
 /// The names and colours of a hyperstack's channels, and the tags that give them; empty if there is nothing to give.
 std::vector<Channel> channelsOfImageJ(const ImageJExtras& extras, int count);
 ImageJExtras imageJExtrasOf(const ImageInfo& info);
@@ -34,5 +45,9 @@ void writeTiff(const WriteJob& job);
 /// The header and every directory of a file whose planes follow them without gaps. BigTIFF past 4 GiB.
 std::string tiffDirectories(const ImageInfo& info, int samples, const std::string& description,
                             const ImageJExtras& extras = {});
+
+/// A file whose only page is one compressed strip of grey pixels.
+std::string tiffOfStrip(const Index3& size, VoxelType type, std::int64_t compression, std::int64_t predictor,
+                        std::string_view strip);
 
 }  // namespace voxlens

@@ -201,8 +201,11 @@ TiffTags TiffFile::tagsOf(const TiffPage& page) {
     if (page.photometric == PHOTOMETRIC_PALETTE && page.samples == 1 && page.bits <= 16 &&
         TIFFGetField(file, TIFFTAG_COLORMAP, &map[0], &map[1], &map[2]) != 0) {
         tags.palette.resize(std::size_t{1} << page.bits);
+        // Entries should have 16 bits, but some writers leave them at 8.
+        const bool wide = std::ranges::any_of(
+            map, [&](const std::uint16_t* row) { return std::ranges::max(std::span(row, tags.palette.size())) > 255; });
         for (std::size_t i = 0; i < 3 * tags.palette.size(); ++i) {
-            tags.palette[i / 3][i % 3] = map[i % 3][i / 3] >> 8;
+            tags.palette[i / 3][i % 3] = map[i % 3][i / 3] >> (wide ? 8 : 0);
         }
     }
     return tags;

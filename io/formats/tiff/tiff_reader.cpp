@@ -5,45 +5,11 @@
 
 #include "compute/image/text.h"
 #include "io/formats/format_table.h"
-#include "io/formats/header_text.h"
 #include "io/formats/tiff/tiff_dialects.h"
 #include "io/storage/placement.h"
 
 namespace voxlens {
 namespace {
-
-/// The text between the two marks that follow `key` in tifffile's JSON description.
-std::string_view tifffileField(std::string_view description, std::string_view key, char open, char close) {
-    const std::size_t at = description.find(key);
-    const std::size_t from = at == std::string_view::npos ? at : description.find(open, at + key.size());
-    return from == std::string_view::npos ? ""
-                                          : description.substr(from + 1, description.find(close, from + 1) - from - 1);
-}
-
-/// The axes of an array that Python's tifffile has spread over pages; else the pages are slices.
-ArrayShape axesOfPlainPages(std::string_view description, std::int64_t pageCount) {
-    ArrayShape slices{"z", {pageCount}};
-    if (!description.starts_with('{') || description.find("\"shape\": [") == std::string_view::npos) {
-        return slices;
-    }
-    if (description.find("\"truncated\": true") != std::string_view::npos) {
-        throw Error("only its first plane has a directory; write it without tifffile's truncate option");
-    }
-    std::vector<std::int64_t> leading;
-    double planes = 1;
-    for (const std::int64_t length : integersOf("shape", tifffileField(description, "\"shape\"", '[', ']'), ", ")) {
-        if (planes < static_cast<double>(pageCount)) {
-            leading.push_back(length);
-            planes *= static_cast<double>(length);
-        }
-    }
-    if (planes != static_cast<double>(pageCount) || leading.size() > 3) {
-        return slices;
-    }
-    const std::string named = lowerCase(tifffileField(description, "\"axes\"", '"', '"').substr(0, leading.size()));
-    const bool usable = named.size() == leading.size() && named.find_first_not_of("tcz") == std::string::npos;
-    return {usable ? named : std::string("tcz").substr(3 - leading.size()), leading};
-}
 
 /// Centimetres are taken as a calibration, and so are inches finer than screens and printers use.
 Geometry geometryOfResolution(const TiffTags& tags) {
@@ -83,8 +49,10 @@ StoredImage readPlainTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& f
     std::erase_if(pages, [&](const TiffPage& page) { return page.reduced != main.reduced; });
     const std::size_t strays = std::erase_if(pages, [&](const TiffPage& page) { return !page.matches(main); });
     const TiffTags tags = file->tagsOf(main);
-    StoredImage stored = stackOfTiffPages(file, pages, axesOfPlainPages(tags.description, std::ssize(pages)));
-    if (!tags.palette.empty() && stored.info.channels == 1 && !isFloat(stored.info.type) &&
+    StoredImage stored = isTifffileArray(tags.description) ? readTifffileArray(file, pages, tags.description)
+                                                           : stackOfTiffPages(file, pages, {"z", {std::ssize(pages)}});
+    // Over more than 8 bits, a palette only says how to show measured values.
+    if (!tags.palette.empty() && main.bits <= 8 && stored.info.channels == 1 && !isFloat(stored.info.type) &&
         lowestOf(stored.info.type) == 0 && job.options.content != Content::Labels) {
         stored = withTiffPalette(std::move(stored), tags.palette);
     }
@@ -97,6 +65,10 @@ StoredImage readPlainTiff(const ReadJob& job, const std::shared_ptr<TiffFile>& f
 }
 
 StoredImage readTiff(const ReadJob& job) {
+    const std::optional<TiffDirectory> first = TiffDirectory::first(job.bytes);
+    if (first && first->has(lsmTag) && !first->text(TIFFTAG_IMAGEDESCRIPTION).starts_with("ImageJ=")) {
+        return readLsm(job, *first);
+    }
     const auto file = std::make_shared<TiffFile>(job.bytes);
     const TiffTags tags = file->tagsOf(file->pages().front());
     const bool imageJ = tags.description.starts_with("ImageJ=");
@@ -105,6 +77,9 @@ StoredImage readTiff(const ReadJob& job) {
     StoredImage stored = imageJ ? readImageJTiff(job, file, tags)
                          : ome  ? readOmeTiff(job, file, tags.description)
                                 : readPlainTiff(job, file);
+    if (first && !imageJ && !ome) {
+        takeInstrumentTags(job, *first, *file, stored);
+    }
     if (file->pages().front().photometric == PHOTOMETRIC_MINISWHITE) {
         stored.warnings.emplace_back("the file shows 0 as white; its values are kept as stored, so 0 is black here");
     }
@@ -158,12 +133,13 @@ double spacingOfResolution(double resolution) {
 
 Format tiffFormat() {
     return {.name = "TIFF",
-            .extensions = {".tif", ".tiff"},
+            .extensions = {".tif", ".tiff", ".stk"},
             .read = readTiff,
             .write = writeTiff,
             .recognises = startsAsTiff,
             .keeps = Keeps::Position,
-            .noteInFront = true};
+            .noteInFront = true,
+            .readOnlyExtensions = {".stk"}};
 }
 
 Format omeTiffFormat() {

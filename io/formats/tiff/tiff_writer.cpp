@@ -62,14 +62,31 @@ void appendTiffDirectory(std::string& file, const std::vector<TiffEntry>& entrie
     file += littleEndianBytes(last ? 0 : valuesAt + values.size(), word) + values;
 }
 
+int tiffSampleFormat(VoxelType type) {
+    return isFloat(type) ? SAMPLEFORMAT_IEEEFP : lowestOf(type) < 0 ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+}
+
+/// Why ImageJ would show other values than `block` has; null if it would not.
+const char* imageJMisreading(const Volume& block) {
+    if (block.type() == VoxelType::Int8) {
+        return "ImageJ reads int8 as unsigned, so -1 as 255; convert to int16 for it";
+    }
+    if (block.type() == VoxelType::Float64) {
+        return "ImageJ has no float64, and rounds or refuses it; convert to float32 for it";
+    }
+    bool exact = true;
+    withVoxelType(block.type(), [&]<class T>(T) {
+        exact = sizeof(T) < 4 || isFloat(block.type()) ||
+                std::ranges::all_of(block.values<T>(), [](double value) { return std::abs(value) <= 0x1p24; });
+    });
+    return exact ? nullptr : "ImageJ holds 32-bit integers as float32, which rounds those beyond 16,777,216";
+}
+
 std::string tiffDirectoriesBefore(std::uint64_t pixelsAt, bool big, const ImageInfo& info, int samples,
                                   const std::string& description, const ImageJExtras& extras) {
     const std::int64_t pages = info.size[2] * info.times * info.channels / samples;
     const std::int64_t pageBytes = byteCountOf(info) / pages;
     const TIFFDataType offsetType = big ? TIFF_LONG8 : TIFF_LONG;
-    const int format = isFloat(info.type)        ? SAMPLEFORMAT_IEEEFP
-                       : lowestOf(info.type) < 0 ? SAMPLEFORMAT_INT
-                                                 : SAMPLEFORMAT_UINT;
     std::string file =
         big ? "II" + littleEndianBytes(TIFF_VERSION_BIG, 2) + littleEndianBytes(8, 4) + littleEndianBytes(16, 8)
             : "II" + littleEndianBytes(TIFF_VERSION_CLASSIC, 2) + littleEndianBytes(8, 4);
@@ -87,7 +104,7 @@ std::string tiffDirectoriesBefore(std::uint64_t pixelsAt, bool big, const ImageI
             TiffEntry::fraction(TIFFTAG_XRESOLUTION, 1 / info.geometry.spacing[0]),
             TiffEntry::fraction(TIFFTAG_YRESOLUTION, 1 / info.geometry.spacing[1]),
             TiffEntry::number(TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, RESUNIT_NONE),
-            TiffEntry::number(TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, format, samples)};
+            TiffEntry::number(TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, tiffSampleFormat(info.type), samples)};
         if (page == 0) {
             entries.push_back(TiffEntry::text(TIFFTAG_IMAGEDESCRIPTION, description));
             entries.push_back(TiffEntry::text(TIFFTAG_SOFTWARE, "Voxlens " VOXLENS_VERSION));
@@ -120,16 +137,47 @@ std::string tiffDirectories(const ImageInfo& info, int samples, const std::strin
     return tiffDirectoriesBefore(length(big), big, info, samples, description, extras);
 }
 
+std::string tiffOfStrip(const Index3& size, VoxelType type, std::int64_t compression, std::int64_t predictor,
+                        std::string_view strip) {
+    constexpr std::size_t stripAt = 256;
+    std::string file = "II" + littleEndianBytes(TIFF_VERSION_CLASSIC, 2) + littleEndianBytes(8, 4);
+    appendTiffDirectory(file,
+                        {TiffEntry::number(TIFFTAG_IMAGEWIDTH, TIFF_LONG, size[0]),
+                         TiffEntry::number(TIFFTAG_IMAGELENGTH, TIFF_LONG, size[1]),
+                         TiffEntry::number(TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, 8 * bytesOf(type)),
+                         TiffEntry::number(TIFFTAG_COMPRESSION, TIFF_SHORT, compression),
+                         TiffEntry::number(TIFFTAG_PHOTOMETRIC, TIFF_SHORT, PHOTOMETRIC_MINISBLACK),
+                         TiffEntry::number(TIFFTAG_STRIPOFFSETS, TIFF_LONG, stripAt),
+                         TiffEntry::number(TIFFTAG_STRIPBYTECOUNTS, TIFF_LONG, strip.size()),
+                         TiffEntry::number(TIFFTAG_PREDICTOR, TIFF_SHORT, predictor),
+                         TiffEntry::number(TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, tiffSampleFormat(type))},
+                        4, true);
+    file.resize(stripAt);
+    return file.append(strip);
+}
+
 void writeTiff(const WriteJob& job) {
     const ImageInfo& info = job.image.info();
-    const bool colour = (info.colours == ColourModel::Rgb || info.colours == ColourModel::Rgba) &&
-                        (info.type == VoxelType::UInt8 || (info.type == VoxelType::UInt16 && info.channels == 3));
-    const int samples = colour ? info.channels : 1;
     const bool ome = lowerCase(extensionOf(job.path)).starts_with(".ome");
+    // In a stack, ImageJ takes colours side by side only if they are bytes.
+    const bool wideColours =
+        info.type == VoxelType::UInt16 && info.channels == 3 && (ome || info.size[2] * info.times == 1);
+    const bool colour = (info.colours == ColourModel::Rgb || info.colours == ColourModel::Rgba) &&
+                        (info.type == VoxelType::UInt8 || wideColours);
+    const int samples = colour ? info.channels : 1;
     const std::string description = (ome ? omeDescription : imageJDescription)(info, samples, job.note);
-    writeArrayFile(job, job.path,
-                   tiffDirectories(info, samples, description, ome || colour ? ImageJExtras() : imageJExtrasOf(info)),
-                   colour ? "tzyxc" : "tzcyx");
+    const std::string header =
+        tiffDirectories(info, samples, description, ome || colour ? ImageJExtras() : imageJExtrasOf(info));
+    const auto sink = createFile(job.path);
+    sink->writeText(0, header);
+    const char* misreading = nullptr;
+    writeArray(job, *sink, std::ssize(header), colour ? "tzyxc" : "tzcyx", [&](const Volume& block) {
+        misreading = ome || misreading != nullptr ? misreading : imageJMisreading(block);
+    });
+    sink->finish();
+    if (misreading != nullptr) {
+        job.warnings.emplace_back(misreading);
+    }
 }
 
 }  // namespace voxlens

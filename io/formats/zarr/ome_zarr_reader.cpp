@@ -1,11 +1,13 @@
 #include <cmath>
 
 #include "compute/image/text.h"
+#include "io/formats/axis_names.h"
 #include "io/formats/format_table.h"
 #include "io/formats/part_choice.h"
 #include "io/formats/zarr/ome_zarr.h"
 #include "io/formats/zarr/ome_zarr_details.h"
 #include "io/formats/zarr/zarr_array.h"
+#include "io/formats/zarr/zarr_documents.h"
 #include "io/storage/file_error.h"
 #include "io/storage/json_text.h"
 #include "io/storage/note.h"
@@ -15,23 +17,6 @@ namespace voxlens {
 namespace {
 
 using nlohmann::json;
-
-/// An empty object when there is no such file.
-json zarrDocument(const std::filesystem::path& path) {
-    if (!std::filesystem::exists(path)) {
-        return json::object();
-    }
-    return namingFile(path, [&] { return parseJson(bytesOfFile(path)->text(0, noteByteLimit)); });
-}
-
-json zarrAttributes(const std::filesystem::path& folder) {
-    return zarrDocument(folder / "zarr.json").value("attributes", zarrDocument(folder / ".zattrs"));
-}
-
-bool isZarrArray(const std::filesystem::path& folder) {
-    return std::filesystem::exists(folder / ".zarray") ||
-           zarrDocument(folder / "zarr.json").value("node_type", "") == "array";
-}
 
 double zarrFill(const json& value) {
     if (value.is_string()) {
@@ -43,7 +28,14 @@ double zarrFill(const json& value) {
 void describeZarr2(const json& document, ZarrArray& array) {
     document.at("chunks").get_to(array.chunk);
     array.encoding = encodingOfNumpy(document.at("dtype").get<std::string>());
-    array.separator = document.value("dimension_separator", json()) == "/" ? '/' : '.';
+    // OME-Zarr 0.2 nests its chunks in folders without saying so.
+    const json separator = document.value("dimension_separator", json());
+    const std::filesystem::directory_iterator entries(array.folder);
+    const auto first = std::ranges::find_if(entries, [](const std::filesystem::directory_entry& entry) {
+        return entry.path().filename().string().find_first_of("0123456789") == 0;
+    });
+    const bool nested = separator.is_null() && first != end(entries) && first->is_directory();
+    array.separator = separator == "/" || nested ? '/' : '.';
     if (document.value("order", "C") == "F") {
         std::ranges::reverse(array.chunkAxes);
     }
@@ -96,13 +88,25 @@ void describeZarr3(const json& document, ZarrArray& array) {
     describeZarr3Codecs(document.at("codecs"), array);
 }
 
+/// Version 3 names the axes itself, and xarray does so in an attribute.
+std::string zarrArrayAxes(const std::filesystem::path& folder, const json& document) {
+    std::vector<std::string> names;
+    for (const json& name :
+         document.value("dimension_names", zarrAttributes(folder).value("_ARRAY_DIMENSIONS", json()))) {
+        names.push_back(name.is_string() ? name : "");
+    }
+    return axesOfNames(names, document.at("shape").size());
+}
+
 ZarrArray zarrArrayAt(const std::filesystem::path& folder, const std::string& axes) {
     if (!isZarrArray(folder)) {
         throw FileError(folder, "there is no Zarr array here; copy the store again");
     }
     const bool version2 = std::filesystem::exists(folder / ".zarray");
     const json document = zarrDocument(folder / (version2 ? ".zarray" : "zarr.json"));
-    ZarrArray array{folder, ArrayShape::unnamed(document.at("shape"), axes), {}, {}};
+    const bool named = axes.find('x') != std::string::npos;
+    ZarrArray array{
+        folder, ArrayShape::unnamed(document.at("shape"), named ? axes : zarrArrayAxes(folder, document)), {}, {}};
     array.chunkAxes = array.shape.axes;
     array.fill = zarrFill(document.value("fill_value", json()));
     (version2 ? describeZarr2 : describeZarr3)(document, array);
@@ -129,10 +133,10 @@ StoredImage storedWhilePresent(const ZarrArray& array) {
 std::string omeZarrAxes(const json& multiscale) {
     std::string axes;
     for (const json& axis : multiscale.value("axes", json::array())) {
-        const std::string name = lowerCase((axis.is_string() ? axis : axis.at("name")).get<std::string>());
+        const char letter = axisOfName((axis.is_string() ? axis : axis.at("name")).get<std::string>());
         const json type = axis.is_string() ? json() : axis.value("type", json());
-        const bool known = name.size() == 1 && std::string_view("tczyx").find(name) != std::string_view::npos;
-        axes += known ? name[0] : type == "time" ? 't' : type == "space" ? '?' : 'c';
+        const bool spatial = type == "space" && letter < 'x';
+        axes += type == "time" ? 't' : type == "channel" ? 'c' : spatial ? '?' : letter != '?' ? letter : 'c';
     }
     for (const char letter : {'x', 'y', 'z'}) {
         if (const std::size_t unnamed = axes.rfind('?');
@@ -171,10 +175,6 @@ Geometry omeZarrGeometry(const json& multiscale, const json& dataset, const std:
         geometry.origin[axis] = along.inUnit(geometry.unit).origin[0];
     }
     return geometry;
-}
-
-json multiscalesOf(const json& attributes) {
-    return attributes.value("ome", attributes).value("multiscales", json::array());
 }
 
 /// The images and plain arrays below a group, such as the series of bioformats2raw or the fields of a plate.

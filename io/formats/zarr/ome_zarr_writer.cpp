@@ -7,13 +7,16 @@
 #include <cstring>
 
 #include "compute/image/content.h"
+#include "compute/image/text.h"
 #include "io/formats/zarr/ome_zarr.h"
 #include "io/formats/zarr/ome_zarr_details.h"
 #include "io/formats/zarr/pyramid.h"
 #include "io/formats/zarr/zarr_array.h"
+#include "io/formats/zarr/zarr_neighbours.h"
 #include "io/storage/block_pump.h"
 #include "io/storage/blocks.h"
 #include "io/storage/file_error.h"
+#include "io/storage/file_lock.h"
 #include "io/storage/json_text.h"
 #include "io/storage/staging_folder.h"
 
@@ -153,7 +156,7 @@ nlohmann::json multiscaleOf(const std::vector<ZarrLevel>& levels) {
 }
 
 void writeZarrMetadata(const std::filesystem::path& folder, const std::vector<ZarrLevel>& levels,
-                       const std::string& note) {
+                       const std::string& note, const ZarrNeighbours& neighbours) {
     const auto save = [](const std::filesystem::path& path, const nlohmann::json& document) {
         writeWholeFile(path, formatJson(document, 2) + "\n");
     };
@@ -172,6 +175,7 @@ void writeZarrMetadata(const std::filesystem::path& folder, const std::vector<Za
     nlohmann::json attributes = parseJson(note);
     attributes["multiscales"] = nlohmann::json::array({multiscaleOf(levels)});
     addZarrDetails(levels.front().info, attributes);
+    neighbours.completeAttributes(attributes);
     save(folder / ".zattrs", attributes);
     save(folder / ".zgroup", {{"zarr_format", 2}});
 }
@@ -184,7 +188,6 @@ void requireReplaceable(const std::filesystem::path& folder) {
 }
 
 void prepareZarrFolder(const WriteJob& job, const std::filesystem::path& folder) {
-    requireReplaceable(job.path);
     requireReplaceable(folder);
     nlohmann::json plan = parseJson(job.note).at("voxlens");
     plan["shape"] = describeShape(job.image.info());
@@ -243,11 +246,18 @@ void publishZarrFolder(const std::filesystem::path& folder, const std::filesyste
 void writeOmeZarr(const WriteJob& job) {
     const Team& team = job.options.team;
     const std::filesystem::path folder = job.path.string() + ".partial";
+    const std::vector<ZarrLevel> levels = planZarrLevels(job.image.info(), folder);
+    std::optional<FileLock> lock;
     if (team.leads()) {
+        lock.emplace(job.path, FileLock::IfTaken::Fail);
+        if (!job.options.overwrite) {
+            requireAbsent(job.path);
+        }
+        requireReplaceable(job.path);
+        const ZarrNeighbours checked(job.path, levels.size());
         prepareZarrFolder(job, folder);
     }
     team.meet();
-    const std::vector<ZarrLevel> levels = planZarrLevels(job.image.info(), folder);
     if (levels.size() > 1 && !isDeclared(job.image.info()) && likelyContent(job.image.info()) == Content::Labels) {
         job.warnings.emplace_back(
             "the reduced levels are averaged, but this looks like labels; if it is, use --content labels");
@@ -255,7 +265,13 @@ void writeOmeZarr(const WriteJob& job) {
     try {
         writeZarrLevels(job, levels);
         if (team.leads()) {
-            writeZarrMetadata(folder, levels, job.note);
+            const ZarrNeighbours neighbours(job.path, levels.size());
+            writeZarrMetadata(folder, levels, job.note, neighbours);
+            neighbours.shareWith(folder);
+            if (!neighbours.names().empty()) {
+                job.warnings.push_back("what else the group held is kept: " +
+                                       excerpt(joined(neighbours.names(), ", ")));
+            }
             publishZarrFolder(folder, job.path, job.options.overwrite);
         }
     } catch (...) {

@@ -15,6 +15,7 @@ void readCorners(StoredImage stored) {
     stored.read({}, Region::whole(size), {});
     stored.read({info.channels - 1, info.times - 1},
                 {{info.size[0] - size[0], info.size[1] - size[1], info.size[2] - size[2]}, size}, {});
+    std::ranges::for_each(stored.reducedLevels, readCorners);
 }
 
 void readZarrSample(const std::string& name, std::string_view content, const std::filesystem::path& store) {
@@ -46,7 +47,16 @@ void parseSample(std::string_view sample, const std::filesystem::path& folder) {
     } else if (name == ".zarray" || name == ".zattrs" || name == "zarr.json") {
         readZarrSample(name, content, folder / "sample.zarr");
     } else if (format != nullptr && !format->folder && format->name != "DICOM" && format->name != "HDF5") {
-        readCorners(format->read({folder / std::filesystem::path(name).filename(), bytesInMemory(content)}));
+        ReadJob job{folder / std::filesystem::path(name).filename(), bytesInMemory(content)};
+        if (format->name == "Imaris" || format->name == "MINC2") {
+            writeWholeFile(job.path, content);
+        }
+        try {
+            readCorners(format->read(job));
+        } catch (const PartNeeded& need) {
+            job.options.part = need.parts().back().id;
+            readCorners(format->read(job));
+        }
     }
 }
 

@@ -1,16 +1,15 @@
 // voxlens-dicom answers the requests of dicom_messages.h on the socket that is its standard input.
 // GDCM aborts on many damaged files and is slow to load, so it runs here and not in the programs that need it.
 
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 
 #include "compute/image/error.h"
+#include "io/formats/dicom/decoder/delivery.h"
 #include "io/formats/dicom/decoder/parsing.h"
-#include "io/formats/dicom/decoder/pixels.h"
 #include "io/formats/dicom/decoder/tags.h"
+#include "io/formats/helper_socket.h"
 
 namespace voxlens {
 namespace {
@@ -39,7 +38,7 @@ public:
 private:
     static bool sendProblem(const char* problem) {
         const DicomHeader header{.problem = fixedText(problem)};
-        return sendDicomBytes(STDIN_FILENO, &header, sizeof header);
+        return sendBytes(STDIN_FILENO, &header, sizeof header);
     }
 
     static bool sendHeader(const DicomRequest& request, const std::string& path) {
@@ -47,21 +46,28 @@ private:
         parseUpToPixels(reader, path);
         const DicomHeader header = headerOf(reader.GetFile(), request.paletteIndices != 0);
         requirePlausible(header, reader.GetFile(), path);
-        const std::vector<DicomFrame> frames = framesOf(reader.GetFile().GetDataSet(), header.frameCount);
-        return sendDicomBytes(STDIN_FILENO, &header, sizeof header) &&
-               sendDicomBytes(STDIN_FILENO, frames.data(), std::span(frames).size_bytes());
+        const Delivery delivery(reader.GetFile().GetDataSet(), header);
+        return sendBytes(STDIN_FILENO, &delivery.header(), sizeof(DicomHeader)) &&
+               sendBytes(STDIN_FILENO, delivery.frames().data(), std::span(delivery.frames()).size_bytes());
     }
 
     bool sendFrame(const DicomRequest& request, const std::string& path) {
-        if (!last_ || last_->path() != path) {
-            last_.emplace(path, request.paletteIndices != 0);
+        if (!last_ || last_->second.path() != path) {
+            last_.reset();
+            gdcm::Reader reader;
+            const std::int64_t offset = parseUpToPixels(reader, path);
+            const gdcm::File& file = reader.GetFile();
+            const bool indices = request.paletteIndices != 0;
+            last_.emplace(Delivery(file.GetDataSet(), headerOf(file, indices)),
+                          FilePixels(path, file, offset, indices));
         }
-        const std::span<const char> frame = last_->frame(request.frame);
-        return sendDicomBytes(STDIN_FILENO, &last_->header(), sizeof(DicomHeader)) &&
-               sendDicomBytes(STDIN_FILENO, frame.data(), std::ssize(frame));
+        auto& [delivery, pixels] = *last_;
+        const std::span<const char> frame = delivery.frame(pixels, request.frame);
+        return sendBytes(STDIN_FILENO, &delivery.header(), sizeof(DicomHeader)) &&
+               sendBytes(STDIN_FILENO, frame.data(), std::ssize(frame));
     }
 
-    std::optional<FilePixels> last_;
+    std::optional<std::pair<Delivery, FilePixels>> last_;
 };
 
 }  // namespace
@@ -69,13 +75,11 @@ private:
 
 int main() {
     using namespace voxlens;
-    std::signal(SIGINT, SIG_IGN);   // Ctrl-C is for the program that asks; this one ends when its socket closes.
-    const rlimit noCoreFile{0, 0};  // It would hold patient data.
-    setrlimit(RLIMIT_CORE, &noCoreFile);
+    becomeHelper();
     Decoder decoder;
-    for (DicomRequest request; receiveDicomBytes(STDIN_FILENO, &request, sizeof request);) {
+    for (DicomRequest request; receiveBytes(STDIN_FILENO, &request, sizeof request);) {
         std::string path(request.pathLength, '\0');
-        if (!receiveDicomBytes(STDIN_FILENO, path.data(), request.pathLength) || !decoder.answer(request, path)) {
+        if (!receiveBytes(STDIN_FILENO, path.data(), request.pathLength) || !decoder.answer(request, path)) {
             return 1;
         }
     }

@@ -8,6 +8,7 @@
 #include "compute/image/error.h"
 #include "io/formats/dicom/decoder/parsing.h"
 #include "io/formats/dicom/decoder/tags.h"
+#include "io/formats/dicom/decoder/values.h"
 
 namespace voxlens {
 namespace {
@@ -95,11 +96,15 @@ bool hasPlainPixels(const gdcm::File& file, const DicomHeader& header, const std
 
 }  // namespace
 
-FilePixels::FilePixels(std::string path, bool paletteIndices) : path_(std::move(path)) {
-    gdcm::Reader reader;
-    const std::int64_t offset = parseUpToPixels(reader, path_);
-    header_ = headerOf(reader.GetFile(), paletteIndices);
-    if (hasPlainPixels(reader.GetFile(), header_, path_, offset)) {
+FilePixels::FilePixels(std::string path, const gdcm::File& file, std::int64_t offset, bool paletteIndices)
+    : path_(std::move(path)), header_(headerOf(file, paletteIndices)) {
+    if (header_.isFloat) {
+        const std::string_view floats = floatPixelsOf(file.GetDataSet());
+        if (std::ssize(floats) < header_.frameBytes() * header_.frameCount) {
+            throw Error(dicomCutShort);
+        }
+        pixels_.assign(floats.begin(), floats.end());
+    } else if (hasPlainPixels(file, header_, path_, offset)) {
         offset_ = offset;
     } else {
         pixels_ = decodePixels(path_, paletteIndices, header_);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gdcmFile.h>
+
 #include <optional>
 #include <span>
 #include <string>
@@ -12,11 +14,11 @@ namespace voxlens {
 /// The pixels of one file, as grey or RGB with the samples side by side. Failures are thrown as Error.
 class FilePixels {
 public:
-    /// Decodes every frame, unless they lie in the file as they are needed.
-    FilePixels(std::string path, bool paletteIndices);
+    /// Decodes every frame, unless they lie in the file as they are needed. `file` is parsed up to `offset`, where
+    /// they start.
+    FilePixels(std::string path, const gdcm::File& file, std::int64_t offset, bool paletteIndices);
 
     const std::string& path() const { return path_; }
-    const DicomHeader& header() const { return header_; }
 
     /// Valid until the next call.
     std::span<const char> frame(int index);

@@ -6,11 +6,10 @@
 
 namespace voxlens {
 
+/// Of the pixels as they are stored.
 DicomHeader headerOf(const gdcm::File& file, bool paletteIndices);
-std::vector<DicomFrame> framesOf(const gdcm::DataSet& set, int count);
 
-int shortOf(const gdcm::DataSet& set, const gdcm::Tag& tag, int otherwise = 0);
-
-DicomText fixedText(std::string_view text);
+/// These have a tag of their own, and are never compressed. Empty for any other pixels.
+std::string_view floatPixelsOf(const gdcm::DataSet& set);
 
 }  // namespace voxlens

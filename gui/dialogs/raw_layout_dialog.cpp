@@ -1,4 +1,4 @@
-#include "gui/dialogs/reading_dialogs.h"
+#include "gui/dialogs/raw_layout_dialog.h"
 
 #include <QByteArray>
 #include <QComboBox>
@@ -8,7 +8,6 @@
 #include <QIODevice>
 #include <QImage>
 #include <QLabel>
-#include <QListWidget>
 #include <QPixmap>
 #include <QSpinBox>
 #include <QSysInfo>
@@ -53,22 +52,6 @@ QImage rawThumbnail(QFile& file, const RawLayout& layout, int side) {
 }
 
 }  // namespace
-
-void askForPart(QWidget* parent, const std::vector<PartNeeded::Part>& parts,
-                const std::function<void(const std::string&)>& chosen) {
-    auto* dialog =
-        new FormDialog(parent, "Choose an Image", "There are several images here. Which one do you want?", "Open");
-    auto* list = named(new QListWidget, "Images");
-    for (const PartNeeded::Part& part : parts) {
-        list->addItem(qt(part.description.empty() ? part.id : part.id + ":  " + part.description));
-    }
-    list->setCurrentRow(0);
-    list->setMinimumSize(std::clamp(list->sizeHintForColumn(0) + 40, 420, 800), 220);
-    dialog->add({}, list);
-    QObject::connect(list, &QListWidget::itemDoubleClicked, dialog, &QDialog::accept);
-    QObject::connect(dialog, &QDialog::accepted, parent, [=] { chosen(parts.at(list->currentRow()).id); });
-    dialog->open();
-}
 
 void askForRawLayout(QWidget* parent, const QString& path, const RawLayout& guess,
                      const std::function<void(const RawLayout&)>& chosen) {
