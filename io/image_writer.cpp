@@ -262,6 +262,9 @@ std::vector<std::string> writeImage(const ImageSource& image, const std::filesys
         }
         staging.publish(options.overwrite,
                         [&] { return sequence ? filesOfSlices(output) : std::vector<std::filesystem::path>(); });
+        if (const auto stray = sequence ? strayAmongSlices(output) : std::filesystem::path(); !stray.empty()) {
+            warnings.push_back(stray.string() + " is named like the slices and would be read with them; move it away");
+        }
         return warnings;
     });
 }

@@ -103,7 +103,7 @@ bool tryMedianNetwork(Device& device, const Arithmetic& keys, const Index3& reac
         (reach[2] > 0 ? 16 : 12) * productOf(network.tile) * std::min(size[0], networkCellBytes / bytes);
     if (gpu ? network.slots > registers
             : std::ssize(network.instructions) > affordable ||
-                  network.slots * networkCellBytes >= device.localMemoryBytes()) {
+                  std::int64_t{network.slots} * networkCellBytes >= device.localMemoryBytes()) {
         return false;
     }
     const std::int64_t pack = gpu ? keys.gpuPack() : lanes;

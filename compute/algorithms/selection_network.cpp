@@ -128,8 +128,8 @@ SelectionNetwork compacted(const SelectionNetwork& wasteful) {
         }
         return slotOf[value];
     };
-    for (auto next = wasteful.instructions.rbegin(); next != wasteful.instructions.rend(); ++next) {
-        SelectionNetwork::Instruction step = *next;
+    for (std::size_t index = wasteful.instructions.size(); index-- > 0;) {
+        SelectionNetwork::Instruction step = wasteful.instructions[index];
         const bool lower = step.action != Action::Store && slotOf[step.to] != unread;
         const bool higher = step.action == Action::Exchange && slotOf[step.higher] != unread;
         if (step.action == Action::Store) {

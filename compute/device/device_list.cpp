@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "compute/device/opencl.h"
+#include "compute/image/host_memory.h"
 #include "compute/image/text.h"
 
 namespace voxlens {
 
 std::vector<cl::Device> openClDevices() {
+    requireAddressesForDriver();
     std::vector<cl::Platform> platforms;
     try {
         cl::Platform::get(&platforms);

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <thread>
 
+#include "compute/image/error.h"
 #include "compute/image/text.h"
 
 namespace voxlens {
@@ -29,6 +30,15 @@ std::optional<std::int64_t> controlGroupLimit(const std::filesystem::path& root)
         }
     }
     return least;
+}
+
+void requireAddressesForDriver() {
+    const rlim_t neededMib = 550 + 16 * std::thread::hardware_concurrency();
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur >> 20 < neededMib) {
+        throw Error("ulimit -v allows " + std::to_string(limit.rlim_cur >> 20) +
+                    " MiB of addresses, and OpenCL alone needs " + std::to_string(neededMib) +
+                    "; raise it, and bound the memory with --memory instead");
+    }
 }
 
 std::int64_t usableHostBytes() {

@@ -1,5 +1,7 @@
 #include "gui/dialogs/part_dialog.h"
 
+#include <QDir>
+#include <QFileInfo>
 #include <QListWidget>
 #include <QPainter>
 #include <QScrollBar>
@@ -14,13 +16,14 @@ namespace voxlens::gui {
 namespace {
 
 constexpr int partIconSide = 72;
+constexpr int partIconGap = 10;
 
 /// Reads the thumbnails of the rows in sight, one at a time.
 class PartList : public QListWidget {
 public:
     PartList(Source source, std::vector<PartNeeded::Part> parts)
         : source_(std::move(source)), parts_(std::move(parts)), asked_(parts_.size()) {
-        setIconSize({partIconSide, partIconSide});
+        setIconSize({partIconSide + partIconGap, partIconSide});
         setUniformItemSizes(true);
         setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         const QIcon blank = iconOf({});
@@ -29,7 +32,8 @@ public:
             // A description starts with the name in quotes, if there is one.
             const QString description = qt(part.description);
             const qsizetype nameEnd = description.startsWith('\'') ? description.indexOf("', ") : -1;
-            const QString title = qt(part.id) + (nameEnd < 0 ? "" : ":  " + description.mid(1, nameEnd - 1));
+            const QString title =
+                nameEnd < 0 ? qt(part.id) : description.mid(1, nameEnd - 1) + "  (" + qt(part.id) + ')';
             const QString details = description.mid(nameEnd < 0 ? 0 : nameEnd + 3);
             addItem(new QListWidgetItem(blank, title + QChar::LineSeparator + details));
             widest =
@@ -49,13 +53,15 @@ protected:
 
 private:
     static QIcon iconOf(const QImage& thumbnail) {
-        QPixmap square(QSize(partIconSide, partIconSide) * 2);
-        square.fill(Qt::black);
+        const QRect square({}, QSize(partIconSide, partIconSide) * 2);
         QRect place({}, thumbnail.size().scaled(square.size(), Qt::KeepAspectRatio));
-        place.moveCenter(square.rect().center());
-        QPainter(&square).drawImage(place, thumbnail);
-        QIcon icon(square);
-        icon.addPixmap(square, QIcon::Selected);  // Or it would be tinted.
+        place.moveCenter(square.center());
+        QPixmap picture(square.size() + QSize(2 * partIconGap, 0));
+        picture.fill(Qt::transparent);
+        QPainter(&picture).fillRect(square, Qt::black);
+        QPainter(&picture).drawImage(place, thumbnail);
+        QIcon icon(picture);
+        icon.addPixmap(picture, QIcon::Selected);  // Or it would be tinted.
         return icon;
     }
 
@@ -102,9 +108,12 @@ private:
 
 void askForPart(QWidget* parent, const Source& source, const std::vector<PartNeeded::Part>& parts,
                 const std::function<void(const std::string&)>& chosen) {
+    const QString place = source.inputs.size() > 1
+                              ? "This set of files"
+                              : QFileInfo(QDir::cleanPath(qtPath(source.inputs.front()))).fileName();
     auto* dialog =
         new FormDialog(parent, "Choose an Image",
-                       QString("There are %1 images here. Which one do you want?").arg(parts.size()), "Open");
+                       place + " holds " + QString::number(parts.size()) + " images. Which one do you want?", "Open");
     auto* list = named(new PartList(source, parts), "Images");
     dialog->add({}, list);
     QObject::connect(list, &QListWidget::itemDoubleClicked, dialog, &QDialog::accept);

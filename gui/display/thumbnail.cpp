@@ -32,7 +32,7 @@ QImage thumbnailOf(const ImagePtr& image, int side, const Progress& progress) {
         tile.channels.push_back(channel);
         const Spread spread = spreadOf({plane});
         const Levels levels{spread.low, spread.high};
-        const std::optional<std::uint32_t> tint = info.acquisition.channel(channel).colour;
+        const std::optional<std::uint32_t> tint = single ? std::nullopt : info.acquisition.channel(channel).colour;
         styles.push_back({levels.usable() ? levels : Levels(),
                           tint     ? ColourMap::Automatic
                           : single ? ColourMap::Grey

@@ -114,7 +114,7 @@ void Opening::openImage(OpenRequest request) {
 
 void Opening::adopt(const Source& source, const OpenedImage& image, const Recipe& recipe) {
     const QPointer<Document> earlier = session_.current();
-    session_.add({qt(image.name), {source, image.image, recipe}});
+    session_.add({documentNameOf(source, image), {source, image.image, recipe}});
     emit opened();
     if (source.inputs.size() == 1 && !source.isSample()) {
         emit pathOpened(qtPath(source.inputs.front()));

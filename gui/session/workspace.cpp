@@ -14,6 +14,7 @@
 
 #include "compute/pipeline/recipe_json.h"
 #include "gui/display/wording.h"
+#include "io/image_writer.h"
 #include "workflow/recipe_reader.h"
 
 namespace voxlens {
@@ -219,7 +220,7 @@ DocumentState loadedDocument(const Json& json, int version, const fs::path& fold
         RecipeReader(residentBytes, warn).parse(json.at("recipe").dump(), secondImageSearch(version, folder, source));
     identifySecondImages(recipe, Hashing::All, warn, progress.part(0, 0));
     const OpenedImage opened = source.open(recipe, Patience::Glance, progress);
-    DocumentState state{qt(opened.name), {source, opened.image, recipe}};
+    DocumentState state{documentNameOf(source, opened), {source, opened.image, recipe}};
     state.rendering = loadedRendering(json);
     loadOptional(json, "stage", state.stage);
     loadOptional(json, "view", state.view);
@@ -361,6 +362,12 @@ Workspace readWorkspace(const QString& path, std::int64_t residentBytes, const P
         }
     }
     return workspace;
+}
+
+QString documentNameOf(const Source& source, const OpenedImage& image) {
+    const auto [stem, extension] = stemAndExtension(image.name);
+    const QString part = qt(source.options.part).section('/', -1);
+    return part.isEmpty() ? qt(image.name) : qt(stem) + " (" + part + ')' + qt(extension);
 }
 
 }  // namespace voxlens::gui

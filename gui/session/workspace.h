@@ -41,4 +41,7 @@ void writeWorkspace(const Workspace& workspace, const QString& path);
 /// Reads the workspace and its images. Throws Error naming the file when it is no workspace of a known version.
 Workspace readWorkspace(const QString& path, std::int64_t residentBytes, const Progress& progress);
 
+/// The scenes of one file get names of their own, for their tabs and their exports.
+QString documentNameOf(const Source& source, const OpenedImage& image);
+
 }  // namespace voxlens::gui

@@ -46,4 +46,20 @@ std::vector<std::filesystem::path> slicesPresent(const std::filesystem::path& pa
     return present;
 }
 
+std::filesystem::path strayAmongSlices(const std::filesystem::path& pattern) {
+    const std::string own = pattern.filename().string();
+    const std::size_t from = own.find("##");
+    const std::string ending = own.substr(own.find_first_not_of('#', from));
+    const std::vector<std::filesystem::path> slices = slicesPresent(pattern);
+    for (const auto& entry : std::filesystem::directory_iterator(folderOf(pattern))) {
+        const std::string name = entry.path().filename().string();
+        if (name.size() > from + ending.size() && name.starts_with(own.substr(0, from)) && name.ends_with(ending) &&
+            name.find_first_not_of("0123456789", from) >= name.size() - ending.size() &&
+            !std::ranges::binary_search(slices, pattern.parent_path() / name)) {
+            return name;
+        }
+    }
+    return {};
+}
+
 }  // namespace voxlens

@@ -13,4 +13,7 @@ std::filesystem::path sliceName(const std::filesystem::path& pattern, std::int64
 /// The files that are there under the names of slices, in the order of their names.
 std::vector<std::filesystem::path> slicesPresent(const std::filesystem::path& pattern);
 
+/// A file that is named like the slices, but with a number of another width; empty if there is none.
+std::filesystem::path strayAmongSlices(const std::filesystem::path& pattern);
+
 }  // namespace voxlens

@@ -27,6 +27,7 @@ def test_micro_manager_positions_come_from_their_own_files(cli):
                          description=f'<OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06">{xml}</OME>')
     for source, p in itertools.product(["s", "s/p0.ome.tif", "s/p1.ome.tif"], range(2)):
         same(cli.read(source, "--series", p), FILM[0, p])
+    same(cli.read("s", "--series", "Pos1"), FILM[0, 1])
 
 
 @pytest.mark.parametrize("unit, warns", [("um", False), ("micron", True)])

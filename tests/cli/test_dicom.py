@@ -239,7 +239,7 @@ def test_objects_without_pixels_in_other_series_are_passed_over(cli, storage, ro
 def test_magnitude_and_phase_are_series(cli):
     for kind, z in np.ndindex(2, 5):
         save(f"s/{kind}{z}", STORED[z] // (2 - kind), z, ImageType=["ORIGINAL", "PRIMARY", "PM"[kind], "ND"])
-    assert "--series 2.2   'CT ', phase, 7x6x5" in cli.refusal("info", "s")
+    assert "--series 2.2   'CT', phase, 7x6x5" in cli.refusal("info", "s")
     same(cli.read("s", "--series", 2), STORED)
     same(cli.read("s", "--series", 2.2), STORED // 2)
 
@@ -255,6 +255,12 @@ def test_time_points_follow_their_clock_and_not_their_numbers(cli, clock):
         save(f"s/{z}{t * 2 % 3}", STORED[t + z], z, InstanceNumber=(t + z) * 2 % 3, **clock(t))
     same(cli.read("s")[:, 0], np.stack([STORED[t:t + 2] for t in range(3)]))
     assert cli.info("s")["time_step"] == pytest.approx(2)
+
+
+def test_time_points_in_a_doubtful_order_are_reported(cli):
+    for t in range(3):
+        save(f"s/{t}", STORED[t], InstanceNumber=t, ContentTime=f"12000{5 - t}")
+    assert "content times have another order" in cli.info("s")["warnings"][0]
 
 
 def test_spect_is_placed_by_its_detector_whichever_way_it_steps(cli):

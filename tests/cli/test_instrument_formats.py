@@ -82,9 +82,8 @@ def test_nd2_colour_cameras_give_red_green_blue(cli):
 @pytest.mark.parametrize("version", [1, 2])
 def test_lif_follows_its_strides(cli, version):
     colours = voxels((6, 7, 3), "uint8")
-    make.lif("a.lif",
-             {"film": ("tzcyx", FILM.swapaxes(1, 2).copy()), "tiles": ("mzyx", FILM[0]), "xz": ("zx", FILM[0, 0, 0]),
-                       "spectrum": ("lyx", FILM[0, 0]), "photo": ("yxs", colours)}, version)
+    make.lif("a.lif", dict(film=("tzcyx", FILM.swapaxes(1, 2).copy()), tiles=("mzyx", FILM[0]),
+                           xz=("zx", FILM[0, 0, 0]), spectrum=("lyx", FILM[0, 0]), photo=("yxs", colours)), version)
     assert "--series 2   'Day/tiles #2', 21x18x4 uint16" in cli.refusal("info", "a.lif")
     same(cli.read("a.lif", "--series", 0), FILM)
     assert_calibrated(cli.info("a.lif", "--series", 0))

@@ -42,7 +42,7 @@ def test_a_shorter_series_replaces_all_of_a_longer_one(cli, extension):
     for earlier in Path("out").glob("s0[01].*"):
         earlier.unlink()
     assert "s02" in cli.refusal("run", "short.npy", "-o", "out/s##" + extension)
-    cli.ok("run", "short.npy", "-o", "out/s##" + extension, "--overwrite")
+    assert "s2024" in cli.ok("run", "short.npy", "-o", "out/s##" + extension, "--overwrite").stderr
     dated.unlink()
     same(cli.read("out"), voxels()[2:4])
     assert {path.name[:3] for path in Path("out").iterdir()} == {"s00", "s01", "s1_"}
@@ -108,6 +108,13 @@ def test_under_a_limit_defaults_fit_and_too_large_a_budget_is_named(cli):
     assert json.loads(cli.ok("stats", "a.npy", "--json", "--device", "cpu", preexec_fn=limit).stdout)["max"] == 0
     message = cli.refusal("stats", "a.npy", "--memory", "16G", preexec_fn=limit)
     assert "a.npy: there is no room for 1200 MiB of voxels" in message and "--memory" in message
+
+
+@sanitized
+def test_too_few_addresses_for_the_compiler_are_refused_at_once(cli):
+    np.save("a.npy", voxels())
+    message = cli.refusal("stats", "a.npy", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, [500 << 20] * 2))
+    assert "ulimit -v allows 500 MiB" in message and "--memory" in message
 
 
 def test_a_decoder_that_hangs_can_be_cancelled(cli):

@@ -156,7 +156,7 @@ TEST_P(LinearDetails, LongGaussians_MatchTheSampledKernel_OnBothSidesOfEachLimit
         Vector3 sigma{0.3, 0, 0.3};
         Index3 size{between(2, 40), between(3, 5), between(3, 5)};
         sigma.at(round % 3) = sigmas.at(round / 3);
-        size.at(round % 3) = between(2, rounds(30) * 10);
+        size.at(round % 3) = between(2, rounds(30) * std::int64_t{10});
         checkNear(
             withNaNs(anyVolume(round % 2 == 0 ? VoxelType::Float32 : VoxelType::UInt8, size), round % 4 == 0),
             "gaussian:sigma=" + formatValue(Length{sigma}),

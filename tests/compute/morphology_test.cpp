@@ -65,8 +65,8 @@ TEST_P(Morphology, ArbitraryElements_MatchBruteForce_WhenEvenOrAsymmetric) {
 TEST_P(Morphology, WideElements_MatchBruteForce_WhenAGpuTakesYLast) {
     for (const VoxelType type : {VoxelType::UInt16, VoxelType::Float32}) {
         for (int round = 0; round < rounds(12); ++round) {
-            const Volume input =
-                withNaNs(anyVolume(type, {between(14, rounds(4) * 30), between(14, 24), between(3, 5)}), 5);
+            const Volume input = withNaNs(
+                anyVolume(type, {between(14, rounds(4) * std::int64_t{30}), between(14, 24), between(3, 5)}), 5);
             checkShape(oneOf({"erode", "dilate"}), input, oneOf({"ball", "diamond"}),
                        {11 + anyRadius(3), 10 + anyRadius(3), 1 + anyRadius(2)});
         }

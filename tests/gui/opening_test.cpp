@@ -133,6 +133,7 @@ TEST_F(Window, SeveralDatasets_AreOfferedInAChooser) {
     QTest::keyClick(list->window(), Qt::Key_Return);
     settle();
     EXPECT_EQ(textOf("Maximum"), "2");
+    EXPECT_THAT(document().name().toStdString(), testing::MatchesRegex(R"(two-datasets \(.+\)\.h5)"));
 }
 
 TEST_F(Window, FileName_AppearsAsItIs_InTheTitleAndTheTab) {

@@ -77,7 +77,8 @@ public:
     }
 
     Volume read(Frame frame, const Region& region, const Progress& progress) const {
-        const auto [channel, sample] = extent_.channels.at(frame.channel);
+        const int channel = extent_.channels.at(frame.channel).first;
+        const int sample = extent_.channels.at(frame.channel).second;
         const Index3 plane{extent_.box.start[2] + region.start[2], channel, extent_.firstTime + frame.time};
         std::vector<const CziBlock*> blocks;
         if (const auto found = planes_.find(plane); found != planes_.end()) {

@@ -73,6 +73,7 @@ struct DicomFrame {
     double referenceMs = 0;  ///< Since the start of a PET series.
     int day = 0;             ///< When it was taken.
     double seconds = 0;
+    double contentTime = 0;  ///< As HHMMSS.
     double acquisition = 0;
     double repetitionMs = 0;
     double echoMs = 0;  ///< Only in an enhanced file.

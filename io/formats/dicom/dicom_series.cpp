@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "compute/image/text.h"
 #include "io/formats/dicom/slice_order.h"
 #include "io/formats/format_table.h"
 #include "io/formats/part_choice.h"
@@ -102,9 +103,9 @@ const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, con
         });
         const std::string kind =
             mixed ? dicomKindNames.at(static_cast<std::size_t>(group[0].frame().kind)) + std::string(", ") : "";
-        parts.push_back({id, excerpt(std::string(header.modality.data()) + " " + header.description.data()) + ", " +
-                                 kind + std::to_string(header.columns) + "x" + std::to_string(header.rows) + "x" +
-                                 std::to_string(group.size()) +
+        parts.push_back({id, excerpt(trimmed(std::string(header.modality.data()) + " " + header.description.data())) +
+                                 ", " + kind + std::to_string(header.columns) + "x" + std::to_string(header.rows) +
+                                 "x" + std::to_string(group.size()) +
                                  (spread ? ", in " + excerpt(folderOfSlice(group[0]).filename().string()) : "")});
     }
     throw choiceAmong(parts, PartNeeded::Kind::Series, wanted);

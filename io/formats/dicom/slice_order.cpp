@@ -109,7 +109,7 @@ DicomStack stackDicomSlices(std::vector<DicomSlice> slices) {
         positions.back().push_back(slice);
     }
     const std::size_t times = std::ranges::min_element(positions, {}, &std::vector<DicomSlice>::size)->size();
-    sortInTime(positions);
+    sortInTime(positions, stack.warnings);
     for (const DicomPosition& position : positions) {
         if (position.size() != times && times > 1) {
             throw Error("some positions have " + std::to_string(times) + " time points and others " +

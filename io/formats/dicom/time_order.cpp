@@ -53,7 +53,7 @@ void sortByNumber(std::vector<DicomSlice>& slices) {
     });
 }
 
-void sortInTime(std::vector<DicomPosition>& positions) {
+void sortInTime(std::vector<DicomPosition>& positions, std::vector<std::string>& warnings) {
     std::ranges::for_each(positions, sortByNumber);
     const auto serves = [](const DicomPosition& position, DicomClock clock) {
         std::vector<double> readings = readingsOf(position, clock);
@@ -75,6 +75,13 @@ void sortInTime(std::vector<DicomPosition>& positions) {
             std::ranges::transform(ordered, position.begin(), [](const auto& entry) { return entry.second; });
         }
         return;
+    }
+    for (const auto& [clock, name] :
+         {std::pair{&DicomFrame::triggerMs, "trigger"}, {&DicomFrame::contentTime, "content"}}) {
+        if (!std::ranges::is_sorted(readingsOf(positions.front(), clock))) {
+            warnings.push_back(std::string("the time points follow their instance numbers, but their ") + name +
+                               " times have another order");
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 #include "io/formats/hdf5/hdf5_access.h"
 
 #include <cstring>
+#include <numeric>
 
 #include "compute/image/text.h"
 #include "io/formats/hdf5/hdf5_filters.h"
@@ -12,15 +13,15 @@ namespace {
 
 constexpr hssize_t hdf5AttributeLimit = 1 << 20;
 
-/// The size of the dataset's chunks along x, y and z; ones when it has none.
-Index3 hdf5Grain(hid_t dataset, const ArrayShape& shape) {
+/// The shape of the dataset's chunks; ones when it has none.
+ArrayShape hdf5Chunk(hid_t dataset, const ArrayShape& shape) {
     const Hdf5Id layout(H5Dget_create_plist(dataset));
     std::vector<hsize_t> chunk(shape.lengths.size(), 1);
     if (H5Pget_layout(layout) == H5D_CHUNKED) {
         H5Pget_chunk(layout, static_cast<int>(chunk.size()), chunk.data());
     }
     std::ranges::replace(chunk, 0, 1);
-    return ArrayShape{shape.axes, {chunk.begin(), chunk.end()}}.size();
+    return {shape.axes, {chunk.begin(), chunk.end()}};
 }
 
 void readHdf5Box(hid_t dataset, const ArrayShape& shape, Frame frame, const Region& box, Volume& into,
@@ -152,8 +153,11 @@ StoredImage storedHdf5Dataset(const std::shared_ptr<Hdf5Id>& dataset, const Arra
     const Encoding encoding{*scalar};
     StoredImage stored{shape.info(encoding.voxelType()), {}};
     stored.wideIntegers = encoding.wideInteger();
-    stored.info.chunk = hdf5Grain(*dataset, shape);
-    stored.read = [dataset, bytes, shape, type = stored.info.type, grain = stored.info.chunk](
+    const ArrayShape chunk = hdf5Chunk(*dataset, shape);
+    stored.info.chunk = chunk.size();
+    const std::size_t chunkBytes = std::accumulate(chunk.lengths.begin(), chunk.lengths.end(),
+                                                   static_cast<std::size_t>(encoding.bytes()), std::multiplies());
+    stored.read = [dataset, bytes, shape, chunkBytes, type = stored.info.type, grain = stored.info.chunk](
                       Frame frame, const Region& region, const Progress& progress) {
         Volume volume(type, region.size);
         // Pieces follow the chunks, so that each is unpacked once.
@@ -161,6 +165,7 @@ StoredImage storedHdf5Dataset(const std::shared_ptr<Hdf5Id>& dataset, const Arra
         for (std::size_t i = 0; i < pieces.size(); ++i) {
             progress.share(i, pieces.size()).report(0);
             const Region box = pieces[i].intersected(region);
+            expectHdf5Chunks(chunkBytes);
             readHdf5Box(*dataset, shape, frame, box, volume, box.relativeTo(region.start).start);
         }
         char last = 0;

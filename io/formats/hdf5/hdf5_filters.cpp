@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::int64_t hdf5ChunkByteLimit = std::int64_t{1} << 30;
 
+thread_local std::size_t hdf5ChunkBytes = 0;
+
 using Hdf5Memory = std::unique_ptr<void, herr_t (*)(void*)>;
 using Hdf5Unpacked = std::pair<Hdf5Memory, std::size_t>;
 
@@ -60,7 +62,7 @@ std::size_t hdf5Filter(unsigned flags, std::size_t settingCount, const unsigned*
                        std::size_t* room, void** buffer) {
     try {
         auto [memory, length] = unpack({settings, settingCount}, {static_cast<const char*>(*buffer), bytes});
-        if ((flags & H5Z_FLAG_REVERSE) == 0 || length == 0) {
+        if ((flags & H5Z_FLAG_REVERSE) == 0 || length == 0 || length < hdf5ChunkBytes) {
             return 0;
         }
         H5free_memory(std::exchange(*buffer, memory.release()));
@@ -71,6 +73,10 @@ std::size_t hdf5Filter(unsigned flags, std::size_t settingCount, const unsigned*
 }
 
 }  // namespace
+
+void expectHdf5Chunks(std::size_t bytes) {
+    hdf5ChunkBytes = bytes;
+}
 
 void registerHdf5Filters() {
     static const std::array filters{

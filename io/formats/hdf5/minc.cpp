@@ -6,6 +6,7 @@
 #include "compute/image/text.h"
 #include "io/formats/format_table.h"
 #include "io/formats/hdf5/hdf5_access.h"
+#include "io/formats/hdf5/hdf5_filters.h"
 #include "io/formats/header_text.h"
 #include "io/storage/file_error.h"
 #include "io/storage/record.h"
@@ -22,12 +23,12 @@ bool isMincSpace(std::string_view name) {
 /// The spatial axes are x, y and z in their stored order, whichever way they point.
 std::string mincAxes(const std::vector<std::string_view>& names) {
     std::string axes;
-    char space = 'x';
-    for (auto name = names.rbegin(); name != names.rend(); ++name) {
-        if (!isMincSpace(*name) && *name != "time" && *name != "vector_dimension") {
-            throw Error("the MINC dimension " + excerpt(*name) + " cannot be read; drop it with mincreshape");
+    auto spatial = std::ranges::count_if(names, isMincSpace);
+    for (const std::string_view name : names) {
+        if (!isMincSpace(name) && name != "time" && name != "vector_dimension") {
+            throw Error("the MINC dimension " + excerpt(name) + " cannot be read; drop it with mincreshape");
         }
-        axes.insert(0, 1, isMincSpace(*name) ? space++ : *name == "time" ? 't' : 'c');
+        axes += isMincSpace(name) ? static_cast<char>('x' + --spatial) : name == "time" ? 't' : 'c';
     }
     return axes;
 }
@@ -123,6 +124,7 @@ private:
         requireSound(byteCountOf(leading.info(VoxelType::Float64)) <= metadataByteLimit);
         ends.resize(byteCountOf(leading.info(VoxelType::UInt8)));
         strides_ = leading.strides(1);
+        expectHdf5Chunks(0);
         checkHdf5(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, ends.data()));
     }
 

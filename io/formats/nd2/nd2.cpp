@@ -71,7 +71,7 @@ public:
 
     /// Throws Error unless the frame is there, and long enough.
     Record pixelsOf(std::int64_t frame) const {
-        const Record pixels = chunks_->data("ImageDataSeq|" + std::to_string(frame) + "!").from(8);
+        Record pixels = chunks_->data("ImageDataSeq|" + std::to_string(frame) + "!").from(8);
         requireSound(deflated_ ? pixels.size() >= tightRowBytes_ * info_.size[1] / deflateRatioLimit
                                : pixels.size() >= rowBytes_ * (info_.size[1] - 1) + tightRowBytes_);
         return pixels;

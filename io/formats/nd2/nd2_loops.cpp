@@ -82,11 +82,11 @@ std::vector<Nd2Loop> nd2Loops(const TagTree& experiment, std::int64_t frames, st
     }
     std::int64_t used = 1;
     bool stopped = false;
-    for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
-        stopped = stopped || loop->count > frames / used;
-        loop->count = std::min(loop->count, frames / used);
-        used *= loop->count;
-    }
+    std::for_each(loops.rbegin(), loops.rend(), [&](Nd2Loop& loop) {
+        stopped = stopped || loop.count > frames / used;
+        loop.count = std::min(loop.count, frames / used);
+        used *= loop.count;
+    });
     if (stopped || used < frames) {
         warnings.push_back(
             std::string(stopped ? "the acquisition was stopped early"

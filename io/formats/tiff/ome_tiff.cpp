@@ -51,6 +51,10 @@ pugi::xml_node chosenOmePixels(const pugi::xml_node& root, const std::string& wa
         parts.push_back({id, excerpt(image.attribute("Name").value()) + ", " + pixels.attribute("SizeX").value() + "x" +
                                  pixels.attribute("SizeY").value() + "x" + pixels.attribute("SizeZ").value()});
     }
+    const auto nameOfImage = [](const pugi::xml_node& image) { return image.attribute("Name").value(); };
+    if (!wanted.empty() && std::ranges::count(images, wanted, nameOfImage) == 1) {
+        return omeChild(*std::ranges::find(images, wanted, nameOfImage), "Pixels");
+    }
     throw choiceAmong(parts, PartNeeded::Kind::Series, wanted);
 }
 

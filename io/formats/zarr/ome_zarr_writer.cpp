@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "compute/image/content.h"
-#include "compute/image/text.h"
 #include "io/formats/zarr/ome_zarr.h"
 #include "io/formats/zarr/ome_zarr_details.h"
 #include "io/formats/zarr/pyramid.h"
@@ -269,8 +268,12 @@ void writeOmeZarr(const WriteJob& job) {
             writeZarrMetadata(folder, levels, job.note, neighbours);
             neighbours.shareWith(folder);
             if (!neighbours.names().empty()) {
-                job.warnings.push_back("what else the group held is kept: " +
-                                       excerpt(joined(neighbours.names(), ", ")));
+                job.warnings.push_back("what else the group held is kept, such as " +
+                                       excerpt(neighbours.names().front()));
+            }
+            if (std::filesystem::exists(job.path / ".zmetadata")) {
+                job.warnings.emplace_back(
+                    "the group's consolidated metadata is out of date and removed; consolidate it again");
             }
             publishZarrFolder(folder, job.path, job.options.overwrite);
         }

@@ -56,7 +56,9 @@ void Delivery::takeMosaic(const gdcm::DataSet& set) {
     const bool siemens = textOf(set, {0x08, 0x08}).find("MOSAIC") != std::string_view::npos;
     const std::vector<gdcm::DataSet> uihTiles =
         textOf(set, {0x08, 0x70}).starts_with("UIH") ? itemsOf(set, {0x65, 0x1051}) : std::vector<gdcm::DataSet>();
-    if (!siemens && uihTiles.size() < 2) {
+    const bool uih =
+        uihTiles.size() > 1 || (uihTiles.empty() && textOf(set, {0x08, 0x08}).find("VFRAME") != std::string_view::npos);
+    if (!siemens && !uih) {
         return;
     }
     const int count = siemens ? siemensTileCount(set) : static_cast<int>(uihTiles.size());

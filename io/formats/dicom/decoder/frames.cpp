@@ -113,11 +113,16 @@ std::vector<double> loopTimes(const DataSet& set, int count) {
     const Tag eachStep(0x18, 0x1065);
     const std::string_view modality = textOf(set, {0x08, 0x60});
     const bool usuallyLoops = modality == "US" || modality == "XA" || modality == "RF";
-    if (count == 1 || !(pointer == evenStep || pointer == eachStep ||
-                        (usuallyLoops && pointer.GetGroup() == 0 && set.FindDataElement(evenStep)))) {
+    const Tag rate(0x18, 0x40);
+    const bool timed = set.FindDataElement(evenStep) || set.FindDataElement(rate);
+    if (count == 1 ||
+        !(pointer == evenStep || pointer == eachStep || (usuallyLoops && pointer.GetGroup() == 0 && timed))) {
         return {};
     }
     std::vector<double> times = decimalsOf(set, pointer == eachStep ? eachStep : evenStep);
+    if (times.empty() && integerIn(set, rate) > 0) {
+        times.assign(count, 1000.0 / integerIn(set, rate));
+    }
     times.resize(count, pointer == eachStep || times.empty() ? 0 : times.front());
     std::partial_sum(times.begin(), times.end(), times.begin());
     return times;
@@ -140,6 +145,7 @@ void takeFrameTags(const DataSet& set, DicomFrame& frame) {
     takeDecimals(set, {0x18, 0x1060}, {&frame.triggerMs, 1});
     frame.triggerMs = doubleOf(set, {0x20, 0x9153}, frame.triggerMs);
     takeDecimals(set, {0x54, 0x1300}, {&frame.referenceMs, 1});
+    takeDecimals(set, {0x08, 0x33}, {&frame.contentTime, 1});
     takeDecimals(set, {0x20, 0x12}, {&frame.acquisition, 1});
     takeDecimals(set, {0x18, 0x80}, {&frame.repetitionMs, 1});
     frame.echoMs = doubleOf(set, {0x18, 0x9082}, frame.echoMs);
