@@ -63,7 +63,7 @@ RankedTile chooseTile(const Device& device, const Index3& reach, const Index3& s
                 const double work = tile.work(gpu, keyBytes);
                 const double total =
                     work * static_cast<double>(std::max<std::int64_t>(tile.countIn(size), device.info().computeUnits));
-                if (total < least && (gpu || work < 2.5e8)) {
+                if (total < least && (gpu || work < 1.5e8)) {
                     least = total;
                     best = tile;
                 }
@@ -101,7 +101,7 @@ void runRankedMedian(Device& device, const Arithmetic& keys, const Index3& reach
     const std::int64_t groups = std::clamp<std::int64_t>(affordable, 1, std::min(count, units * (gpu ? 4 : 2)));
     const BufferPtr scratch = device.allocate(groups * scratchBytes);
     const std::int64_t batch = gpu ? groups : std::min(groups, units);
-    const double cost = tile.work(gpu, bytes) * static_cast<double>(batch) * (gpu ? 0.25 : 2);
+    const double cost = tile.work(gpu, bytes) * static_cast<double>(batch) * (gpu ? 0.25 : 4);
     device.inBatches(divideUp(count, batch), cost, progress, [&](std::int64_t first, std::int64_t end) {
         device.launch(program, "medianByRanks", {{groups, 1, 1}, {group, 1, 1}}, out, in, keys.coding(),
                       int4Of(tile.size), int4Of(reach), static_cast<std::int32_t>(first * batch),
