@@ -35,7 +35,7 @@ def main() -> None:
                 axis.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
             panel.grid(alpha=0.3)
             panel.label_outer()
-    panels[0, 0].legend(frameon=False)
+    panels[0, 1].legend(frameon=False, loc="upper left")
     figure.savefig(arguments.output, dpi=110, metadata={"Software": None})
 
 
