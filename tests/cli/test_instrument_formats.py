@@ -99,6 +99,21 @@ def test_lsm_with_two_channels_and_positions(cli, compression):
     assert_calibrated(cli.info("a.lsm", "--series", 0))
 
 
+def test_lsm_offsets_wrap_past_4_gib_while_positions_take_turns(cli):
+    positions = [FILM[:2], FILM[1:]]
+    head = bytearray(Path(make.lsm("a.lsm", positions)).read_bytes())
+    with tifffile.TiffFile("a.lsm", is_lsm=False) as file:
+        lists = np.reshape([page.tags[273].valueoffset for page in file.pages if not page.subfiletype], (2, 2, 4))
+    with open("a.lsm", "wb") as sparse:
+        for index, (t, p, z, c) in enumerate(np.ndindex(2, 2, 4, 2), 1):
+            struct.pack_into("<I", head, lists[p, t, z] + 4 * c, sparse.seek(index * 300 << 20) % 2**32)
+            sparse.write(positions[p][t, c, z].tobytes())
+        sparse.seek(0)
+        sparse.write(head)
+    for p in range(2):
+        same(cli.read("a.lsm", "--series", p), positions[p])
+
+
 def test_metamorph_planes_are_slices_or_time_points(cli):
     same(cli.read(make.metamorph("a.stk", FILM[0, 0], -2)), FILM[0, 0])
     assert_calibrated(cli.info("a.stk"), times=False, channels=False)
