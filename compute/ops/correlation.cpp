@@ -5,6 +5,7 @@
 #include "compute/algorithms/sweep_schedule.h"
 #include "compute/algorithms/sweep_unrolled.h"
 #include "compute/algorithms/transposed.h"
+#include "compute/ops/arguments.h"
 
 namespace voxlens {
 namespace {
