@@ -97,9 +97,7 @@ public:
             const Progress share = progress.share(index, blocks.size());
             share.report(0);
             const Volume piece = pixels_->read(block, own, sample, box.relativeTo(placeOf(block).start), share);
-            const std::int64_t bytes = bytesOf(piece.type());
-            decodeBox(piece.data(), {bytes, bytes * box.size[0], 0}, {scalarOf(piece.type())}, volume,
-                      box.relativeTo(region.start));
+            volume.paste(widened(piece, volume.type()), box.relativeTo(region.start).start);
         }
         return volume;
     }
@@ -209,10 +207,10 @@ StoredImage readCzi(const ReadJob& job) {
     }
     setSpacingInMetres(stored, metadata.metres);
     setTimeStep(stored, metadata.stamps, metadata.interval);
+    const Acquisition described{.channels = metadata.channels};
     for (const auto& [channel, sample] : extent.channels) {
         const bool grey = std::ranges::count(extent.channels, std::pair(channel, 1)) == 0;
-        stored.info.acquisition.channels.push_back(
-            grey && channel >= 0 ? Acquisition{{}, metadata.channels}.channel(channel) : Channel());
+        stored.info.acquisition.channels.push_back(grey && channel >= 0 ? described.channel(channel) : Channel());
     }
     stored.reducedLevels = cziPyramid(pixels, extent, reduced[key], stored.info.geometry);
     return stored;

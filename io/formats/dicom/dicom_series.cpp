@@ -114,6 +114,7 @@ const DicomSeries& chosenDicomSeries(const std::vector<DicomSeries>& groups, con
 /// A damaged file in a folder of the series may be one of its slices, so it is an error. Any other is a warning.
 std::vector<std::string> judgeDamage(const DicomSeries& series, const std::vector<DicomDamage>& damaged) {
     for (const auto& [path, error, id] : damaged) {
+        // A file may be cut short within its series id.
         const bool foreign =
             id.front() != 0 && !std::string_view(series[0].file->header.seriesId.data()).starts_with(id.data());
         if (!foreign && std::ranges::count(series, path.parent_path(), folderOfSlice) > 0) {

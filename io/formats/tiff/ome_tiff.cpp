@@ -139,12 +139,13 @@ public:
                 load(file.tagsOf(file.pages().front()).description);
             }
         }
+        std::set<std::string_view> names;
         for (const pugi::xml_node& image : omeChildren(root(), "Image")) {
             for (const pugi::xml_node& entry : omeChildren(omeChild(image, "Pixels"), "TiffData")) {
-                names_.insert(omeChild(entry, "UUID").attribute("FileName").value());
+                names.insert(omeChild(entry, "UUID").attribute("FileName").value());
             }
         }
-        alone_ = other.empty() && names_.size() <= 1;
+        alone_ = other.empty() && names.size() <= 1;
     }
 
     pugi::xml_node root() const { return document_.document_element(); }
@@ -167,7 +168,6 @@ private:
     pugi::xml_document document_;
     std::string ownName_;
     std::string ownId_;
-    std::set<std::string> names_;
     bool alone_;
 };
 
