@@ -3,6 +3,8 @@ project(Voxlens VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VOXLENS_COMPUTE_ONLY "Build only the compute library, with its tests and benchmarks" OFF)
 option(VOXLENS_WINDOW "Build the window; without it Qt and VTK are not needed" ON)
+option(VOXLENS_PYTHON_PACKAGE "Build the Python package" ON)
+option(VOXLENS_MANUAL "Install the manual and the desktop files; without them lowdown is not needed" ON)
 option(VOXLENS_TESTS "Build the tests and benchmarks" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -30,19 +32,28 @@ add_custom_target(layers ALL
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 
+if(NOT VOXLENS_COMPUTE_ONLY AND (VOXLENS_PYTHON_PACKAGE OR VOXLENS_TESTS))
+  # Debian's own interpreter, as that is where its python3-* packages are installed.
+  find_program(VOXLENS_PYTHON python3 HINTS /usr/bin REQUIRED)
+endif()
+
 add_subdirectory(kernels)
 add_subdirectory(compute)
 if(NOT VOXLENS_COMPUTE_ONLY)
   add_subdirectory(io)
   add_subdirectory(workflow)
+  add_subdirectory(app/flags)
   add_subdirectory(app/cli)
   if(VOXLENS_WINDOW)
     add_subdirectory(gui)
     add_subdirectory(app/window)
   endif()
+  if(VOXLENS_PYTHON_PACKAGE)
+    add_subdirectory(python)
+  endif()
 endif()
 add_subdirectory(library)
-if(NOT VOXLENS_COMPUTE_ONLY)
+if(NOT VOXLENS_COMPUTE_ONLY AND VOXLENS_MANUAL)
   add_subdirectory(packaging)
 endif()
 

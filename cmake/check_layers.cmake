@@ -11,16 +11,18 @@ set(library compute/image compute/pipeline io voxlens)
 set(io compute/image)
 set(workflow io compute/image compute/ops compute/pipeline)
 set(gui ${workflow} workflow)
-set(app/cli ${gui} compute/device)
+set(python ${gui} compute/device)
+set(app/flags ${gui})
+set(app/cli ${gui} app/flags compute/device)
 set(app/window ${app/cli} gui)
 
 # The libraries that only some folders may see, as pairs of patterns: their headers, and those folders.
 set(confined "^CL/" "^compute/device/" "^Q[A-Za-z]+$" "^(gui|app/window)/" "^vtk" "^gui/(render|charts)/"
-  "^mpi\\.h" "^app/cli/"
+  "^mpi\\.h" "^app/cli/" "^pybind11/" "^python/"
   "^gdcm" "^io/formats/dicom/decoder/" "^compute/device/opencl\\.h" "^compute/device/")
 
 foreach(layer compute/image compute/device compute/algorithms compute/ops compute/pipeline library io workflow gui
-    app/cli app/window)
+    python app/flags app/cli app/window)
   set(allowed ${layer} ${${layer}})
   list(JOIN allowed "|" pattern)
   file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/${layer}/*.h" "${ROOT}/${layer}/*.cpp")

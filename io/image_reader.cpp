@@ -144,6 +144,14 @@ std::string titleOf(const std::filesystem::path& path) {
 
 }  // namespace
 
+void applyCorrections(ImageInfo& info, const ReadOptions& options) {
+    correctGeometry(info.geometry, options);
+    settleAcquisition(info, options);
+    if (options.content) {
+        declareContent(info, *options.content);
+    }
+}
+
 OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOptions options, const Progress& progress) {
     options.axes = lowerCase(options.axes);
     if (inputs.empty() || inputs.front().empty()) {
@@ -164,11 +172,7 @@ OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOpti
                                       " " + std::string(nameOf(stated.unit)) +
                                       " is assumed, so correct it before measuring");
         }
-        correctGeometry(stored.info.geometry, options);
-        settleAcquisition(stored.info, options);
-        if (options.content) {
-            declareContent(stored.info, *options.content);
-        }
+        applyCorrections(stored.info, options);
 
         OpenedImage opened{.image = nullptr,
                            .name = titleOf(inputs.size() == 1 ? first : std::filesystem::absolute(first).parent_path()),

@@ -100,6 +100,9 @@ private:
 OpenedImage readImage(const std::vector<std::filesystem::path>& inputs, ReadOptions options = {},
                       const Progress& progress = {});
 
+/// Gives `info` the spacing, unit, time step and content that the options state.
+void applyCorrections(ImageInfo& info, const ReadOptions& options);
+
 /// Reads a file that a step's parameter names: any image, or a kernel as text.
 OpenedImage readParameterImage(const std::string& path, std::int64_t residentBytes = 0);
 

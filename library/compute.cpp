@@ -143,9 +143,7 @@ struct Processor::State {
         const auto isShared = [&](const Image& given) { return given.voxels_->volume.data() == volume.data(); };
         if (isShared(input) ||
             std::ranges::any_of(options.images, [&](const auto& named) { return isShared(named.second); })) {
-            Volume own(volume.type(), volume.size());
-            own.paste(volume, {});
-            volume = own;
+            volume = volume.copy();
         }
         Image result(std::make_shared<Image::Voxels>(Image::Voxels{volume}));
         describe(result, pipeline.info());

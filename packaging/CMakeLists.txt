@@ -40,20 +40,31 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer for 2D images and 3D volumes with 
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_COMPONENTS_ALL programs)
-set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
+set(CPACK_COMPONENTS_GROUPING IGNORE)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
-set(CPACK_DEBIAN_PACKAGE_NAME voxlens)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME voxlens)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Morphology, convolution, thresholds, labelling and statistics follow the
+set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "Morphology, convolution, thresholds, labelling and statistics follow the
 slider, on a GPU or on the CPU. Results are exported with their geometry
 intact. voxlens-cli runs the same steps without a display, also on volumes
 that are larger than memory.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so is not among the linked libraries.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, libgl1-mesa-dri, pocl-opencl-icd, qt6-qpa-plugins")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, ffmpeg, openmpi-bin, xvfb")
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS "fonts-inter, libgl1-mesa-dri, pocl-opencl-icd, qt6-qpa-plugins")
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SUGGESTS "bash-completion, ffmpeg, openmpi-bin, xvfb")
+if(VOXLENS_PYTHON_PACKAGE)
+  install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${share}/doc/python3-voxlens" RENAME copyright
+    COMPONENT python)
+  list(APPEND CPACK_COMPONENTS_ALL python)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_NAME python3-voxlens)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_SECTION python)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_DEPENDS "${VOXLENS_PYTHON_DEPENDS}, python3-numpy, pocl-opencl-icd")
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_RECOMMENDS voxlens)
+  set(CPACK_DEBIAN_PYTHON_DESCRIPTION "The Python package: every operation and file format of Voxlens, on NumPy
+arrays and on lazy images that Dask and napari take as they are.")
+endif()
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_VERBATIM_VARIABLES ON)

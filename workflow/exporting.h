@@ -6,6 +6,16 @@
 
 namespace voxlens {
 
+/// How a budget for voxel data is divided.
+struct MemoryShares {
+    explicit MemoryShares(std::int64_t budget)
+        : resident(budget / 4), block(std::min(WriteOptions().blockBytes, budget / 8)), engine(budget - 2 * block) {}
+
+    std::int64_t resident;  ///< A larger input stays on disk.
+    std::int64_t block;     ///< Two are held while a file is written.
+    std::int64_t engine;
+};
+
 /// Is only called when there are steps, as a conversion needs no OpenCL device.
 using EngineOnDemand = std::function<Engine&()>;
 

@@ -40,6 +40,9 @@ RecipeReader::Search RecipeReader::besideOf(const std::filesystem::path& folder)
 
 FileLoader RecipeReader::loader(const Search& search, std::map<ImagePtr, std::string>& paths) const {
     const auto image = [this, search, &paths](const std::string& named) {
+        if (const auto given = images_.find(named); given != images_.end()) {
+            return given->second;
+        }
         const Source source{{placeOf(named, search)}};
         OpenedImage opened = readParameterImage(source.inputs.front().string(), residentBytes_);
         addContentGuess(opened, false);
@@ -79,16 +82,23 @@ Recipe RecipeReader::read(const std::filesystem::path& path) const {
     }
 }
 
-void RecipeReader::addSteps(Recipe& recipe, const std::vector<std::string>& steps) const {
-    if (recipe.steps().size() + steps.size() > recipeStepLimit) {
-        throw UsageError("--step: a pipeline may have " + std::to_string(recipeStepLimit) + " steps");
+void RecipeReader::add(Recipe& recipe, const std::function<Step(const FileLoader&)>& parse) const {
+    if (recipe.steps().size() >= recipeStepLimit) {
+        throw UsageError("a pipeline may have " + std::to_string(recipeStepLimit) + " steps");
     }
     std::map<ImagePtr, std::string> paths;
-    const auto asTyped = [](const std::filesystem::path& named) { return std::vector{named}; };
-    for (const std::string& text : steps) {
-        recipe.add(Step::parse(text, loader(asTyped, paths)));
-    }
+    recipe.add(parse(loader([](const std::filesystem::path& named) { return std::vector{named}; }, paths)));
     setPaths(recipe, paths);
+}
+
+void RecipeReader::addSteps(Recipe& recipe, const std::vector<std::string>& steps) const {
+    for (const std::string& text : steps) {
+        add(recipe, [&](const FileLoader& load) { return Step::parse(text, load); });
+    }
+}
+
+void RecipeReader::addStep(Recipe& recipe, std::string_view operationName, const Step::Settings& settings) const {
+    add(recipe, [&](const FileLoader& load) { return Step::parse(operationName, settings, load); });
 }
 
 Operand RecipeReader::secondImage(const std::filesystem::path& path, const Progress& progress) const {

@@ -18,13 +18,15 @@ void warnOfEditedMask(OpenedImage& opened) {
     }
 }
 
-bool turnsOnObjects(const Step& step) {
-    const Operation& operation = step.operation();
-    return step.enabled && (operation.content.takes == Takes::Objects ||
-                            (operation.has("perobject") && step.value("perobject") == Value(true)));
-}
-
 }  // namespace
+
+bool turnsOnObjects(const Recipe& recipe) {
+    return std::ranges::any_of(recipe.steps(), [](const Step& step) {
+        const Operation& operation = step.operation();
+        return step.enabled && (operation.content.takes == Takes::Objects ||
+                                (operation.has("perobject") && step.value("perobject") == Value(true)));
+    });
+}
 
 OpenedImage Source::open(const Recipe& recipe, Patience patience, const Progress& progress) const {
     ReadOptions reading = options;
@@ -36,8 +38,7 @@ OpenedImage Source::open(const Recipe& recipe, Patience patience, const Progress
         throw Error(inputs.front().string() + ": " + error.what());
     }
     if (!options.describeOnly) {
-        addContentGuess(opened, patience == Patience::AsNeeded && std::ranges::any_of(recipe.steps(), turnsOnObjects),
-                        progress.part(0.95, 1));
+        addContentGuess(opened, patience == Patience::AsNeeded && turnsOnObjects(recipe), progress.part(0.95, 1));
         if (!recipe.content) {
             warnOfEditedMask(opened);
         }

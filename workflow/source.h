@@ -44,6 +44,9 @@ struct Source {
     bool operator==(const Source&) const = default;
 };
 
+/// Whether the result depends on the input's being a mask or labels.
+bool turnsOnObjects(const Recipe& recipe);
+
 /// Adds a guess of the content to an image that has none declared.
 void addContentGuess(OpenedImage& opened, bool readsAll, const Progress& progress = {});
 

@@ -2,7 +2,7 @@ option(VOXLENS_MPI "Share work among MPI processes, if an MPI library is found" 
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(voxlens-cli ${sources})
-target_link_libraries(voxlens-cli PRIVATE voxlens_workflow CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(voxlens-cli PRIVATE voxlens_flags nlohmann_json::nlohmann_json)
 install(TARGETS voxlens-cli)
 
 if(VOXLENS_MPI)

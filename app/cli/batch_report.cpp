@@ -3,6 +3,7 @@
 #include "app/cli/pipeline_input.h"
 #include "app/cli/terminal.h"
 #include "compute/image/text.h"
+#include "workflow/failure_text.h"
 
 namespace voxlens {
 

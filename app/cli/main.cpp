@@ -4,6 +4,7 @@
 #include "app/cli/request.h"
 #include "app/cli/terminal.h"
 #include "compute/device/driver_cache.h"
+#include "workflow/failure_text.h"
 
 namespace voxlens {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <exception>
 #include <string>
 
 #include "compute/image/progress.h"
@@ -32,9 +31,6 @@ std::string printable(std::string text);
 
 /// Writes a line to standard error, after the program's name.
 void tell(const std::string& message);
-
-/// The message, with the flag that solves the problem where there is one.
-std::string messageOf(const std::exception& error);
 
 /// Writes a line of "name   value" to standard output.
 void printField(const std::string& name, const std::string& value);

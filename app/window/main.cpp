@@ -1,4 +1,4 @@
-#include <CLI/CLI.hpp>
+
 
 #include <QApplication>
 #include <QLoggingCategory>
@@ -8,9 +8,9 @@
 #include <iostream>
 #include <memory>
 
+#include "app/flags/shared_flags.h"
 #include "app/window/unattended.h"
 #include "compute/device/driver_cache.h"
-#include "compute/image/text.h"
 #include "gui/display/wording.h"
 #include "gui/window/main_window.h"
 #include "workflow/recipe_reader.h"
@@ -23,19 +23,11 @@ using namespace voxlens::gui;
 struct Invocation {
     std::vector<std::string> inputs;
     std::string recipe;
+    std::vector<std::string> layers;
 
     OpenRequest request;
     EngineOptions engine;
 };
-
-template <class Enum, class Names>
-CLI::Option* addChoice(CLI::App& parser, const std::string& flag, const std::string& help, const Names& names,
-                       std::optional<Enum>& into) {
-    return parser
-        .add_option_function<std::string>(
-            flag, [&](const std::string& word) { into = enumNamed<Enum>(names, word); }, help)
-        ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case));
-}
 
 /// Returns the option of the inputs.
 CLI::Option* declare(CLI::App& parser, Invocation& invocation) {
@@ -49,14 +41,14 @@ CLI::Option* declare(CLI::App& parser, Invocation& invocation) {
         ->needs(inputs);
     parser.add_option("--recipe", invocation.recipe, "A recipe file, or an export, whose steps come first")
         ->needs(inputs);
-    parser.add_option("--channel", invocation.request.source.channel, "Open only this channel, counted from 0")
+    parser.add_option("--layer", invocation.layers, "An image to lay over the input; may be repeated")
+        ->allow_extra_args(false)
         ->needs(inputs);
-    parser.add_option("--time", invocation.request.source.time, "Open only this time point, counted from 0")
-        ->needs(inputs);
-    addChoice(parser, "--content", "Say what the values mean", contentNames, invocation.request.content)->needs(inputs);
-    addChoice(parser, "--align", "Line up second images voxel by voxel, or by their place in space", alignNames,
-              invocation.request.align)
-        ->needs(inputs);
+    addAlignFlag(parser, invocation.request.align)->needs(inputs);
+    addReadingFlags(parser, invocation.request.source, invocation.request.content);
+    for (CLI::Option* flag : parser.get_options([](CLI::Option* option) { return option->get_group() == "Reading"; })) {
+        flag->needs(inputs);
+    }
     parser.add_option("--device", invocation.engine.device, "cpu, gpu, or an index from voxlens-cli devices");
     parser.add_option("--memory", invocation.engine.memoryBytes, "The budget for voxel data, such as 512M")
         ->transform(CLI::AsSizeValue(false));
@@ -109,6 +101,7 @@ int runWindow(int argc, char** argv) {
                       scratch ? scratch->path() : QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation));
     invocation.request.source.inputs.assign(invocation.inputs.begin(), invocation.inputs.end());
     invocation.request.recipe = qtPath(invocation.recipe);
+    std::ranges::transform(invocation.layers, std::back_inserter(invocation.request.layers), qtPath);
     window.opening().open(invocation.request);
     window.setAttribute(Qt::WA_DontShowOnScreen, unattended.publishes() && !unattended.takesScreenshot());
     window.show();

@@ -80,6 +80,39 @@ private:
     std::int64_t unitSteps_ = 0;
 };
 
+/// Whether all that are not zero equal `value`, which the first of them sets if it is zero.
+template <class T>
+bool holdsOnly(std::span<const T> values, T& value) {
+    constexpr std::size_t block = 1024;  // Of a fixed length, so that the loop is vectorised.
+    for (std::size_t first = 0; first < values.size(); first += block) {
+        const std::span<const T> rest = values.subspan(first);
+        std::uint8_t others = rest.size() < block;
+        for (std::size_t index = 0; rest.size() >= block && index < block; ++index) {
+            others |= static_cast<int>(rest[index] != 0) & static_cast<int>(rest[index] != value);
+        }
+        for (const T each : rest.first(others != 0 ? std::min(block, rest.size()) : 0)) {
+            value = value == 0 ? each : value;
+            if (each != 0 && each != value) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/// In memory, looking at every voxel of a mask is quicker than judging pieces of it.
+bool isResidentMask(const ImageSource& image, int channel) {
+    return withVoxelType(image.info().type, [&]<class T>(T value) {
+        for (int time = 0; time < image.info().times; ++time) {
+            const Volume voxels = image.resident({channel, time});
+            if (voxels.empty() || !holdsOnly(voxels.values<T>(), value)) {
+                return false;
+            }
+        }
+        return true;
+    });
+}
+
 /// The pieces of one channel, from the middle on, in an order that soon has visited every part.
 class ScatteredPieces {
 public:
@@ -149,6 +182,9 @@ void replaceContent(ImageInfo& info, Content content) {
 std::optional<Content> guessContent(const ImageSource& image, int channel, std::int64_t voxelLimit,
                                     const Progress& progress) {
     constexpr std::int64_t fewestPieces = 16;
+    if (isResidentMask(image, channel)) {
+        return Content::Mask;
+    }
     const ImageInfo& info = image.info();
     Patchiness seen;
     ScatteredPieces pieces(info, channel);

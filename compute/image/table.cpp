@@ -25,6 +25,14 @@ std::string Table::unitOf(const Column& column) const {
            (column.lengthPower == 1 ? "" : '^' + std::to_string(column.lengthPower));
 }
 
+std::string_view Table::textAt(std::string_view heading, std::size_t row) const {
+    if (heading == "name" && names) {
+        const auto name = names->find(std::llround((*this)["label"][row]));
+        return name == names->end() ? std::string_view() : name->second;
+    }
+    return heading == "unit" ? nameOf(unit) : std::string_view();
+}
+
 void Table::addRow(const std::vector<double>& values) {
     for (std::size_t index = 0; index < columns.size(); ++index) {
         columns[index].values.push_back(values.at(index));
@@ -74,11 +82,8 @@ std::string csvRows(const Table& table, const std::vector<std::string>& headings
         for (std::size_t index = 0; index < columns.size(); ++index) {
             if (columns[index] != nullptr) {
                 text += std::isnan(columns[index]->values[row]) ? "" : formatNumber(columns[index]->values[row]);
-            } else if (headings[index] == "unit") {
-                text += nameOf(table.unit);
-            } else if (headings[index] == "name" && table.names) {
-                const auto name = table.names->find(std::llround(table["label"][row]));
-                text += name == table.names->end() ? "" : csvText(name->second);
+            } else {
+                text += csvText(table.textAt(headings[index], row));
             }
             text += index + 1 < columns.size() ? ',' : '\n';
         }

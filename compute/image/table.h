@@ -36,6 +36,9 @@ struct Table {
     /// Such as "mm^3", with "px" for an image without a unit. Empty for a count, an index or an intensity.
     std::string unitOf(const Column& column) const;
 
+    /// A cell of one of the two columns of text that a file has: `unit` and `name`. Empty for any other heading.
+    std::string_view textAt(std::string_view heading, std::size_t row) const;
+
     void addRow(const std::vector<double>& values);
 
     /// Adds the rows of a table with the same columns. A table without columns becomes that one.

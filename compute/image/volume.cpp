@@ -71,6 +71,12 @@ Volume Volume::cropped(const Region& region) const {
     return piece;
 }
 
+Volume Volume::copy() const {
+    Volume own(type_, size_);
+    std::memcpy(own.data(), data(), byteCount());
+    return own;
+}
+
 void Volume::paste(const Volume& piece, const Index3& at) {
     copyBox(piece, Region::whole(piece.size()), *this, at);
 }

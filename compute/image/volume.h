@@ -21,7 +21,7 @@ public:
     /// Allocates voxels and leaves them unset. Throws Error when memory is short.
     Volume(VoxelType type, const Index3& size);
 
-    /// Shares `memory`, which must come from allocateVoxelMemory.
+    /// Shares `memory`. A device reads up to `voxelSlack` bytes beyond the voxels.
     Volume(VoxelType type, const Index3& size, std::shared_ptr<std::byte> memory);
 
     /// A volume of `values`, each taken to the nearest value of `type`.
@@ -52,6 +52,7 @@ public:
 
     /// The voxels of `region`; shared rather than copied when that is all of them.
     Volume cropped(const Region& region) const;
+    Volume copy() const;
     void paste(const Volume& piece, const Index3& at);
 
 private:

@@ -212,6 +212,10 @@ void Engine::keep(const Node& result, Frame frame, const Progress& progress) {
     });
 }
 
+Engine::Fleeting::~Fleeting() {
+    engine_.evaluator_->cache().forgetSince(start_);
+}
+
 ValueRange Engine::range(const NodePtr& result, Frame frame, const Progress& progress) {
     requireFrame(result->info, frame);
     ValueRange found;

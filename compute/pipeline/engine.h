@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "compute/device/device_list.h"
 #include "compute/image/table.h"
 #include "compute/ops/statistics.h"
@@ -38,6 +40,20 @@ struct Timings {
 /// for something more urgent. Failures are thrown as Error.
 class Engine {
 public:
+    /// What is computed while one of these lives is not kept beyond it. What compute has returned meanwhile is then the
+    /// caller's own to change, unless it is an input's memory.
+    class Fleeting {
+    public:
+        explicit Fleeting(Engine& engine) : engine_(engine) {}
+        ~Fleeting();
+        Fleeting(const Fleeting&) = delete;
+        Fleeting& operator=(const Fleeting&) = delete;
+
+    private:
+        Engine& engine_;
+        std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    };
+
     explicit Engine(const EngineOptions& options = {});
     Engine(const EngineOptions& options, const DeviceOverrides& overrides);
     ~Engine();

@@ -36,6 +36,19 @@ void Recipe::add(Step step) {
     ids_.push_back(ids_.empty() ? 1 : std::ranges::max(ids_) + 1);
 }
 
+void Recipe::append(const Recipe& sequel) {
+    *this = renumbered();
+    const auto offset = static_cast<StepId>(steps_.size());
+    Recipe shifted = sequel.renumbered();
+    shifted.changeOperands([&](Operand& operand) { operand.step += operand.image ? 0 : offset; });
+    for (const Step& step : shifted.steps_) {
+        add(step);
+    }
+    content = content || offset > 0 ? content : sequel.content;
+    align = sequel.align == Align::Auto ? align : sequel.align;
+    intensity = shifted.intensity ? std::optional(*shifted.intensity + offset) : intensity;
+}
+
 void Recipe::move(std::size_t from, std::size_t to) {
     to = std::min(to, steps_.size() - 1);
     const auto shift = [&](auto& list) {

@@ -27,6 +27,10 @@ public:
     void add(Step step);
     void move(std::size_t from, std::size_t to);
 
+    /// Adds the steps of `sequel`, for which the input is this recipe's result. What it says of second images holds for
+    /// all.
+    void append(const Recipe& sequel);
+
     /// Whatever took the step's result takes what the step was given.
     void remove(std::size_t index);
 

@@ -27,7 +27,7 @@ void ResultCache::insert(const std::string& key, Frame frame, const DeviceVolume
     entries_.remove_if([&](const Entry& entry) {
         return entry.frame == frame && entry.key == key && volume.region.contains(entry.volume.region);
     });
-    entries_.push_front({key, frame, volume, precious});
+    entries_.push_front({key, frame, volume, precious, Clock::now()});
     trim();
 }
 
@@ -39,6 +39,10 @@ void ResultCache::setLimit(std::int64_t bytes, int precious) {
 
 void ResultCache::keepOnly(const std::string& key) {
     entries_.remove_if([&](const Entry& entry) { return entry.key != key; });
+}
+
+void ResultCache::forgetSince(Clock::time_point start) {
+    entries_.remove_if([&](const Entry& entry) { return entry.made >= start; });
 }
 
 void ResultCache::trim() {

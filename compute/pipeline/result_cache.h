@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <list>
 #include <optional>
 
@@ -10,6 +11,8 @@ namespace voxlens {
 /// Recent results of steps, on the device. Those used longest ago go first.
 class ResultCache {
 public:
+    using Clock = std::chrono::steady_clock;
+
     /// A view of any result that contains `region`.
     std::optional<DeviceVolume> find(const std::string& key, Frame frame, const Region& region);
 
@@ -25,6 +28,7 @@ public:
 
     /// Forgets everything but the results of `key`.
     void keepOnly(const std::string& key);
+    void forgetSince(Clock::time_point start);
 
 private:
     struct Entry {
@@ -32,6 +36,7 @@ private:
         Frame frame;
         DeviceVolume volume;
         bool precious;
+        Clock::time_point made;
     };
 
     void trim();

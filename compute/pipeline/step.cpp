@@ -8,28 +8,38 @@
 namespace voxlens {
 namespace {
 
-using KeyValue = std::pair<const Parameter*, std::string>;
-
 /// A comma starts a new setting, unless it is part of a file's name.
-std::vector<KeyValue> splitSettings(const Operation& operation, std::string_view text) {
-    std::vector<KeyValue> settings;
+Step::Settings splitSettings(const Operation& operation, std::string_view text) {
+    using enum Parameter::Kind;
+    Step::Settings settings;
+    bool inPath = false;
     for (const std::string_view piece : split(text, ',')) {
-        const std::size_t equals = piece.find('=');
-        const bool inPath = !settings.empty() && (settings.back().first->kind == Parameter::Kind::Grid ||
-                                                  settings.back().first->kind == Parameter::Kind::Operand ||
-                                                  settings.back().first->kind == Parameter::Kind::Model);
-        if (equals != std::string_view::npos) {
-            settings.emplace_back(&operation.parameter(trimmed(piece.substr(0, equals))), piece.substr(equals + 1));
+        if (const std::size_t equals = piece.find('='); equals != std::string_view::npos) {
+            const Parameter& parameter = operation.parameter(trimmed(piece.substr(0, equals)));
+            settings.emplace_back(parameter.name, piece.substr(equals + 1));
+            inPath = parameter.kind == Grid || parameter.kind == Operand || parameter.kind == Model;
         } else if (trimmed(piece).empty()) {
             continue;
         } else if (inPath) {
             settings.back().second.append(",").append(piece);
         } else {
             throw UsageError("'" + std::string(piece) + "' is not key=value" +
-                             (settings.empty() ? "" : "; write " + settings.back().first->name + " without commas"));
+                             (settings.empty() ? "" : "; write " + settings.back().first + " without commas"));
         }
     }
     return settings;
+}
+
+/// Puts the operation's name before what `work` throws.
+template <class Work>
+auto namingStep(const Operation& operation, const Work& work) {
+    try {
+        return work();
+    } catch (const UsageError& error) {
+        throw UsageError(operation.name + ": " + error.what());
+    } catch (const Error& error) {
+        throw Error(operation.name + ": " + error.what());
+    }
 }
 
 /// Refuses a setting that an optional one, such as an element of the user's own, would silently override.
@@ -65,25 +75,26 @@ Step Step::suggested(const Operation& operation, const ImageInfo& input) {
 
 Step Step::parse(std::string_view text, const FileLoader& load) {
     const std::size_t colon = std::min(text.find(':'), text.size());
-    Step step(trimmed(text.substr(0, colon)));
-    const std::string context = step.operation().name + ": ";
-    try {
+    const Operation& operation = operationNamed(trimmed(text.substr(0, colon)));
+    const std::string_view rest = text.substr(std::min(colon + 1, text.size()));
+    return parse(operation.name, namingStep(operation, [&] { return splitSettings(operation, rest); }), load);
+}
+
+Step Step::parse(std::string_view operationName, const Settings& settings, const FileLoader& load) {
+    Step step(operationName);
+    namingStep(step.operation(), [&] {
         std::set<const Parameter*> given;
-        for (const auto& [parameter, value] :
-             splitSettings(step.operation(), text.substr(std::min(colon + 1, text.size())))) {
-            if (!given.insert(parameter).second) {
-                throw UsageError(parameter->name + " is given twice");
+        for (const auto& [name, text] : settings) {
+            const Parameter& parameter = step.operation().parameter(name);
+            if (!given.insert(&parameter).second) {
+                throw UsageError(parameter.name + " is given twice");
             }
-            step.values_[parameter->name] = parseValue(*parameter, value, load);
+            step.values_[parameter.name] = parseValue(parameter, text, load);
         }
         for (const Parameter* parameter : given) {
             requireEffect(step, *parameter);
         }
-    } catch (const UsageError& error) {
-        throw UsageError(context + error.what());
-    } catch (const Error& error) {
-        throw Error(context + error.what());
-    }
+    });
     return step;
 }
 

@@ -16,6 +16,10 @@ public:
     /// Reads `name` or `name:key=value,key=value`. Throws UsageError naming what is wrong.
     static Step parse(std::string_view text, const FileLoader& load = {});
 
+    /// The same from each key and its value's text.
+    using Settings = std::vector<std::pair<std::string, std::string>>;
+    static Step parse(std::string_view operationName, const Settings& settings, const FileLoader& load);
+
     const Operation& operation() const { return *operation_; }
     const Value& value(std::string_view name) const;
 

@@ -94,7 +94,10 @@ void Opening::openImage(OpenRequest request) {
             OpenedImage image = request.source.open(recipe, Patience::Glance, progress);
             recipe = broughtTo(image.image, recipe, Learned::Again, collectInto(warnings), progress.part(1, 1));
             image.warnings.insert(image.warnings.end(), warnings.begin(), warnings.end());
-            return [this, source = request.source.absolute(), image, recipe] { adopt(source, image, recipe); };
+            return [this, request, image, recipe] {
+                adopt(request.source.absolute(), image, recipe);
+                openAsLayers(request.layers);
+            };
         } catch (const PartNeeded& need) {
             return [this, request, parts = need.parts()] { emit partNeeded(request, parts); };
         } catch (const RawLayoutNeeded& need) {
@@ -236,20 +239,30 @@ void Opening::applyMask(const QString& path) {
         });
 }
 
-void Opening::openAsLayer(const QString& path) {
-    const QPointer<Document> document = session_.current();
-    session_.tasks().read("Reading " + fileNameOf(path), [this, document, path,
-                                                          source = document->source()](const Progress& progress) {
-        const OpenedImage opened = source.openCompanion(pathOf(path), Role::Mask, progress);
-        const std::optional<LabelTable> table = labelTableBeside(pathOf(path));
-        return [this, document, path, opened, table] {
-            if (document) {
+void Opening::openAsLayers(const QStringList& paths) {
+    if (!paths.isEmpty()) {
+        openAsLayers(session_.current(), paths);
+    }
+}
+
+void Opening::openAsLayers(const QPointer<Document>& document, const QStringList& paths) {
+    const QString& path = paths.front();
+    session_.tasks().read(
+        "Reading " + fileNameOf(path), [=, this, source = document->source()](const Progress& progress) {
+            const OpenedImage opened = source.openCompanion(pathOf(path), Role::Mask, progress);
+            const std::optional<LabelTable> table = labelTableBeside(pathOf(path));
+            return [=, this] {
+                if (!document) {
+                    return;
+                }
+                if (paths.size() > 1) {
+                    openAsLayers(document, paths.mid(1));
+                }
                 addLayer(*document, {.path = std::filesystem::absolute(pathOf(path)).string(), .image = opened.image},
                          table ? std::make_shared<const LabelTable>(*table) : nullptr);
                 session_.tasks().warn(opened.warnings);
-            }
-        };
-    });
+            };
+        });
 }
 
 void Opening::applyLabelTable(const QString& path, int layer) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QPointer>
 #include <QString>
 #include <QStringList>
 #include <functional>
@@ -19,6 +20,7 @@ struct OpenRequest {
     std::vector<std::string> steps{};
     std::optional<Content> content{};
     std::optional<Align> align{};
+    QStringList layers{};
 };
 
 /// Reads images, recipes, masks and workspaces into the session, in the background. A failure changes nothing.
@@ -47,8 +49,8 @@ public:
     /// Restricts the current document's statistics to a mask.
     void applyMask(const QString& path);
 
-    /// Lays a file over the current document, with the names of its labels if they lie beside it.
-    void openAsLayer(const QString& path);
+    /// Lays files over the current document, each with the names of its labels if they lie beside it.
+    void openAsLayers(const QStringList& paths);
 
     /// Gives a layer of the current document the names and colours of a table.
     void applyLabelTable(const QString& path, int layer);
@@ -64,6 +66,9 @@ signals:
     void locationNeeded(const std::vector<voxlens::gui::MissingImage>& missing);
 
 private:
+    /// One after another, so that they keep their order.
+    void openAsLayers(const QPointer<Document>& document, const QStringList& paths);
+
     void adopt(const Workspace& workspace);
     void adopt(const Source& source, const OpenedImage& image, const Recipe& recipe);
 

@@ -18,7 +18,6 @@
 #include "gui/dialogs/part_dialog.h"
 #include "gui/dialogs/raw_layout_dialog.h"
 #include "gui/display/wording.h"
-#include "gui/session/command_line.h"
 #include "gui/session/recovery.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_choice.h"
@@ -107,9 +106,8 @@ void FileCommands::loadMask() {
 }
 
 void FileCommands::loadLayer() {
-    chooseFiles(&window_, {"Add Layers", imageFilters(), settings_.folder(), true}, [this](const QStringList& paths) {
-        std::ranges::for_each(paths, [this](const QString& path) { opening_.openAsLayer(path); });
-    });
+    chooseFiles(&window_, {"Add Layers", imageFilters(), settings_.folder(), true},
+                [this](const QStringList& paths) { opening_.openAsLayers(paths); });
 }
 
 void FileCommands::loadLabelTable(int layer) {
@@ -138,9 +136,8 @@ void FileCommands::offerDropped(const QStringList& paths) {
                                               : QString("these %1 files").arg(paths.size());
     auto* dialog = new FormDialog(
         &window_, "Open", QString("Lay %1 over %2, or open a new tab?").arg(subject, document->name()), "In a New Tab");
-    connect(
-        dialog->addAlternative(paths.size() == 1 ? "As a Layer" : "As Layers"), &QPushButton::clicked, this,
-        [this, paths] { std::ranges::for_each(paths, [this](const QString& path) { opening_.openAsLayer(path); }); });
+    connect(dialog->addAlternative(paths.size() == 1 ? "As a Layer" : "As Layers"), &QPushButton::clicked, this,
+            [this, paths] { opening_.openAsLayers(paths); });
     connect(dialog, &QDialog::accepted, this, [this, paths] { opening_.openFiles(paths); });
     dialog->open();
 }
@@ -200,19 +197,21 @@ void FileCommands::saveWorkspace() {
          });
 }
 
-void FileCommands::copyCommandLine() {
-    const auto copy = [this](const QString& line) {
-        QApplication::clipboard()->setText(line);
-        emit session_.noticed({Notice::Level::Done, "The command line is on the clipboard."});
+void FileCommands::copyAs(const QString& what, std::string (*spell)(const ScriptedJob&)) {
+    const auto copy = [=, this](const Document& document, const QString& recipeFile) {
+        const QString output = stemOf(document.name()) + resultSuffix + usualExtension(document.pipeline().info());
+        QApplication::clipboard()->setText(
+            qt(spell({document.source(), document.recipe(), recipeFile.toStdString(), output.toStdString()})));
+        emit session_.noticed({Notice::Level::Done, "The " + what + " is on the clipboard."});
     };
     if (!needsRecipeFile(session_.current()->recipe())) {
-        copy(commandLineOf(*session_.current()));
+        copy(*session_.current(), {});
         return;
     }
-    save("Save the Recipe That the Command Replays", {"Recipes (*.json)"}, "-recipe.json",
+    save("Save the Recipe That Is Replayed", {"Recipes (*.json)"}, "-recipe.json",
          [this, copy](Document& document, const QString& path) {
              exporting_.exportRecipe(document, path);
-             copy(commandLineOf(document, path));
+             copy(document, path);
          });
 }
 

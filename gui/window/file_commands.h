@@ -10,6 +10,7 @@
 #include "gui/session/exporting.h"
 #include "gui/session/opening.h"
 #include "gui/session/settings.h"
+#include "workflow/script_text.h"
 
 namespace voxlens::gui {
 
@@ -44,7 +45,8 @@ public:
     void saveRecipe();
     void saveWorkspace();
 
-    void copyCommandLine();
+    /// Puts the job on the clipboard as `spell` writes it.
+    void copyAs(const QString& what, std::string (*spell)(const ScriptedJob&));
 
     /// Asks where to save, and calls `write` with the document that was current when it asked.
     void save(const QString& title, const QStringList& filters, const QString& suffix,

@@ -169,7 +169,9 @@ void Menus::addRecipeMenu() {
     menu->addSeparator();
     addForDocument(menu, "&Load Recipe…", QString("Ctrl+L"), [this] { files_.loadRecipe(); });
     addForDocument(menu, "&Save Recipe…", QString("Ctrl+Shift+S"), [this] { files_.saveRecipe(); });
-    addForDocument(menu, "&Copy as Command Line", QString("Ctrl+Shift+C"), [this] { files_.copyCommandLine(); });
+    addForDocument(menu, "&Copy as Command Line", QString("Ctrl+Shift+C"),
+                   [this] { files_.copyAs("command line", commandLineOf); });
+    addForDocument(menu, "Copy as &Python", {}, [this] { files_.copyAs("Python script", pythonOf); });
 }
 
 void Menus::addViewMenu() {

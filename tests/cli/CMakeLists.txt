@@ -1,5 +1,3 @@
-# Debian's own interpreter, as that is where its python3-* packages are installed.
-find_program(VOXLENS_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 foreach(module IN LISTS modules)
   get_filename_component(name "${module}" NAME_WE)

@@ -18,6 +18,10 @@ target_compile_definitions(window-tests PRIVATE
   VOXLENS_CLI="$<TARGET_FILE:voxlens-cli>"
   VOXLENS_WINDOW="$<TARGET_FILE:voxlens>")
 add_dependencies(window-tests voxlens voxlens-cli)
+if(VOXLENS_PYTHON_PACKAGE)
+  target_compile_definitions(window-tests PRIVATE
+    VOXLENS_PYTHON="${VOXLENS_PYTHON}" VOXLENS_PYTHON_PATH="${PROJECT_BINARY_DIR}/python")
+endif()
 if(NOT CMAKE_UNITY_BUILD)
   target_precompile_headers(window-tests PRIVATE <QtWidgets> <QTest> <gmock/gmock.h>)
 endif()

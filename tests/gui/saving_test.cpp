@@ -10,8 +10,8 @@
 #include <QThread>
 #include <QTimer>
 
-#include "gui/session/command_line.h"
 #include "tests/gui/window_fixture.h"
+#include "workflow/script_text.h"
 
 namespace voxlens::gui {
 
@@ -38,11 +38,27 @@ TEST_F(Window, CopiedCommandLine_RunsInAShell_WhateverTheFileIsCalled) {
     pickMenu({"Recipe", "Copy as Command Line"});
     QProcess shell;
     shell.setWorkingDirectory(scratch.path());
-    shell.start("sh", {"-c", shellQuoted(QFileInfo(VOXLENS_CLI).path()) + '/' + QApplication::clipboard()->text()});
+    shell.start("sh", {"-c", QString::fromStdString(shellQuoted(QFileInfo(VOXLENS_CLI).path().toStdString())) + '/' +
+                                 QApplication::clipboard()->text()});
     ASSERT_TRUE(shell.waitForFinished(-1));
     ASSERT_EQ(shell.exitCode(), 0) << shell.readAllStandardError().toStdString();
     EXPECT_TRUE(sameVoxels(voxelsOf(file("it's $(a) ramp-result.tif")), expectedResult()));
 }
+
+#ifdef VOXLENS_PYTHON
+TEST_F(Window, CopiedPython_Runs_WhateverTheFileIsCalled) {
+    open(writeRamp("it's \"a\" \\n\nramp.npy"));
+    setSteps({Step::parse("erode:element=[1 0;1 1]"), Step("dilate"), Step("laplacian")});
+    click("Step 2 on");
+    pickMenu({"Recipe", "Copy as Python"});
+    QProcess python;
+    python.setWorkingDirectory(scratch.path());
+    python.start("env", {"PYTHONPATH=" VOXLENS_PYTHON_PATH, VOXLENS_PYTHON, "-c", QApplication::clipboard()->text()});
+    ASSERT_TRUE(python.waitForFinished(-1));
+    ASSERT_EQ(python.exitCode(), 0) << python.readAllStandardError().toStdString();
+    EXPECT_TRUE(sameVoxels(voxelsOf(file("it's \"a\" \\n\nramp-result.tif")), expectedResult()));
+}
+#endif
 
 TEST_F(Window, Export_RecordsItsRecipe_WhichADropReplays) {
     open(writeBall());

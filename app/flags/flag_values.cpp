@@ -1,4 +1,4 @@
-#include "app/cli/flag_values.h"
+#include "app/flags/flag_values.h"
 
 #include <cmath>
 
@@ -131,13 +131,6 @@ void parseUnitFlag(const std::string& text, ReadOptions& options) {
         throw UsageError("contradicts the unit of --spacing");
     }
     options.unit = unit;
-}
-
-std::string flagsOf(const RawLayout& layout) {
-    return "--raw-size " + std::to_string(layout.size[0]) + "x" + std::to_string(layout.size[1]) + "x" +
-           std::to_string(layout.size[2]) + " --raw-type " + std::string(nameOf(layout.type)) +
-           (layout.offset > 0 ? " --raw-offset " + std::to_string(layout.offset) : "") +
-           (layout.bigEndian ? " --raw-big-endian" : "");
 }
 
 }  // namespace voxlens

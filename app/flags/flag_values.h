@@ -21,7 +21,4 @@ std::array<std::optional<double>, 2> parseLevelsFlag(const std::string& text);
 void parseSpacingFlag(const std::string& text, ReadOptions& options);
 void parseUnitFlag(const std::string& text, ReadOptions& options);
 
-/// The flags that ask for `layout`.
-std::string flagsOf(const RawLayout& layout);
-
 }  // namespace voxlens

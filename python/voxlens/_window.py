@@ -1,0 +1,79 @@
+"""The window, as a program of its own."""
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from ._calls import Error, public
+from ._files import write
+from ._image import Image, image_of
+from ._inputs import FileInput, Spacing
+
+_HERE = Path(__file__).resolve().parent
+
+
+def _program() -> str:
+    built = _HERE.parents[1] / "bin"
+    found = shutil.which("voxlens", path=built) or shutil.which("voxlens")
+    if not found:
+        raise Error("the window is not on the PATH; install the package voxlens, or add the bin folder of its build")
+    return found
+
+
+def _written(image: Image, path: Path) -> str:
+    write(image, path)
+    return str(path)
+
+
+def _arguments_for(image: Image, layers: list[Image], folder: Path) -> list[str]:
+    """The steps of a file stay live under the window's sliders, and so do those of an array."""
+    if image._images:
+        words = [_written(image, folder / "image.nrrd")]
+    else:
+        (folder / "recipe.json").write_text(image.recipe)
+        words = ["--recipe", str(folder / "recipe.json")]
+        if isinstance(image._source, FileInput):
+            words += map(os.fsdecode, image._opened().source_arguments())
+        else:
+            words.append(_written(Image._of(image._source), folder / "image.nrrd"))
+    for number, layer in enumerate(layers, 1):
+        words += ["--layer", layer._plain_file() or _written(layer, folder / f"layer {number}.nrrd")]
+    return words
+
+
+@public
+def view(image: ArrayLike | Image, *layers: ArrayLike | Image, layout: str | None = None, spacing: Spacing = None,
+         unit: str | None = None, content: str | None = None) -> "subprocess.Popen[bytes]":
+    """Opens the window on an image, with others laid over it, and returns at once.
+
+    The window outlives this program. Its process is returned: `wait()` waits for it and `terminate()` closes it. Arrays
+    reach it through temporary files, which go when it closes. `layout`, `spacing`, `unit` and `content` describe an
+    array, as for `Image`.
+    """
+    first = image_of(image, layout=layout, spacing=spacing, unit=unit, content=content)
+    program = _program()
+    folder = Path(tempfile.mkdtemp(prefix="voxlens-view-"))
+    # OpenCV, conda and notebooks point these at the Qt of their own environment.
+    foreign = ("QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR")
+    try:
+        words = _arguments_for(first, [first._companion(layer) for layer in layers], folder)
+        with tempfile.TemporaryFile() as complaints:
+            window = subprocess.Popen([sys.executable, "-I", _HERE / "_window_keeper.py", folder, program, *words],
+                                      stdin=subprocess.DEVNULL, stdout=complaints, stderr=complaints,
+                                      env={name: text for name, text in os.environ.items() if name not in foreign},
+                                      start_new_session=True)
+            waiter = threading.Thread(target=window.wait, daemon=True)
+            waiter.start()
+            waiter.join(0.5)
+            if window.returncode:
+                complaints.seek(0)
+                raise Error(complaints.read().decode(errors="replace").strip().removeprefix("voxlens: "))
+            return window
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
