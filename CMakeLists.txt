@@ -37,6 +37,7 @@ if(NOT VOXLENS_COMPUTE_ONLY AND (VOXLENS_PYTHON_PACKAGE OR VOXLENS_TESTS))
   find_program(VOXLENS_PYTHON python3 HINTS /usr/bin REQUIRED)
 endif()
 
+add_subdirectory(platform)
 add_subdirectory(kernels)
 add_subdirectory(compute)
 if(NOT VOXLENS_COMPUTE_ONLY)

@@ -1,7 +1,8 @@
 # Fails if a source under ROOT includes what its layer may not depend on. Run as: cmake -DROOT=... -P check_layers.cmake
 cmake_minimum_required(VERSION 3.25)
 
-# The project's folders that each layer may include, beside its own.
+# The project's folders that each layer may include, beside its own and platform.
+set(platform "")
 set(compute/image "")
 set(compute/device compute/image kernels)
 set(compute/algorithms compute/image compute/device)
@@ -19,11 +20,12 @@ set(app/window ${app/cli} gui)
 # The libraries that only some folders may see, as pairs of patterns: their headers, and those folders.
 set(confined "^CL/" "^compute/device/" "^Q[A-Za-z]+$" "^(gui|app/window)/" "^vtk" "^gui/(render|charts)/"
   "^mpi\\.h" "^app/cli/" "^pybind11/" "^python/"
+  "^(sys/|(unistd|fcntl|dlfcn|spawn|poll|windows)\\.h)" "^platform/"
   "^gdcm" "^io/formats/dicom/decoder/" "^compute/device/opencl\\.h" "^compute/device/")
 
-foreach(layer compute/image compute/device compute/algorithms compute/ops compute/pipeline library io workflow gui
+foreach(layer platform compute/image compute/device compute/algorithms compute/ops compute/pipeline library io workflow gui
     python app/flags app/cli app/window)
-  set(allowed ${layer} ${${layer}})
+  set(allowed ${layer} ${${layer}} platform)
   list(JOIN allowed "|" pattern)
   file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/${layer}/*.h" "${ROOT}/${layer}/*.cpp")
   foreach(source IN LISTS sources)

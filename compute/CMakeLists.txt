@@ -1,6 +1,6 @@
 file(GLOB image_sources CONFIGURE_DEPENDS image/*.cpp)
 add_library(voxlens_image STATIC ${image_sources})
-target_include_directories(voxlens_image PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(voxlens_image PUBLIC voxlens_platform)
 target_compile_definitions(voxlens_image PUBLIC VOXLENS_VERSION="${PROJECT_VERSION}")
 
 find_package(OpenCL REQUIRED)

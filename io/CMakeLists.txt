@@ -19,8 +19,7 @@ endforeach()
 
 pkg_check_modules(IO_JPEG_XR REQUIRED IMPORTED_TARGET libjxr)
 add_executable(voxlens-jpegxr formats/czi/decoder/jpeg_xr_main.cpp)
-target_include_directories(voxlens-jpegxr PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(voxlens-jpegxr PRIVATE PkgConfig::IO_JPEG_XR)
+target_link_libraries(voxlens-jpegxr PRIVATE voxlens_platform PkgConfig::IO_JPEG_XR)
 
 install(TARGETS voxlens-dicom voxlens-jpegxr DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxlens")
 file(RELATIVE_PATH from_programs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxlens")

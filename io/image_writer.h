@@ -23,6 +23,7 @@ struct WriteOptions {
     std::int64_t blockBytes = std::min(std::int64_t{256} << 20, usableHostBytes() / 16);
     bool resume = false;          ///< Continues an unfinished OME-Zarr output of the same provenance.
     bool keepUnfinished = false;  ///< Leaves a failed OME-Zarr output for `resume`.
+    std::string device{};         ///< That computes the voxels. Resuming on another gives a warning.
     Team team{};                  ///< The processes that write an OME-Zarr output together.
 };
 

@@ -7,6 +7,9 @@
 
 namespace voxlens {
 
+inline constexpr const char* mixedDevicesRemark =
+    "results of float arithmetic may differ in their last bits from part to part";
+
 /// The processes that share one job. The default is this process alone.
 struct Team {
     int rank = 0;

@@ -8,6 +8,11 @@ typedef double Real;
 typedef float Real;
 #endif
 
+// These kernels hold their own vectors. Without the hint, Intel's compiler spends minutes on widening them further.
+#if CPU_SCHEDULE
+#define kernel __kernel __attribute__((vec_type_hint(float4)))
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)

@@ -29,7 +29,7 @@ kernel void aboveLocalLevel(global uchar* restrict out, Layout to, global const 
         const Real mean = sums[AT(box, x, row)] / cells;  // Exact where the image is flat.
         const Real variance = squares[AT(box, x, row)] / cells - mean * mean;
         // What is less than that is rounding.
-        const Real deviation = variance > mean * mean * (HAS_FP64 ? 1e-14f : 1e-6f) ? sqrt(variance) : 0;
+        const Real deviation = variance > mean * mean * 1e-14f ? sqrt(variance) : 0;
         out[AT(to, x, row)] = in[AT(from, x, row)] > mean * (level.ofMean + level.ofBoth * deviation) +
                                                          level.ofDeviation * deviation + level.offset;
     }

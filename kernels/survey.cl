@@ -41,6 +41,15 @@ INLINE Survey merged(Survey a, Survey b) {
     return a;
 }
 
+// In float32 a long sum would drift, so what each addition loses goes into the next, as Kahan did.
+INLINE void accumulate(Real* sum, Real* lost, Real value) {
+    const Real total = *sum + (HAS_FP64 ? value : value + *lost);
+    if (!HAS_FP64) {
+        *lost = isfinite(total) ? value + *lost - (total - *sum) : 0;
+    }
+    *sum = total;
+}
+
 // With `checksEdges`, a voxel's bin is the one whose `edges` enclose it exactly. With `binsAreLocal`, `tally` holds
 // them.
 kernel void survey(global const VOXEL* restrict in, Layout box, global const uchar* restrict mask, Layout maskBox,
@@ -58,6 +67,7 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
 #else
     Survey own = {0, 0, 0, 0, NOWHERE, NOWHERE, HIGHEST, LOWEST};
 #endif
+    Real lost[2] = {0, 0};
     // Work-items would queue up for the bin of a background, so the likeliest two are counted apart.
     uint inFirstBin = 0;
     uint inLastBin = 0;
@@ -78,8 +88,8 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
             }
             ++own.count;
             const Real value = ((Real)voxel - scaling.centre) * scaling.shrink;
-            own.sum += value;
-            own.squares += value * value;
+            accumulate(&own.sum, &lost[0], value);
+            accumulate(&own.squares, &lost[1], value * value);
             if (FLOATING && (voxel < (VOXEL)LOWEST || voxel > (VOXEL)HIGHEST)) {
                 continue;
             }

@@ -1,5 +1,7 @@
 // Sets that many work-items join at once. A parent is always an earlier node, so a root is the first of its set.
 // Work-items race to shorten paths, which is harmless: any ancestor is a valid parent.
+// OpenCL does not promise that a plain read sees what another work-group has written. A stale one only gives a nearer
+// ancestor, or takes a node for a root; the exchange then fails, and tells its true parent.
 
 typedef volatile global uint* Parents;
 
@@ -17,11 +19,12 @@ INLINE uint rootOf(Parents parents, uint node) {
 }
 
 INLINE void unite(Parents parents, uint a, uint b) {
-    for (;;) {
-        a = rootOf(parents, a);
-        b = rootOf(parents, b);
-        if (a == b || atomic_cmpxchg(parents + max(a, b), max(a, b), min(a, b)) == max(a, b)) {
-            return;
-        }
+    for (bool joined = false; !joined;) {
+        const uint first = rootOf(parents, a);
+        const uint second = rootOf(parents, b);
+        const uint later = max(first, second);
+        a = min(first, second);
+        b = a == later ? later : atomic_cmpxchg(parents + later, later, a);
+        joined = b == later;
     }
 }

@@ -171,10 +171,10 @@ kernel void followCourses(volatile global uint* labels, Layout slab, global cons
             continue;
         }
         long end = start;
-        while (labels[end] == 0) {
+        uint label = labels[end];
+        for (; label == 0; label = labels[end]) {
             end += neighbours[COURSE(courses[end])].apart;
         }
-        const uint label = labels[end];
         for (long at = start; at != end && labels[at] == 0; at += neighbours[COURSE(courses[at])].apart) {
             labels[at] = label;
         }

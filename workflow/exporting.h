@@ -19,6 +19,9 @@ struct MemoryShares {
 /// Is only called when there are steps, as a conversion needs no OpenCL device.
 using EngineOnDemand = std::function<Engine&()>;
 
+/// Every process of the team has to call it.
+void warnOfMixedDevices(const Team& team, const Engine& engine, const Warn& warn);
+
 /// Writes the result of `recipe` on `input`, with a record of both. It warns of the steps before the work, and of what
 /// the format could not keep after it. Throws as writeImage does.
 void exportResult(const EngineOnDemand& engine, const ImagePtr& input, const Recipe& recipe,

@@ -180,7 +180,9 @@ void addCommands(CLI::App& app, CommandLine& request) {
     addText(ops, "NAME", "", "Show this operation only", request.operation);
     addJson(ops);
 
-    addJson(add("devices", "List the OpenCL devices, with what a bug report needs", devicesCommand));
+    CLI::App& devices = add("devices", "List the OpenCL devices, with what a bug report needs", devicesCommand);
+    devices.add_flag("--check", request.check, "Test each of them on images with known results");
+    addJson(devices);
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ struct CommandLine {
     std::string mask;
     std::optional<Region> roi;
     bool histogram = false;
+    bool check = false;
     std::string intensity;
     std::string names;
     std::vector<std::string> columns;

@@ -3,6 +3,7 @@
 #include "app/cli/json_output.h"
 #include "app/cli/pipeline_input.h"
 #include "app/cli/terminal.h"
+#include "workflow/exporting.h"
 #include "workflow/measuring.h"
 
 namespace voxlens {
@@ -114,6 +115,7 @@ void statsCommand(const CommandLine& request) {
     const Selection selection =
         selectionOf(request, pipeline, companionOf(request, request.mask, Role::Mask), warningsAbout(request, {}));
     Engine engine(request.engine);
+    warnOfMixedDevices(team, engine, warningsAbout(request, {}));
     const std::vector<Frame> frames = info.frames();
     OutputJson entries = OutputJson::array();
     for (const Frame frame : frames) {

@@ -1,16 +1,14 @@
 #include "app/cli/terminal.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <charconv>
 #include <chrono>
 #include <cmath>
-#include <csignal>
 #include <iostream>
 
 #include "compute/image/error.h"
 #include "compute/image/text.h"
+#include "platform/system.h"
 
 namespace voxlens {
 namespace {
@@ -32,17 +30,12 @@ void eraseProgress() {
 }
 
 void catchInterrupts() {
-    struct sigaction action {};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-    std::signal(SIGXFSZ, SIG_IGN);  // A write past a quota then fails with a reason.
+    platform::noteInterruptsIn(interrupted);
 }
 
 ProgressLine::ProgressLine(const std::string& label, bool wanted) {
     using Clock = std::chrono::steady_clock;
-    progress_ = Progress([label = printable(label.substr(0, 48)), visible = wanted && isatty(STDERR_FILENO) != 0,
+    progress_ = Progress([label = printable(label.substr(0, 48)), visible = wanted && platform::errorsGoToTerminal(),
                           start = Clock::now(), next = std::make_shared<double>(0.5)](double fraction) {
         if (interrupted) {
             throw Cancelled();

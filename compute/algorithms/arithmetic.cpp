@@ -61,7 +61,7 @@ Arithmetic Arithmetic::sum(VoxelType input, const WeightBound& weights, const Fi
     double divisor = sign * finish.divisor;
     double delta = finish.delta;
     const bool wide = input == VoxelType::Float64 || finish.type == VoxelType::Float64 ||
-                      (hasFp64 && !isFloat(finish.type) && (exact || bytesOf(finish.type) == 4));
+                      (!isFloat(finish.type) && (exact || bytesOf(finish.type) == 4));
     Accumulator accumulator = wide ? Accumulator::Double : Accumulator::Float;
     const double denominator = commonDenominator({scale, divisor, delta});
     if (!exact) {

@@ -20,8 +20,10 @@ void runEnvelope(Device& device, const char* result, const std::optional<DeviceV
     const Index3& size = out.region.size;
     // A GPU needs many columns in flight, and a CPU stacks that stay in its cache.
     const std::int64_t units = device.info().computeUnits;
-    const std::int64_t room =
-        device.gpuSchedule() ? std::clamp<std::int64_t>(productOf(size) * 3, 128 << 20, 512 << 20) : units << 21;
+    const std::int64_t room = device.gpuSchedule()
+                                  ? std::min(std::clamp<std::int64_t>(productOf(size) * 3, 128 << 20, 512 << 20),
+                                             static_cast<std::int64_t>(device.workPerLaunch() / 8))
+                                  : units << 21;
     const std::int64_t columnBytes = (size[1] | 1) * 8;
     const std::int64_t columns = std::max(room / columnBytes, device.gpuSchedule() ? group : 2 * units * block);
     const std::int64_t width = std::min(size[0], roundUp(evenShare(size[0], columns), 32));

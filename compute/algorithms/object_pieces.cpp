@@ -54,6 +54,9 @@ struct PieceSearch {
     std::vector<ValueSums> valuesOf(const BufferPtr& pieces, std::int32_t count) const {
         std::vector<ValueSums> all(count * channels.size());
         for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+            if (floatHolding(channels[channel].type) == VoxelType::Float64) {
+                device.requireFp64();
+            }
             const BufferPtr out = device.allocate(count * std::int64_t{sizeof(DeviceValues<Real>)});
             device.launch(valuesProgram(labels.type, channels[channel].type, flat), "sumPieces",
                           device.overItems(count), pieces, count, bricks, labels, channels[channel], out);

@@ -75,6 +75,7 @@ Survey::Survey(const ValueRange& range, Binning binning) : histogram(binning.cou
     if (range.empty()) {
         return;
     }
+    beyondFloats_ = std::max(-range.low, range.high) > 0x1p23;
     // A centre on a coarse grid and a power of two keep the sums of whole numbers exact.
     const double halfWidth = range.high / 2 - range.low / 2;
     const int exponent = halfWidth > 0 ? std::ilogb(halfWidth) : 0;
@@ -85,12 +86,24 @@ Survey::Survey(const ValueRange& range, Binning binning) : histogram(binning.cou
 
 void Survey::add(Device& device, const DeviceVolume& volume, const std::optional<DeviceVolume>& mask,
                  const Progress& progress) {
-    device.inSlabs(volume.region, 128, progress, [&](const Region& slab) {
+    if (beyondFloats_ && !isFloat(volume.type)) {
+        device.requireFp64();
+    }
+    // The sums round with the cuts, so those must not depend on the device's timing.
+    const Index3& size = volume.region.size;
+    const std::int64_t voxels =
+        (device.gpuSchedule() ? 1 << 26 : device.info().computeUnits << 22) / (device.wantsShortLaunches() ? 6 : 1);
+    const std::int64_t rows = std::max<std::int64_t>(1, voxels / std::max<std::int64_t>(size[0], 32));
+    const std::vector<Region> slabs =
+        tilesOf(volume.region,
+                {size[0], evenShare(size[1], rows), evenShare(size[2], std::max<std::int64_t>(1, rows / size[1]))});
+    for (std::size_t index = 0; index < slabs.size(); ++index) {
         withVoxelType(volume.type, [&]<class T>(T) {
-            device.hasFp64() ? addSlab<double, T>(device, volume.view(slab), mask)
-                             : addSlab<float, T>(device, volume.view(slab), mask);
+            device.hasFp64() ? addSlab<double, T>(device, volume.view(slabs[index]), mask)
+                             : addSlab<float, T>(device, volume.view(slabs[index]), mask);
         });
-    });
+        progress.share(index, slabs.size()).report(1);
+    }
 }
 
 template <class Real, class Voxel>
@@ -104,12 +117,16 @@ void Survey::addSlab(Device& device, const DeviceVolume& slab, const std::option
                                 static_cast<Real>(width > 0 ? static_cast<double>(bins) / width : 0)};
     const bool local =
         bins * 4 + productOf(grid.groupSize) * std::int64_t{sizeof(Found)} + 256 <= device.localMemoryBytes();
+    std::vector<Real> edges;
+    for (const double edge : binning_.edges) {  // Rounded up, it parts floats as the true one does.
+        const auto near = static_cast<Real>(edge);
+        edges.push_back(near < edge ? std::nextafter(near, std::numeric_limits<Real>::infinity()) : near);
+    }
     const BufferPtr counts = device.table(std::vector<std::uint32_t>(bins));
     const BufferPtr surveys = device.allocate(grid.groups[1] * std::int64_t{sizeof(Found)});
     device.launch(reductionProgram("survey.cl", slab.type, mask.has_value(), grid), "survey", grid, slab,
                   mask.value_or(slab), scaling, static_cast<std::int32_t>(bins), std::int32_t{!binning_.edges.empty()},
-                  device.table(std::vector<Real>(binning_.edges.begin(), binning_.edges.end())), std::int32_t{local},
-                  LocalBytes{local ? bins * 4 : 4}, counts, surveys);
+                  device.table(edges), std::int32_t{local}, LocalBytes{local ? bins * 4 : 4}, counts, surveys);
     std::ranges::transform(histogram, device.read<std::uint32_t>(counts, bins), histogram.begin(), std::plus());
     for (const Found& found : device.read<Found>(surveys, grid.groups[1])) {
         count += found.count;

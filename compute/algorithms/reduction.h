@@ -57,6 +57,7 @@ private:
     void addSlab(Device& device, const DeviceVolume& slab, const std::optional<DeviceVolume>& mask);
 
     Binning binning_;
+    bool beyondFloats_ = false;  ///< As whole numbers, the voxels or their differences have more digits than float32.
     double centre_ = 0;
     double shrink_ = 1;
     long double sum_ = 0;

@@ -1,12 +1,14 @@
 #include "compute/device/device.h"
 
 #include <bit>
+#include <cmath>
 #include <set>
 
 #include "compute/device/buffer_pool.h"
 #include "compute/device/driver_cache.h"
 #include "compute/device/program_cache.h"
 #include "compute/device/staging.h"
+#include "compute/device/stopwatch.h"
 
 namespace voxlens {
 namespace {
@@ -29,6 +31,24 @@ cl::Event markerOn(const cl::CommandQueue& queue) {
         queue.flush();
         return reached;
     });
+}
+
+/// The bytes that the device loads and stores in a second. The best of a few turns counts, as clocks take time to rise.
+double copySpeedOf(const cl::Context& context, const cl::CommandQueue& queue) {
+    constexpr std::size_t bytes = 16 << 20;
+    constexpr int copies = 8;
+    const cl::Buffer buffer(context, CL_MEM_READ_WRITE, 2 * bytes);
+    double quickest = INFINITY;
+    for (int turn = 0; turn < 3; ++turn) {
+        queue.finish();
+        quickest = std::min(quickest, millisecondsOf([&] {
+                                          for (int copy = 0; copy < (turn == 0 ? 1 : copies); ++copy) {
+                                              queue.enqueueCopyBuffer(buffer, buffer, 0, bytes, bytes);
+                                          }
+                                          queue.finish();
+                                      }) * (turn == 0 ? copies : 1));
+    }
+    return 2000.0 * bytes * copies / std::max(quickest, 0.05);
 }
 
 /// `region` of an image, in a buffer that holds `volume`, whose first voxel is at `start`.
@@ -70,9 +90,11 @@ struct Device::State {
     State(DeviceInfo described, const DeviceOverrides& chosen)
         : info(std::move(described)),
           overrides(chosen),
-          gpuSchedule(chosen.gpuSchedule.value_or(info.gpu)),
-          fp64(info.fp64 && !chosen.withoutFp64),
           device(openClDevices().at(info.index)),
+          // A CPU without vectors of its own, such as llvmpipe, makes them of neighbouring work-items as a GPU does.
+          gpuSchedule(
+              chosen.gpuSchedule.value_or(info.gpu || device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() == 1)),
+          fp64(info.fp64 && !chosen.withoutFp64),
           localMemoryBytes(static_cast<std::int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())),
           largestGroup(static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>())),
           argumentBytes(static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>())),
@@ -87,13 +109,13 @@ struct Device::State {
                    flagDefinition("CPU_SCHEDULE", !gpuSchedule) + flagDefinition("CPU_DEVICE", !info.gpu) +
                        flagDefinition("HAS_FP64", fp64) +
                        flagDefinition("PTX_MIN_U16X2", !chosen.portableOnly && hasPackedMinimum(device)),
-                   info.gpu ? programCacheFolder() : std::filesystem::path()) {}
+                   info.gpu ? cacheFolder("programs") : std::filesystem::path()) {}
 
     DeviceInfo info;
     DeviceOverrides overrides;
+    cl::Device device;
     bool gpuSchedule;
     bool fp64;
-    cl::Device device;
     std::int64_t localMemoryBytes;
     std::int64_t largestGroup;
     std::int64_t argumentBytes;
@@ -105,6 +127,7 @@ struct Device::State {
     SideLane downloads;
     ProgramCache programs;
     Pace pace;
+    double bytesPerSecond = 0;
     std::set<std::int64_t> movableSizes;
     cl::Kernel* kernel = nullptr;
     cl_uint nextArgument = 0;
@@ -130,6 +153,22 @@ bool Device::gpuSchedule() const {
 
 bool Device::hasFp64() const {
     return state_->fp64;
+}
+
+void Device::requireFp64() const {
+    if (!hasFp64()) {
+        throw DeviceError(DeviceError::Kind::Unable, "this work is only exact in float64, which the device lacks",
+                          "install PoCL (Debian: pocl-opencl-icd), or choose another --device");
+    }
+}
+
+bool Device::responds() {
+    try {
+        finish();
+        return read<std::int32_t>(table(std::vector<std::int32_t>{7}), 1).front() == 7;
+    } catch (const DeviceError&) {
+        return false;
+    }
 }
 
 std::int64_t Device::localMemoryBytes() const {
@@ -327,10 +366,21 @@ ArgumentBytes Device::reals(std::span<const double> values) const {
     return bytes;
 }
 
-double Device::workPerLaunch() const {
-    const std::int64_t usual = info().computeUnits * std::int64_t{gpuSchedule() ? 800'000'000 : 500'000'000};
-    const std::int64_t parts = !state_->pace.shortLaunches ? 1 : gpuSchedule() ? 16 : 6;
-    return static_cast<double>(state_->overrides.workPerLaunch.value_or(usual / parts));
+double Device::workPerLaunch() {
+    if (state_->overrides.workPerLaunch) {
+        return static_cast<double>(*state_->overrides.workPerLaunch);
+    }
+    if (!gpuSchedule()) {  // No watchdog looks after a CPU, and its cores differ little.
+        return 5e8 * info().computeUnits / (state_->pace.shortLaunches ? 6 : 1);
+    }
+    if (state_->bytesPerSecond == 0) {
+        state_->bytesPerSecond = withDeviceErrors([&] { return copySpeedOf(state_->context, state_->queue); });
+    }
+    return state_->bytesPerSecond * launchSeconds / slowness_ / (state_->pace.shortLaunches ? 16 : 1);
+}
+
+bool Device::wantsShortLaunches() const {
+    return state_->pace.shortLaunches;
 }
 
 bool Device::worthSpecialising(std::int64_t voxels) const {
@@ -354,8 +404,8 @@ void Device::finish() {
 }
 
 void Device::select(const ProgramSource& source, const char* kernel) {
-    if (source.usesDouble() && !hasFp64()) {
-        throw Error(info().name + " cannot compute with float64; choose the CPU as the device (--device cpu)");
+    if (source.usesDouble()) {
+        requireFp64();
     }
     state_->kernel =
         withDeviceErrors([&] { return &state_->programs.kernel(source, kernel, state_->pace.whileCompiling); });

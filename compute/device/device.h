@@ -72,6 +72,13 @@ public:
     /// Many small work-items, rather than a few that sweep whole rows.
     bool gpuSchedule() const;
     bool hasFp64() const;
+
+    /// Throws the DeviceError on which the engine gives the work to a device that has it.
+    void requireFp64() const;
+
+    /// False once the device has been lost.
+    bool responds();
+
     std::int64_t localMemoryBytes() const;
     std::int64_t largestGroup() const;
 
@@ -172,8 +179,11 @@ public:
     /// The grid for a kernel that walks `count` pieces of work with FOR_ITEMS.
     LaunchGrid overItems(std::int64_t count) const;
 
-    /// The bytes that one launch may load, to take tens of milliseconds.
-    double workPerLaunch() const;
+    /// The bytes that one launch may load, to take tens of milliseconds. On a GPU that follows from how fast it has
+    /// been
+    /// seen to be, so nothing whose rounding depends on the cuts may use it.
+    double workPerLaunch();
+    bool wantsShortLaunches() const;
 
     /// Calls `work` on slabs of `region` that each take tens of milliseconds, and reports between them. `cost` is the
     /// bytes that are loaded for each voxel. Slabs are cut across `axes[0]` first, then `axes[1]`.
@@ -201,6 +211,11 @@ public:
 private:
     struct State;
 
+    static constexpr double launchSeconds = 0.035;
+
+    /// Waits for a slab, and makes the next ones smaller if a watchdog might soon object.
+    void finishSlab(bool full);
+
     DeviceVolume compacted(const DeviceVolume& volume);
     BufferPtr tableOf(std::span<const std::byte> bytes);
     void readInto(const BufferPtr& buffer, std::int64_t offset, std::span<std::byte> bytes);
@@ -221,6 +236,8 @@ private:
     void add(const T& value) { addBytes(&value, sizeof value); }
 
     std::unique_ptr<State> state_;
+    double slowness_ = 1;         ///< Of kernels, beyond what the speed of copying lets one expect.
+    double slowSlabSeconds_ = 0;  ///< Of the slab before, if that was too slow.
 };
 
 }  // namespace voxlens

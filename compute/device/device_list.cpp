@@ -32,12 +32,19 @@ std::vector<cl::Device> openClDevices() {
 }
 
 void throwDeviceError(const cl::Error& error) {
-    const bool outOfMemory = error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY ||
-                             error.err() == CL_INVALID_BUFFER_SIZE;
-    throw DeviceError(std::string(outOfMemory ? "the device ran out of memory" : "the device failed") +
-                          " (OpenCL error " + std::to_string(error.err()) + " in " + error.what() + "); " +
-                          (outOfMemory ? "set a smaller --memory" : "try again, or with --device cpu"),
-                      outOfMemory);
+    using enum DeviceError::Kind;
+    const std::string call = " (OpenCL error " + std::to_string(error.err()) + " in " + error.what() + ")";
+    switch (error.err()) {
+        case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        case CL_OUT_OF_HOST_MEMORY:
+        case CL_INVALID_BUFFER_SIZE:
+            throw DeviceError(OutOfMemory, "the device ran out of memory" + call, "set a smaller --memory");
+        case CL_OUT_OF_RESOURCES:
+            throw DeviceError(OutOfResources, "the device ran out of resources" + call,
+                              "set a smaller --memory, or try --device cpu");
+        default:
+            throw DeviceError(Failed, "the device failed" + call, "try again, or with --device cpu");
+    }
 }
 
 std::vector<DeviceInfo> listDevices() {
@@ -60,7 +67,7 @@ std::vector<DeviceInfo> listDevices() {
     });
 }
 
-DeviceInfo chooseDevice(const std::string& choice) {
+std::vector<DeviceInfo> devicesFor(const std::string& choice) {
     const std::string word = lowerCase(choice);
     const std::optional<double> index = parseNumber(word);
     if (!word.empty() && word != "cpu" && word != "gpu" && !index) {
@@ -76,10 +83,14 @@ DeviceInfo chooseDevice(const std::string& choice) {
     if (devices.empty()) {
         throw Error("device: there is no OpenCL device '" + choice + "'; 'voxlens-cli devices' lists those present");
     }
-    // Compute units cannot be compared between makers; a card with memory of its own is nearly always the faster.
-    return std::ranges::max(devices, {}, [](const DeviceInfo& device) {
-        return std::tuple(device.gpu, !device.sharesHostMemory, device.memoryBytes, device.computeUnits);
+    // Compute units cannot be compared between makers; a card with memory of its own is nearly always the faster. The
+    // CPU's kernels are tuned with PoCL.
+    std::ranges::stable_sort(devices, std::greater(), [](const DeviceInfo& device) {
+        const bool pocl = !device.gpu && device.platform == "Portable Computing Language";
+        return std::tuple(device.gpu, !device.sharesHostMemory, pocl, device.fp64, device.memoryBytes,
+                          device.computeUnits);
     });
+    return devices;
 }
 
 }  // namespace voxlens

@@ -15,12 +15,24 @@ using BufferPtr = std::shared_ptr<const Buffer>;
 /// A call that the device refused or did not survive.
 class DeviceError : public Error {
 public:
-    DeviceError(const std::string& message, bool outOfMemory) : Error(message), outOfMemory_(outOfMemory) {}
+    enum class Kind {
+        OutOfMemory,
+        OutOfResources,  ///< Drivers say so of memory, of registers, and of a device that has been reset.
+        Unable,          ///< It cannot build the program, or lacks float64.
+        Failed,          ///< Only Device::responds tells whether it has been lost.
+    };
 
-    bool outOfMemory() const { return outOfMemory_; }
+    DeviceError(Kind kind, const std::string& cause, const std::string& advice)
+        : Error(cause + "; " + advice), kind_(kind), cause_(cause) {}
+
+    Kind kind() const { return kind_; }
+
+    /// The message without its advice.
+    const std::string& cause() const { return cause_; }
 
 private:
-    bool outOfMemory_;
+    Kind kind_;
+    std::string cause_;
 };
 
 /// Twin of Layout in layout.cl.

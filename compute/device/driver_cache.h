@@ -4,8 +4,8 @@
 
 namespace voxlens {
 
-/// The user's folder for what Voxlens can make again; empty when there is no home.
-std::filesystem::path cacheFolder();
+/// A place in the user's folder for what Voxlens can make again; empty when there is no home.
+std::filesystem::path cacheFolder(const std::filesystem::path& below = {});
 
 /// Gives PoCL a folder for its compiled programs, unless POCL_CACHE_DIR names one. Without a writable folder PoCL has
 /// no device, so a temporary one stands in. On a damaged file it aborts, so a crash discards the folder and says so.

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "compute/device/device.h"
+#include "compute/device/stopwatch.h"
 
 namespace voxlens {
 namespace {
@@ -37,26 +38,42 @@ LaunchGrid Device::overItems(std::int64_t count) const {
     return {{std::clamp<std::int64_t>(divideUp(count, group), 1, most), 1, 1}, {group, 1, 1}};
 }
 
+void Device::finishSlab(bool full) {
+    const double seconds = millisecondsOf([this] { finish(); }) / 1000;
+    if (!gpuSchedule()) {
+        return;
+    }
+    const bool slow = seconds > 6 * launchSeconds;
+    // If smaller slabs are no quicker, it is single work-items that take so long.
+    if (slow && (slowSlabSeconds_ == 0 || seconds < 0.7 * slowSlabSeconds_)) {
+        slowness_ = std::min(slowness_ * std::min(seconds / launchSeconds / 2, 16.0), 1024.0);
+    } else if (full && seconds < launchSeconds / 8) {
+        slowness_ = std::max(slowness_ / 1.25, 1.0);
+    }
+    slowSlabSeconds_ = slow ? seconds : 0;
+}
+
 void Device::inSlabs(const Region& region, double cost, const Progress& progress,
                      const std::function<void(const Region&)>& work, std::array<int, 2> axes) {
-    const double allowed = workPerLaunch();
     const auto [outer, inner] = axes;
-    // Kernels count the voxels of one launch in 32 bits.
     const auto length = static_cast<double>(std::max<std::int64_t>(region.size[3 - outer - inner], narrowestRow));
-    const auto lines = static_cast<std::int64_t>(std::max(1.0, std::min(allowed / cost, 1e9) / length));
-    const std::int64_t innerStep = evenShare(region.size[inner], lines);
-    const std::int64_t outerStep = evenShare(region.size[outer], std::max<std::int64_t>(1, lines / region.size[inner]));
-    std::int64_t done = 0;
-    for (std::int64_t a = region.start[outer]; a < region.end(outer); a += outerStep) {
-        for (std::int64_t b = region.start[inner]; b < region.end(inner); b += innerStep) {
-            const Region slab = region.slab(outer, a, outerStep).slab(inner, b, innerStep).intersected(region);
-            work(slab);
-            done += slab.voxelCount();
-            if (!gpuSchedule() || done < region.voxelCount()) {
-                finish();
-            }
-            progress.report(static_cast<double>(done) / static_cast<double>(region.voxelCount()));
+    const std::int64_t breadth = region.size[inner];
+    const std::int64_t all = breadth * region.size[outer];
+    for (std::int64_t done = 0; done < all;) {
+        // Kernels count the voxels of one launch in 32 bits.
+        const auto lines = static_cast<std::int64_t>(std::max(1.0, std::min(workPerLaunch() / cost, 1e9) / length));
+        const bool layers = done % breadth == 0 && lines >= breadth;
+        const Region slab =
+            region
+                .slab(outer, region.start[outer] + done / breadth,
+                      layers ? evenShare((all - done) / breadth, lines / breadth) : 1)
+                .slab(inner, region.start[inner] + done % breadth, evenShare(breadth - done % breadth, lines));
+        work(slab);
+        done += slab.size[outer] * slab.size[inner];
+        if (!gpuSchedule() || lines < all) {
+            finishSlab(done < all);
         }
+        progress.report(static_cast<double>(done) / static_cast<double>(all));
     }
 }
 

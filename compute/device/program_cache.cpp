@@ -53,8 +53,8 @@ cl::Kernel& ProgramCache::kernel(const ProgramSource& source, const std::string&
              meanwhile && building.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;) {
             meanwhile();
         }
+        entry.program = building.get();  // A failure stays, so that no request waits for it again.
         entry.building = {};
-        entry.program = building.get();
     }
     return entry.kernels.try_emplace(name, entry.program, name.c_str()).first->second;
 }
@@ -132,19 +132,15 @@ cl::Program ProgramCache::compile(const std::string& text, const std::string& na
     try {
         program.build(buildOptions);
     } catch (const cl::BuildError&) {
-        throw Error("the OpenCL driver cannot compile " + name + "; remove " + cacheFolder().string() +
-                    " and check that the disk has room, or try another --device\n" +
-                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+        throw DeviceError(DeviceError::Kind::Unable, "the OpenCL driver cannot compile " + name,
+                          "remove " + cacheFolder().string() +
+                              " and check that the disk has room, or try another --device\n" +
+                              program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
     }
     if (!folder_.empty()) {
         storeBinary(program.getInfo<CL_PROGRAM_BINARIES>().front(), fileFor(text));
     }
     return program;
-}
-
-std::filesystem::path programCacheFolder() {
-    const std::filesystem::path folder = cacheFolder();
-    return folder.empty() ? folder : folder / "programs";
 }
 
 }  // namespace voxlens

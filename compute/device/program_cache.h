@@ -47,7 +47,4 @@ private:
     std::future<cl::Program> background_;
 };
 
-/// Where this user's compiled programs are kept; empty when there is no home.
-std::filesystem::path programCacheFolder();
-
 }  // namespace voxlens

@@ -1,13 +1,11 @@
 #include "compute/image/host_memory.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <fstream>
 #include <thread>
 
 #include "compute/image/error.h"
 #include "compute/image/text.h"
+#include "platform/system.h"
 
 namespace voxlens {
 
@@ -33,11 +31,10 @@ std::optional<std::int64_t> controlGroupLimit(const std::filesystem::path& root)
 }
 
 void requireAddressesForDriver() {
-    const rlim_t neededMib = 550 + 16 * std::thread::hardware_concurrency();
-    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur >> 20 < neededMib) {
-        throw Error("ulimit -v allows " + std::to_string(limit.rlim_cur >> 20) +
-                    " MiB of addresses, and OpenCL alone needs " + std::to_string(neededMib) +
-                    "; raise it, and bound the memory with --memory instead");
+    const std::int64_t neededMib = 550 + 16 * std::int64_t{std::thread::hardware_concurrency()};
+    if (const std::optional<std::int64_t> limit = platform::addressLimit(); limit && *limit >> 20 < neededMib) {
+        throw Error("ulimit -v allows " + std::to_string(*limit >> 20) + " MiB of addresses, and OpenCL alone needs " +
+                    std::to_string(neededMib) + "; raise it, and bound the memory with --memory instead");
     }
 }
 
@@ -47,12 +44,11 @@ std::int64_t usableHostBytes() {
         constexpr std::int64_t ownBytes = 200 * mebibyte;
         // Libraries, stacks and the heaps of threads take far more addresses than memory.
         const std::int64_t ownAddresses = (800 + 80 * std::int64_t{std::thread::hardware_concurrency()}) * mebibyte;
-        std::int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE);
-        bytes = std::min(bytes, controlGroupLimit().value_or(bytes + ownBytes) - ownBytes);
-        for (const auto& [resource, own] : {std::pair{RLIMIT_AS, ownAddresses}, {RLIMIT_DATA, 2 * ownBytes}}) {
-            if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(bytes + own)) {
-                bytes = static_cast<std::int64_t>(limit.rlim_cur) - own;
-            }
+        std::int64_t bytes = platform::physicalMemoryBytes();
+        for (const auto& [limit, own] : {std::pair{controlGroupLimit(), ownBytes},
+                                         {platform::addressLimit(), ownAddresses},
+                                         {platform::allocationLimit(), 2 * ownBytes}}) {
+            bytes = limit ? std::min(bytes, *limit - own) : bytes;
         }
         return std::max(bytes, 128 * mebibyte);
     }();

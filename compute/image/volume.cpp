@@ -1,14 +1,11 @@
 #include "compute/image/volume.h"
 
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
-
 #include <cstring>
 #include <new>
 #include <string>
 
 #include "compute/image/error.h"
+#include "platform/system.h"
 
 namespace voxlens {
 namespace {
@@ -35,11 +32,10 @@ std::shared_ptr<std::byte> allocateVoxelMemory(std::int64_t bytes) {
         throw OutOfMemory("there is no room for " + std::to_string((bytes + (1 << 20) - 1) >> 20) +
                           " MiB of voxels; close other programs");
     }
-#ifdef MADV_HUGEPAGE
+
     if (large) {  // With small pages, faulting the memory in takes longer than most filters.
-        madvise(memory, bytes, MADV_HUGEPAGE);
+        platform::preferHugePages(memory, bytes);
     }
-#endif
     return {static_cast<std::byte*>(memory), [alignment](std::byte* block) { ::operator delete(block, alignment); }};
 }
 

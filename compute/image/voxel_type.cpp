@@ -39,4 +39,8 @@ double nearestOf(VoxelType type, double value) {
     return std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), lowestOf(type), highestOf(type));
 }
 
+VoxelType floatHolding(VoxelType type) {
+    return bytesOf(type) <= 2 || type == VoxelType::Float32 ? VoxelType::Float32 : VoxelType::Float64;
+}
+
 }  // namespace voxlens

@@ -49,4 +49,7 @@ double highestOf(VoxelType type);
 /// The value of `type` nearest to `value`: integers round half to even and saturate, and take NaN as 0.
 double nearestOf(VoxelType type, double value);
 
+/// The narrower float type that holds every value of `type`.
+VoxelType floatHolding(VoxelType type);
+
 }  // namespace voxlens

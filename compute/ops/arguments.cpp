@@ -154,10 +154,6 @@ std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool can
     return own;
 }
 
-VoxelType floatHolding(VoxelType type) {
-    return bytesOf(type) <= 2 || type == VoxelType::Float32 ? VoxelType::Float32 : VoxelType::Float64;
-}
-
 std::array<bool, 3> Arguments::axes() const {
     const bool sliceWise = values_.contains("axes") && word("axes") == "xy";
     return {input_.size[0] > 1, input_.size[1] > 1, input_.size[2] > 1 && !sliceWise};

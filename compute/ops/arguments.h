@@ -43,9 +43,6 @@ Parameter alignParameter();
 /// `own`, then border, value and axes. With `canIgnore`, ignore is a border and the default.
 std::vector<Parameter> withBorderParameters(std::vector<Parameter> own, bool canIgnore = false);
 
-/// The narrower float type that holds every value of `type`.
-VoxelType floatHolding(VoxelType type);
-
 /// Where a step stands in its pipeline.
 struct Setting {
     std::span<const Stage> stages{};  ///< The pipeline's input, and the results of the steps before.

@@ -5,10 +5,11 @@
 namespace voxlens {
 namespace {
 
-/// Naming float64 makes a device without it refuse.
 ProgramSource displayProgram(const Device& device, VoxelType type) {
-    ProgramSource source("display.cl");
-    return type == VoxelType::Float64 && !device.hasFp64() ? source.define("REFUSED", type) : source;
+    if (type == VoxelType::Float64) {
+        device.requireFp64();
+    }
+    return ProgramSource("display.cl");
 }
 
 std::int32_t typeArgument(const DeviceVolume& volume) {

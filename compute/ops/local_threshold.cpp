@@ -30,7 +30,8 @@ NodePtr planLocalThreshold(const NodePtr& input, const Arguments& arguments) {
     const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
         Device& device = request.device;
         // The deviation is a small difference of large numbers.
-        const VoxelType real = device.hasFp64() ? VoxelType::Float64 : VoxelType::Float32;
+        device.requireFp64();
+        constexpr VoxelType real = VoxelType::Float64;
         const ProgramSource program = ProgramSource("local_threshold.cl").define("VOXEL", in.type);
         const bool mayLack = isFloat(in.type);
         const auto sumsOf = [&](std::int32_t power) {

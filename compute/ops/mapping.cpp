@@ -55,7 +55,8 @@ NodePtr resampledNode(const NodePtr& input, const VoxelGrid& grid, const Affine&
     const auto needs = [=](const Region& region) { return touchedBy(map, region, inputSize); };
     const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
         const ProgramSource program =
-            roundingProgram("resample.cl", request.device, {}, out.type).define("LINEAR", linear);
+            roundingProgram("resample.cl", linear ? floatHolding(out.type) : VoxelType::Float32, out.type)
+                .define("LINEAR", linear);
         request.device.launchOverRows({program, "resample", 512}, out, request.progress, in,
                                       request.device.reals(map.rows), int4Of(inputSize),
                                       voxelArgument(out.type, outside));
@@ -87,12 +88,14 @@ NodePtr pooledNode(const NodePtr& input, const Index3& factors, Pooling pooling,
         return region;
     };
     const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
-        // A long sum needs more precision than its terms.
-        ProgramSource program = pooling == Pooling::Commonest
-                                    ? ProgramSource("commonest.cl")
-                                    : roundingProgram("pool.cl", request.device,
-                                                      {pooling == Pooling::Mean ? VoxelType::Float64 : in.type}, type)
-                                          .define("POOLING", static_cast<int>(pooling));
+        // A long sum needs more precision than its terms, and cannot do without it where it is rounded to a whole
+        // number.
+        const bool wide = pooling == Pooling::Mean && (!isFloat(type) || request.device.hasFp64());
+        const VoxelType work = wide ? VoxelType::Float64 : workTypeFor({in.type, type});
+        ProgramSource program =
+            pooling == Pooling::Commonest
+                ? ProgramSource("commonest.cl")
+                : roundingProgram("pool.cl", work, type).define("POOLING", static_cast<int>(pooling));
         request.device.launchOverRows(
             {program.define("VOXEL", in.type), "pool", 64.0 * static_cast<double>(productOf(factors))}, out,
             request.progress, in, int4Of(factors));

@@ -11,12 +11,6 @@
 namespace voxlens {
 namespace {
 
-VoxelType workTypeFor(const Device& device, std::initializer_list<VoxelType> inputs, VoxelType result) {
-    const auto wide = [](VoxelType type) { return floatHolding(type) == VoxelType::Float64; };
-    return device.hasFp64() && (wide(result) || std::ranges::any_of(inputs, wide)) ? VoxelType::Float64
-                                                                                   : VoxelType::Float32;
-}
-
 Parameter voxelTypeParameter(VoxelType initial) {
     Parameter type = typeParameter();
     type.help = "The result's voxel type. Integers are rounded and saturated.";
@@ -74,7 +68,7 @@ void stretch(const Request& request, const ValueRange& from, const ValueRange& t
     const double shift = scale == 0 ? 0 : from.low * scale;
     const bool delicate = std::abs(shift) > 64 * (target.high - target.low) ||
                           (scale != 0 && (std::abs(scale) > 1e30 || std::abs(scale) < 1e-30));
-    if (delicate && in.type != VoxelType::Float64 && request.device.hasFp64()) {
+    if (delicate && in.type != VoxelType::Float64) {
         const DeviceVolume wide = request.device.allocate(VoxelType::Float64, in.region);
         convert(request.device, in, 1, 0, wide, request.progress.part(0, 0));
         in = wide;
@@ -174,12 +168,12 @@ NodePtr planGrey(const NodePtr& input, const Arguments& /*arguments*/) {
 
 }  // namespace
 
-ProgramSource roundingProgram(std::string_view file, const Device& device, std::initializer_list<VoxelType> inputs,
-                              VoxelType result) {
-    return ProgramSource(file)
-        .define("WORK", workTypeFor(device, inputs, result))
-        .define("OUT", result)
-        .define("INTEGER_OUT", !isFloat(result));
+VoxelType workTypeFor(std::initializer_list<VoxelType> types) {
+    return floatHolding(std::ranges::max(types, {}, floatHolding));
+}
+
+ProgramSource roundingProgram(std::string_view file, VoxelType work, VoxelType result) {
+    return ProgramSource(file).define("WORK", work).define("OUT", result).define("INTEGER_OUT", !isFloat(result));
 }
 
 Node combinationNode(const NodePtr& first, const NodePtr& second, const Combining& combining) {
@@ -194,11 +188,13 @@ Node combinationNode(const NodePtr& first, const NodePtr& second, const Combinin
         const DeviceVolume a = request.input(0);
         const DeviceVolume b = alone ? a : request.input(1);
         DeviceVolume out = request.allocate();
-        ProgramSource program = roundingProgram("combine.cl", request.device, {a.type, b.type}, out.type);
-        program.define("FIRST", a.type).define("SECOND", b.type).define("COMBINATION", static_cast<int>(combining.how));
         const bool masks = combining.how == Combination::KeepWhere || combining.how == Combination::KeepUnless;
-        program.define("COPIES", masks && a.type == out.type && combining.firstWeight == 1);
-        const VoxelType work = workTypeFor(request.device, {a.type, b.type}, out.type);
+        const bool copies = masks && a.type == out.type && combining.firstWeight == 1;
+        const bool simple = copies && b.type != VoxelType::Float64 &&
+                            nearestOf(VoxelType::Float32, combining.constant) == combining.constant;
+        const VoxelType work = simple ? VoxelType::Float32 : workTypeFor({a.type, b.type, out.type});
+        ProgramSource program = roundingProgram("combine.cl", work, out.type).define("COPIES", copies);
+        program.define("FIRST", a.type).define("SECOND", b.type).define("COMBINATION", static_cast<int>(combining.how));
         request.device.launchOverRows(
             {program, "combine", 64}, out, request.progress, a, b, voxelArgument(work, combining.firstWeight),
             voxelArgument(work, combining.secondWeight), voxelArgument(work, combining.constant), std::int32_t{alone});

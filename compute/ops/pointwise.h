@@ -29,8 +29,10 @@ struct Combining {
 /// Combines two images voxel by voxel. `second` may be null.
 Node combinationNode(const NodePtr& first, const NodePtr& second, const Combining& combining);
 
-/// `file` with the macros of rounding.cl, working in a precision that holds every one of `inputs` and the result.
-ProgramSource roundingProgram(std::string_view file, const Device& device, std::initializer_list<VoxelType> inputs,
-                              VoxelType result);
+/// The narrower float type that holds every one of `types`.
+VoxelType workTypeFor(std::initializer_list<VoxelType> types);
+
+/// `file` with the macros of rounding.cl.
+ProgramSource roundingProgram(std::string_view file, VoxelType work, VoxelType result);
 
 }  // namespace voxlens

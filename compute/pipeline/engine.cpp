@@ -4,13 +4,13 @@
 #include <utility>
 
 #include "compute/device/driver_cache.h"
+#include "compute/device/stopwatch.h"
 #include "compute/image/host_memory.h"
 #include "compute/image/text.h"
 #include "compute/ops/arguments.h"
 #include "compute/ops/frame_survey.h"
 #include "compute/ops/object_table.h"
 #include "compute/pipeline/evaluation.h"
-#include "compute/pipeline/stopwatch.h"
 
 namespace voxlens {
 namespace {
@@ -94,44 +94,84 @@ Engine::Engine(const EngineOptions& options) : Engine(options, {}) {}
 
 Engine::Engine(const EngineOptions& options, const DeviceOverrides& overrides)
     : options_(options),
-      evaluator_(
-          std::make_shared<Evaluator>(chooseDevice(options.device), overrides, options.memoryBytes, options.notify)) {}
+      evaluator_(std::make_shared<Evaluator>(chooseDevice(options.device, options.notify), overrides,
+                                             options.memoryBytes, options.notify)) {}
 
 Engine::~Engine() = default;
 
-void Engine::persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work) {
+void Engine::withRemedies(const Progress& progress, const Work& work) {
+    using enum DeviceError::Kind;
     double farthest = 0;  // Branches of a pipeline, and second tries, report the same stretch twice.
     const Progress forwards([&](double fraction) { progress.report(farthest = std::max(farthest, fraction)); });
     if (sparingFor_ > 0 && --sparingFor_ == 0) {
         evaluator_->restoreBudget();
     }
+    std::shared_ptr<Evaluator> standby;
     for (int losses = 0, shortages = 0;;) {
         // Held here, because more urgent work that runs during a progress report may replace it.
-        const std::shared_ptr<Evaluator> tried = evaluator_;
+        const std::shared_ptr<Evaluator> tried = standby ? standby : evaluator_;
         try {
             const PaceScope pace(tried->device(), {interruptible_, [&] { forwards.report(0); }});
             work(*tried, forwards);
             shortSpell_ = sparingFor_ > 0 ? shortSpell_ : 0;
             return;
         } catch (const DeviceError& error) {
-            const bool first = error.outOfMemory() && ++shortages == 1;
-            shortSpell_ = first ? std::clamp(2 * shortSpell_, 1, 64) : shortSpell_;
-            sparingFor_ = error.outOfMemory() ? std::max(shortSpell_, 1) : sparingFor_;
-            if (tried == evaluator_ && !(error.outOfMemory() ? tried->shrink() : replaceDevice(++losses))) {
-                throw;
+            const bool lost = error.kind() != OutOfMemory && error.kind() != Unable && !tried->device().responds();
+            const bool mayBeShort =
+                !lost && (error.kind() == OutOfMemory || (error.kind() == OutOfResources && shortages < 2));
+            // A CPU does not fail, but its driver does on a damaged program.
+            const bool damaged =
+                !tried->device().info().gpu && !tried->device().gpuSchedule() && error.kind() == Failed;
+            if (damaged) {
+                DriverCache::discard();
             }
-            if (first && shortSpell_ == 1) {
-                options_.notify(device().name + " ran out of memory; the work goes on in smaller tiles");
+            if ((!standby && tried != evaluator_) || ((lost || damaged) && !standby && replaceDevice(++losses)) ||
+                (mayBeShort && shrinkTiles(*tried, ++shortages == 1))) {
+                continue;
+            }
+            if (!standby && !lost && error.kind() != OutOfMemory) {
+                standby = standbyAfter(error);
+            }
+            if (!standby || standby == tried) {
+                throw;
             }
         }
     }
 }
 
+bool Engine::shrinkTiles(Evaluator& evaluator, bool firstTime) {
+    shortSpell_ = firstTime ? std::clamp(2 * shortSpell_, 1, 64) : shortSpell_;
+    sparingFor_ = std::max(shortSpell_, 1);
+    const bool shrunk = evaluator.shrink();
+    if (shrunk && firstTime && shortSpell_ == 1) {
+        options_.notify(evaluator.device().info().name + " ran out of memory; the work goes on in smaller tiles");
+    }
+    return shrunk;
+}
+
+std::shared_ptr<Evaluator> Engine::standbyAfter(const DeviceError& error) {
+    const Device& usual = evaluator_->device();
+    try {
+        const DeviceInfo cpu = standby_ ? standby_->device().info() : chooseDevice("cpu");
+        if (!cpu.fp64 || (cpu.index == usual.info().index && usual.hasFp64() && !usual.gpuSchedule())) {
+            return nullptr;
+        }
+        standby_ = standby_
+                       ? standby_
+                       : std::make_shared<Evaluator>(cpu, DeviceOverrides{}, options_.memoryBytes, options_.notify);
+    } catch (const Error&) {
+        return nullptr;
+    }
+    if (causesTold_.insert(error.cause()).second) {
+        options_.notify(usual.info().name + ": " + error.cause() + "; such work goes to " +
+                        standby_->device().info().name);
+    }
+    return standby_;
+}
+
 bool Engine::replaceDevice(int losses) {
     const DeviceInfo lost = device();
-    if (!lost.gpu) {  // A CPU does not fail, but its driver does on a damaged program.
-        DriverCache::discard();
-    }
+
     const auto moveTo = [&](const std::string& choice, const std::string& remedy) {
         try {
             evaluator_ = std::make_shared<Evaluator>(chooseDevice(choice), DeviceOverrides{}, options_.memoryBytes,
@@ -167,7 +207,7 @@ Volume Engine::compute(const Node& result, const Block& block, const Progress& p
         return result.source->read(frame, region, progress);
     }
     Volume voxels;
-    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+    withRemedies(progress, [&](Evaluator& on, const Progress& forwards) {
         const Plan plan(result, on.limits());
         if (region != result.info.region() && !sequel) {
             for (const Plan::Entry& entry : plan.entries()) {
@@ -207,13 +247,16 @@ Statistics Engine::statistics(const NodePtr& result, Frame frame, const Selectio
 
 void Engine::keep(const Node& result, Frame frame, const Progress& progress) {
     requireFrame(result.info, frame);
-    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+    withRemedies(progress, [&](Evaluator& on, const Progress& forwards) {
         on.forEachTile(result, frame, result.info.region(), forwards, [](const DeviceVolume&, const Progress&) {});
     });
 }
 
 Engine::Fleeting::~Fleeting() {
     engine_.evaluator_->cache().forgetSince(start_);
+    if (engine_.standby_) {
+        engine_.standby_->cache().forgetSince(start_);
+    }
 }
 
 ValueRange Engine::range(const NodePtr& result, Frame frame, const Progress& progress) {
@@ -264,7 +307,7 @@ Step Engine::learned(const Pipeline& input, Step step, const Progress& progress)
 }
 
 void Engine::inspect(const std::function<void(Upstream&, const Progress&)>& work, const Progress& progress) {
-    persevere(progress, [&](Evaluator& on, const Progress& forwards) {
+    withRemedies(progress, [&](Evaluator& on, const Progress& forwards) {
         Evaluation upstream(on);
         work(upstream, forwards);
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 
 #include "compute/device/device_list.h"
 #include "compute/image/table.h"
@@ -9,6 +10,7 @@
 
 namespace voxlens {
 
+class DeviceError;
 class Evaluator;
 struct DeviceOverrides;
 struct ObjectQuery;
@@ -18,8 +20,8 @@ struct EngineOptions {
     std::string device{};          ///< As chooseDevice takes it.
     std::int64_t memoryBytes = 0;  ///< The budget for voxel data; 0 takes a share of the device's memory.
 
-    /// Hears, on the engine's thread, that the device ran out of memory or was lost and replaced, and what steps warn
-    /// of once they see the voxels.
+    /// Hears, on the engine's thread, that the device is passed over, runs short or is lost, and what steps warn of
+    /// once they see the voxels.
     std::function<void(const std::string& message)> notify = [](const std::string&) {};
 };
 
@@ -117,14 +119,25 @@ public:
 private:
     class ComputedImage;
 
-    /// Does `work` again with smaller tiles when the device runs out of memory, and on a fresh one when it is lost.
-    /// The next work has the whole budget again, as another program may have held the memory only for a while. While
-    /// the shortage lasts, that is tried ever more seldom, since each failure costs the cache.
-    void persevere(const Progress& progress, const std::function<void(Evaluator&, const Progress&)>& work);
+    using Work = std::function<void(Evaluator&, const Progress&)>;
+
+    /// Does `work` until it succeeds or no remedy is left: in smaller tiles when the device runs short, on the device
+    /// set up afresh when it has been lost, and on the CPU when it cannot do it.
+    void withRemedies(const Progress& progress, const Work& work);
+
+    /// False if the tiles are tiny already. The next work has the whole budget again, as another program may have held
+    /// the memory only for a while. While the shortage lasts, that is tried ever more seldom, since each failure costs
+    /// the cache.
+    bool shrinkTiles(Evaluator& evaluator, bool firstTime);
     bool replaceDevice(int losses);
+
+    /// A CPU with float64 beside the device; null if there is none. Says once for each cause that it is used.
+    std::shared_ptr<Evaluator> standbyAfter(const DeviceError& error);
 
     EngineOptions options_;
     std::shared_ptr<Evaluator> evaluator_;
+    std::shared_ptr<Evaluator> standby_;
+    std::set<std::string> causesTold_;
     bool interruptible_ = false;
     int shortSpell_ = 0;  ///< The requests between tries of the whole budget; 0 once a try has succeeded.
     int sparingFor_ = 0;  ///< How many of those are left.

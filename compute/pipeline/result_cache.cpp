@@ -23,17 +23,17 @@ std::optional<Region> ResultCache::justWithin(const std::string& key, Frame fram
     return found == entries_.end() ? std::nullopt : std::optional(found->volume.region);
 }
 
-void ResultCache::insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool precious) {
+void ResultCache::insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool wholeFrame) {
     entries_.remove_if([&](const Entry& entry) {
         return entry.frame == frame && entry.key == key && volume.region.contains(entry.volume.region);
     });
-    entries_.push_front({key, frame, volume, precious, Clock::now()});
+    entries_.push_front({key, frame, volume, wholeFrame, Clock::now()});
     trim();
 }
 
-void ResultCache::setLimit(std::int64_t bytes, int precious) {
+void ResultCache::setLimit(std::int64_t bytes, int wholeFrames) {
     limit_ = bytes;
-    spared_ = std::max(precious, 2);
+    spared_ = std::max(wholeFrames, 2);
     trim();
 }
 
@@ -54,10 +54,10 @@ void ResultCache::trim() {
     }
     std::int64_t room = std::min(limit_, 6 * largest + (128 << 20));
     int count = 0;
-    int preciousCount = 0;
+    int wholeFrameCount = 0;
     entries_.remove_if([&](const Entry& entry) {
         const std::int64_t bytes = Device::bytesHeldBy(entry.volume);
-        const bool spared = (entry.precious && ++preciousCount <= spared_) || count == 0;
+        const bool spared = (entry.wholeFrame && ++wholeFrameCount <= spared_) || count == 0;
         if (!spared && (bytes > room || count >= mostEntries)) {
             return true;
         }

@@ -20,11 +20,11 @@ public:
     std::optional<Region> justWithin(const std::string& key, Frame frame, const Region& region,
                                      std::int64_t slack) const;
 
-    /// A `precious` result is one that every tile needs, and that only a pass over the whole frame can bring back.
-    void insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool precious);
+    /// A `wholeFrame` is a result that every tile needs, and that only a pass over all the input can bring back.
+    void insert(const std::string& key, Frame frame, const DeviceVolume& volume, bool wholeFrame);
 
-    /// The latest result, and the latest `precious` precious ones or at least two, are kept whatever the limit.
-    void setLimit(std::int64_t bytes, int precious = 0);
+    /// The latest result, and the latest `wholeFrames` of those or at least two, are kept whatever the limit.
+    void setLimit(std::int64_t bytes, int wholeFrames = 0);
 
     /// Forgets everything but the results of `key`.
     void keepOnly(const std::string& key);
@@ -35,7 +35,7 @@ private:
         std::string key;
         Frame frame;
         DeviceVolume volume;
-        bool precious;
+        bool wholeFrame;
         Clock::time_point made;
     };
 

@@ -63,11 +63,11 @@ void Worker::serve() {
         if (stopping) {
             return;
         }
-        runOneBefore(laneCount);
+        runMoreUrgentThan(laneCount);
     }
 }
 
-bool Worker::runOneBefore(std::size_t laneLimit) {
+bool Worker::runMoreUrgentThan(std::size_t laneLimit) {
     std::unique_lock lock(mutex_);
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = Clock::now();
@@ -107,7 +107,7 @@ void Worker::execute(std::size_t lane, const Job& job) {
     const Progress progress([&](double fraction) {
         do {
             stopIfCancelled();
-        } while (runOneBefore(lane));
+        } while (runMoreUrgentThan(lane));
         engine_->setInterruptible(interruptible);
         if (job.progressed) {
             job.progressed(fraction);

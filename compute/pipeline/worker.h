@@ -13,8 +13,10 @@ namespace voxlens {
 
 /// The thread that owns the engine. Its methods may be called from any thread and do not wait for work.
 ///
-/// Jobs wait in lanes. A job in an earlier lane interrupts one in a later lane at its next progress report, and the
-/// later job then goes on where it was.
+/// Jobs wait in lanes. A job in an earlier lane interrupts one in a later lane at its next progress report: it runs
+/// within that report, on the same stack, and the later job then goes on where it was. Starting that one again instead
+/// would starve an export under a moving slider. So code that reports must expect the engine to have been used: it may
+/// hold buffers across a report, but no kernel's arguments and no place in a cache.
 class Worker {
 public:
     enum class Lane {
@@ -63,7 +65,9 @@ private:
     };
 
     void serve();
-    bool runOneBefore(std::size_t laneLimit);
+
+    /// Runs one job of an earlier lane, and says whether there was one.
+    bool runMoreUrgentThan(std::size_t laneLimit);
     void execute(std::size_t lane, const Job& job);
 
     mutable std::mutex mutex_;

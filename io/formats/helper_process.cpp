@@ -1,83 +1,40 @@
 #include "io/formats/helper_process.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <link.h>
-#include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-
 #include "compute/image/text.h"
-#include "io/formats/helper_socket.h"
-#include "io/storage/file_error.h"
 #include "io/storage/record.h"
+#include "platform/system.h"
 
 namespace voxlens {
 namespace {
 
-/// Beside this code or where it is installed from there, whether this code is a program's or a library's.
-std::string helperProgram(const std::string& name) {
-    Dl_info found{};
-    link_map* module = nullptr;
-    dladdr1(reinterpret_cast<void*>(&helperProgram), &found, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
-    const bool inLibrary = module != nullptr && module->l_name[0] != 0;
-    std::error_code ignored;
-    const auto folder =
-        std::filesystem::canonical(inLibrary ? module->l_name : "/proc/self/exe", ignored).parent_path();
+/// From beside this code, or from where it is installed.
+platform::ChildProcess started(const std::string& name) {
     for (const std::string_view way : split(".:" VOXLENS_DECODER_FOLDERS, ':')) {
-        if (const auto program = folder / way / name; std::filesystem::exists(program, ignored)) {
-            return program;
+        if (const auto program = platform::folderOfThisCode() / way / name; platform::ChildProcess::exists(program)) {
+            try {
+                return platform::ChildProcess(program);
+            } catch (const std::system_error& error) {
+                throw Error("cannot start " + name + ": " + error.code().message());
+            }
         }
     }
-    return {};
+    throw Error("cannot start " + name + ", which belongs beside this program; install Voxlens again");
 }
 
 }  // namespace
 
-HelperProcess::HelperProcess(const std::string& name) {
-    std::string program = helperProgram(name);
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-        throw systemFailure("cannot start " + name);
-    }
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    const std::array<char*, 2> arguments{program.data(), nullptr};
-    const int failure = posix_spawn(&process_, program.c_str(), &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (failure != 0) {
-        close(ends[0]);
-        throw Error("cannot start " + name + ", which belongs beside this program; install Voxlens again");
-    }
-    socket_ = ends[0];
-}
-
-HelperProcess::~HelperProcess() {
-    close(socket_);
-    kill(process_, SIGKILL);
-    waitpid(process_, nullptr, 0);
-}
-
-void HelperProcess::send(const void* bytes, std::int64_t count) const {
-    sendBytes(socket_, bytes, count);
-}
+HelperProcess::HelperProcess(const std::string& name) : child_(started(name)) {}
 
 void HelperProcess::receive(void* into, std::int64_t count, std::int64_t workBytes, const Progress& progress) const {
     constexpr int turnsInASecond = 20;
     const std::int64_t seconds = 20 + (workBytes >> 20);
     // Turns are counted, and no clock is read, as the listener's own work and a suspension are not the helper's fault.
     for (std::int64_t done = 0, turns = 0; done < count;) {
-        if (pollfd waiting{socket_, POLLIN, 0}; poll(&waiting, 1, 1000 / turnsInASecond) > 0) {
-            const ssize_t got = recv(socket_, static_cast<char*>(into) + done, count - done, 0);
-            requireSound(got > 0 || (got < 0 && errno == EINTR));
-            done += std::max<ssize_t>(got, 0);
+        const std::optional<std::int64_t> got = child_.receive(static_cast<char*>(into) + done, count - done,
+                                                               std::chrono::milliseconds(1000 / turnsInASecond));
+        requireSound(got.has_value());
+        if (got > 0) {
+            done += got.value_or(0);
         } else if (++turns < seconds * turnsInASecond) {
             progress.report(0);
         } else {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -8,28 +7,25 @@
 #include <vector>
 
 #include "compute/image/progress.h"
+#include "platform/child_process.h"
 
 namespace voxlens {
 
 /// A program that decodes for this one, so that a library which crashes or hangs on a damaged file takes nothing with
-/// it. It answers on the socket that is its standard input, and is killed on destruction.
+/// it. It is killed on destruction.
 class HelperProcess {
 public:
     explicit HelperProcess(const std::string& name);
-    ~HelperProcess();
-    HelperProcess(const HelperProcess&) = delete;
-    HelperProcess& operator=(const HelperProcess&) = delete;
 
     /// A failure shows in the answer.
-    void send(const void* bytes, std::int64_t count) const;
+    void send(const void* bytes, std::int64_t count) const { child_.send(bytes, count); }
 
     /// Waits for as long as work on `workBytes` can take, and reports meanwhile, so that it can be cancelled.
     /// Throws Error when the helper has died or does not answer.
     void receive(void* into, std::int64_t count, std::int64_t workBytes, const Progress& progress) const;
 
 private:
-    int socket_ = -1;
-    int process_ = -1;
+    platform::ChildProcess child_;
 };
 
 /// Gives each exchange a helper of its own, so that no lock is held while one waits. For any thread.

@@ -1,54 +1,31 @@
 #include "io/storage/byte_sink.h"
 
-#include <fcntl.h>
 #include <isa-l/igzip_lib.h>
-#include <unistd.h>
 
 #include <utility>
 #include <vector>
 
 #include "io/storage/file_error.h"
+#include "platform/file.h"
 
 namespace voxlens {
 namespace {
 
 class FileSink final : public ByteSink {
 public:
-    explicit FileSink(const std::filesystem::path& path, int mode = O_CREAT | O_TRUNC)
-        : descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC | mode, 0666)) {
-        if (descriptor_ < 0) {
-            throw systemFailure("cannot create the file");
-        }
-    }
-
-    ~FileSink() override {
-        if (descriptor_ >= 0) {
-            close(descriptor_);
-        }
-    }
-
-    FileSink(const FileSink&) = delete;
-    FileSink& operator=(const FileSink&) = delete;
+    explicit FileSink(const std::filesystem::path& path, platform::File::Mode mode = platform::File::Mode::Create)
+        : file_(withSystemErrors([&] { return platform::File(path, mode); })) {}
 
     void write(std::int64_t offset, const void* bytes, std::int64_t count) override {
-        for (std::int64_t done = 0; done < count;) {
-            const ssize_t put =
-                pwrite(descriptor_, static_cast<const char*>(bytes) + done, count - done, offset + done);
-            if (put < 0 && errno != EINTR) {
-                throw systemFailure("cannot write the file");
-            }
-            done += std::max<ssize_t>(put, 0);
-        }
+        withSystemErrors([&] { file_.write(offset, bytes, count); });
     }
 
     void finish() override {
-        if (close(std::exchange(descriptor_, -1)) != 0) {
-            throw systemFailure("cannot write the file");
-        }
+        withSystemErrors([&] { file_.close(); });
     }
 
 private:
-    int descriptor_;
+    platform::File file_;
 };
 
 class GzipSink final : public ByteSink {
@@ -110,7 +87,7 @@ std::unique_ptr<ByteSink> createFile(const std::filesystem::path& path) {
 }
 
 std::unique_ptr<ByteSink> reopenFile(const std::filesystem::path& path) {
-    return std::make_unique<FileSink>(path, 0);
+    return std::make_unique<FileSink>(path, platform::File::Mode::Change);
 }
 
 std::unique_ptr<ByteSink> createGzipFile(const std::filesystem::path& path) {

@@ -1,8 +1,5 @@
 #include "io/storage/byte_source.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -10,50 +7,30 @@
 #include <vector>
 
 #include "io/storage/file_error.h"
+#include "platform/file.h"
 
 namespace voxlens {
 namespace {
 
 class FileBytes final : public ByteSource {
 public:
-    // O_NONBLOCK keeps a named pipe from blocking the open.
     explicit FileBytes(const std::filesystem::path& path)
-        : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-        if (descriptor_ < 0) {
-            throw FileError(path, systemFailure("cannot open the file").what());
-        }
-        struct stat status {};
-        if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
-            close(descriptor_);
+        : file_(namingFile(path, [&] { return platform::File(path, platform::File::Mode::Read); })),
+          size_(file_.size().value_or(-1)) {
+        if (size_ < 0) {
             throw FileError(path, "this is not a regular file");
         }
-        size_ = status.st_size;
     }
 
-    ~FileBytes() override { close(descriptor_); }
-    FileBytes(const FileBytes&) = delete;
-    FileBytes& operator=(const FileBytes&) = delete;
-
     std::int64_t readSome(std::int64_t offset, void* into, std::int64_t count) const override {
-        std::int64_t done = 0;
-        while (done < count) {
-            const ssize_t got = pread(descriptor_, static_cast<char*>(into) + done, count - done, offset + done);
-            if (got == 0) {
-                break;
-            }
-            if (got < 0 && errno != EINTR) {
-                throw systemFailure("cannot read the file");
-            }
-            done += std::max<ssize_t>(got, 0);
-        }
-        return done;
+        return withSystemErrors([&] { return file_.read(offset, into, count); });
     }
 
     std::int64_t size() const override { return size_; }
 
 private:
-    int descriptor_;
-    std::int64_t size_ = 0;
+    platform::File file_;
+    std::int64_t size_;
 };
 
 class MemoryBytes final : public ByteSource {

@@ -25,6 +25,16 @@ decltype(auto) namingFile(const std::filesystem::path& path, Work&& work) {
     }
 }
 
+/// Runs `work`, which calls the system through platform/, and throws its failure as an Error.
+template <class Work>
+decltype(auto) withSystemErrors(Work&& work) {
+    try {
+        return work();
+    } catch (const std::system_error& error) {
+        throw Error(error.what());
+    }
+}
+
 /// An Error of `what` and the system's reason for the last failed call.
 Error systemFailure(const std::string& what);
 

@@ -1,23 +1,18 @@
 #pragma once
 
-#include <filesystem>
+#include "platform/file.h"
 
 namespace voxlens {
 
-/// Keeps other runs away from an output, through a hidden file beside it. The system frees it if the program dies.
-/// On a file system without locks it does nothing.
+/// Keeps other runs away from an output, through a hidden file beside it.
 class FileLock {
 public:
     enum class IfTaken { Wait, Fail };
 
     FileLock(const std::filesystem::path& output, IfTaken ifTaken);
-    ~FileLock();
-    FileLock(const FileLock&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
 
 private:
-    std::filesystem::path path_;
-    int descriptor_ = -1;
+    platform::LockFile file_;
 };
 
 }  // namespace voxlens

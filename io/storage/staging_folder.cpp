@@ -1,35 +1,15 @@
 #include "io/storage/staging_folder.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "io/image_writer.h"
 #include "io/storage/file_error.h"
 #include "io/storage/file_lock.h"
 #include "io/storage/note.h"
 
 namespace voxlens {
-namespace {
 
-void flushToDisk(const std::filesystem::path& file) {
-    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-    const bool flushed = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
-    if (descriptor >= 0) {
-        close(descriptor);
-    }
-    if (!flushed) {
-        throw systemFailure("cannot write the file");
-    }
-}
-
-}  // namespace
-
-StagingFolder::StagingFolder(const std::filesystem::path& output) : output_(output) {
-    std::string name = (folderOf(output) / ".voxlens-unfinished-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) {
-        throw systemFailure("cannot write in the folder " + folderOf(output).string());
-    }
-    folder_ = name;
+StagingFolder::StagingFolder(const std::filesystem::path& output)
+    : output_(output),
+      folder_(withSystemErrors([&] { return platform::makeUniqueFolder(folderOf(output) / ".voxlens-unfinished-"); })) {
 }
 
 StagingFolder::~StagingFolder() {
@@ -40,7 +20,7 @@ StagingFolder::~StagingFolder() {
 void StagingFolder::publish(bool overwrite, const std::function<std::vector<std::filesystem::path>()>& replaced) const {
     std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder_), {});
     std::ranges::sort(files, {}, [&](const auto& staged) { return std::pair(staged == file(), staged); });
-    std::ranges::for_each(files, flushToDisk);
+    withSystemErrors([&] { std::ranges::for_each(files, platform::flushToDisk); });
     const FileLock lock(output_, FileLock::IfTaken::Wait);
     std::vector<std::filesystem::path> obsolete = replaced ? replaced() : std::vector<std::filesystem::path>();
     if (!overwrite) {

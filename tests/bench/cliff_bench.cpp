@@ -7,10 +7,10 @@
 #include <iostream>
 #include <regex>
 
+#include "compute/device/stopwatch.h"
 #include "compute/image/text.h"
 #include "compute/pipeline/engine.h"
 #include "compute/pipeline/evaluator.h"
-#include "compute/pipeline/stopwatch.h"
 #include "tests/bench/awkward_images.h"
 
 namespace voxlens {

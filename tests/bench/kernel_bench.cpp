@@ -7,10 +7,10 @@
 #include <iostream>
 
 #include "compute/algorithms/reduction.h"
+#include "compute/device/stopwatch.h"
 #include "compute/ops/object_table.h"
 #include "compute/pipeline/engine.h"
 #include "compute/pipeline/evaluator.h"
-#include "compute/pipeline/stopwatch.h"
 
 namespace voxlens {
 namespace {

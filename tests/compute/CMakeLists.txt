@@ -1,7 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+find_package(OpenCL REQUIRED)
 add_executable(compute-tests ${sources})
-target_link_libraries(compute-tests PRIVATE voxlens_compute GTest::gmock_main)
+target_link_libraries(compute-tests PRIVATE voxlens_compute GTest::gmock_main OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_definitions(compute-tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+add_executable(echo-child echo_child/main.cpp)
+target_link_libraries(echo-child PRIVATE voxlens_platform)
+add_dependencies(compute-tests echo-child)
 gtest_discover_tests(compute-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS compute)
 
 # Oclgrind interprets the kernels and reports what a GPU would let pass. Union-find and reconstruction race by design.
@@ -19,9 +23,10 @@ if(OCLGRIND)
                     LinearDetails.LongLines*/Gpu)
   add_oclgrind_test(voxels --data-races Reductions.* Voxelwise.Threshold* Voxelwise.Arithmetic*/Gpu
                     Regridding.Projections* Regridding.Rotation* Distances.Map*)
-  # The CPU schedule's median is left out because Oclgrind 21.10 miscomputes the optimiser's arithmetic on the results
-  # of vector comparisons: with ushort4, `a < n ? n + 1 : n` adds 255. Unoptimised, it gives the right medians.
+  # The CPU schedule's median runs unoptimised because Oclgrind 21.10 miscomputes the optimiser's arithmetic on the results
+  # of vector comparisons: with ushort4, `a < n ? n + 1 : n` adds 255.
   add_oclgrind_test(median --data-races Median.*/Gpu*)
+  add_oclgrind_test(median_unoptimised "--build-options;-cl-opt-disable" Median.*/Cpu)
   add_oclgrind_test(objects --check-api Connected.Labels* Connected.Remove*/Gpu Connected.Reconstruction*/Gpu
                     Connected.Watershed_Gives*/Gpu Connected.FillHoles*/Gpu PerObject.FillHoles_Fills*/Gpu)
   add_oclgrind_test(meaning --data-races PerObject.Morphology*/Gpu PerObject.Bin*/Gpu Shear.Distances*/Gpu)

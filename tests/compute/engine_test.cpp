@@ -24,11 +24,9 @@ public:
             throw Error("damaged");
         }
         if (region.voxelCount() > largestRead) {
-            throw DeviceError("no room", true);
+            throw DeviceError(DeviceError::Kind::OutOfMemory, "no room", "");
         }
-        if (losses-- > 0) {
-            throw DeviceError("gone", false);
-        }
+
         return volume_.cropped(region);
     }
 
@@ -38,7 +36,7 @@ public:
     Index3 damaged{-1, -1, -1};
     mutable std::vector<Region> reads;
     mutable int readsHere = 0;  ///< On the thread that made the image.
-    mutable int losses = 0;
+
     std::int64_t largestRead = std::numeric_limits<std::int64_t>::max();
 
 private:
@@ -143,22 +141,6 @@ TEST_P(Engines, RunningOutOfMemory_IsRetriedWithSmallerTiles_AndANotice) {
     const auto later = std::make_shared<WatchedImage>(volume);
     computeAll(limited, later, {"erode"});
     EXPECT_THAT(later->reads, testing::ElementsAre(later->info().region())) << "the shortage is over";
-}
-
-TEST_P(Engines, ALostDevice_IsSetUpAgain_WithANotice_ButNotForEver) {
-    const auto input = std::make_shared<WatchedImage>(anyVolume(VoxelType::UInt16, {40, 30, 20}));
-    std::vector<std::string> notices;
-    EngineOptions options = testOptions();
-    options.notify = [&](const std::string& message) { notices.push_back(message); };
-    Engine fragile(options, overridesFor(GetParam()));
-    const Volume expected = computeAll(engine, input, {"erode"});
-    input->losses = 1;
-    EXPECT_TRUE(sameVoxels(computeAll(fragile, input, {"erode"}), expected));
-    EXPECT_THAT(notices, testing::ElementsAre(testing::HasSubstr("set up again")));
-    fragile.evaluator().keepOnly();
-    input->losses = 99;
-    EXPECT_THAT([&] { computeAll(fragile, input, {"erode"}); }, failsSaying("gone"));
-    EXPECT_THAT(notices.back(), testing::HasSubstr(engine.device().gpu ? "with the CPU" : "set up again"));
 }
 
 TEST_P(Engines, Labels_StreamThroughSlabs_AndGetTheSameNumbers) {

@@ -24,6 +24,11 @@ DeviceOverrides overridesFor(Path path) {
         .gpuSchedule = path != Path::Cpu, .alwaysSpecialise = path == Path::GpuSpecialised, .workPerLaunch = 4'000'000};
 }
 
+bool takesCpuSchedule() {
+    static const bool takes = underOclgrind() || !Device(chooseDevice(testOptions().device)).gpuSchedule();
+    return takes;
+}
+
 EngineOptions testOptions(std::int64_t memoryBytes) {
     return {setting("VOXLENS_TEST_DEVICE"), memoryBytes};
 }

@@ -15,6 +15,7 @@ namespace voxlens {
 enum class Path { Cpu, Gpu, GpuSpecialised };
 
 DeviceOverrides overridesFor(Path path);
+bool takesCpuSchedule();
 EngineOptions testOptions(std::int64_t memoryBytes = 0);
 
 /// Seeded random inputs, and an engine. VOXLENS_TEST_SEED gives other inputs.
@@ -52,7 +53,7 @@ protected:
     KernelTest() : engine(testOptions(), overridesFor(GetParam())) {}
 
     void SetUp() override {
-        if (GetParam() == Path::Cpu && engine.device().gpu && engine.device().platform != "Oclgrind") {
+        if (GetParam() == Path::Cpu && !takesCpuSchedule()) {
             GTEST_SKIP() << "The CPU schedule needs vectors that a GPU's compiler does not have.";
         }
     }

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
+#include "platform/file.h"
 
 namespace voxlens {
 
 /// A new temporary folder, removed with its content on destruction.
 class ScratchFolder {
 public:
-    ScratchFolder() {
-        std::string name = std::filesystem::temp_directory_path() / "voxlens-test-XXXXXX";
-        path_ = mkdtemp(name.data()) != nullptr ? name : throw std::runtime_error("cannot create " + name);
-    }
+    ScratchFolder() : path_(platform::makeUniqueFolder(std::filesystem::temp_directory_path() / "voxlens-test-")) {}
 
     ~ScratchFolder() {
         std::error_code ignored;

@@ -1,9 +1,6 @@
 // A store is written as OUTPUT.partial, each chunk under a temporary name, and gets its metadata and its name last.
 // So a chunk that exists is complete, which is all that resuming and sharing the work need.
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cstring>
 
 #include "compute/image/content.h"
@@ -190,9 +187,17 @@ void prepareZarrFolder(const WriteJob& job, const std::filesystem::path& folder)
     requireReplaceable(folder);
     nlohmann::json plan = parseJson(job.note).at("voxlens");
     plan["shape"] = describeShape(job.image.info());
+    plan["device"] = job.options.device;
     const std::filesystem::path planFile = folder / zarrPlanName;
     if (job.options.resume && std::filesystem::exists(planFile) && !std::filesystem::is_empty(planFile)) {
-        const nlohmann::json earlier = namingFile(planFile, [&] { return parseJson(bytesOfFile(planFile)->all()); });
+        nlohmann::json earlier = namingFile(planFile, [&] { return parseJson(bytesOfFile(planFile)->all()); });
+        if (earlier.is_object() && earlier.value("device", plan["device"]) != plan["device"]) {
+            job.warnings.push_back("it was begun on " + earlier["device"].dump() + " and is finished on " +
+                                   plan["device"].dump() + ", so " + mixedDevicesRemark);
+        }
+        if (earlier.is_object()) {
+            earlier["device"] = plan["device"];
+        }
         const auto differs = [&](const char* key) {
             const nlohmann::json::json_pointer pointer(key);
             return earlier.value(pointer, nlohmann::json()) != plan.value(pointer, nlohmann::json());
@@ -216,19 +221,7 @@ void prepareZarrFolder(const WriteJob& job, const std::filesystem::path& folder)
 }
 
 void publishZarrFolder(const std::filesystem::path& folder, const std::filesystem::path& output, bool overwrite) {
-#ifdef __linux__
-    const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        throw systemFailure("cannot write the store");
-    }
-    const bool flushed = syncfs(descriptor) == 0;
-    close(descriptor);
-    if (!flushed) {
-        throw systemFailure("cannot write the store");
-    }
-#else
-    sync();
-#endif
+    withSystemErrors([&] { platform::flushToDisk(folder); });
     if (!overwrite) {
         requireAbsent(output);
     }
@@ -237,7 +230,12 @@ void publishZarrFolder(const std::filesystem::path& folder, const std::filesyste
     if (std::filesystem::exists(output)) {
         std::filesystem::rename(output, bin.file());
     }
-    std::filesystem::rename(folder, output);
+    std::error_code failed;
+    if (std::filesystem::rename(folder, output, failed); failed) {
+        std::error_code ignored;
+        std::filesystem::rename(bin.file(), output, ignored);
+        throw Error("cannot write the store: " + failed.message());
+    }
 }
 
 }  // namespace

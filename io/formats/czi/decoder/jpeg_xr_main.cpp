@@ -1,14 +1,12 @@
 // voxlens-jpegxr answers the requests of jpeg_xr_messages.h. jxrlib trusts its input and crashes on damaged data, so it
 // runs here and not in the programs that need it.
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
 
 #include "io/formats/czi/jpeg_xr_messages.h"
-#include "io/formats/helper_socket.h"
+#include "platform/child_process.h"
 
 // Last, as it defines min and max.
 #include <JXRGlue.h>
@@ -60,14 +58,14 @@ bool decodeJpegXr(const JpegXrRequest& request, std::vector<U8>& coded, std::vec
 
 int main() {
     using namespace voxlens;
-    becomeHelper();
+    platform::becomeChild();
     std::vector<U8> coded;
     std::vector<U8> pixels;
-    for (JpegXrRequest request; receiveBytes(STDIN_FILENO, &request, sizeof request);) {
+    for (JpegXrRequest request; platform::receiveFromParent(&request, sizeof request);) {
         coded.resize(request.codedBytes);
-        if (!receiveBytes(STDIN_FILENO, coded.data(), request.codedBytes) || !decodeJpegXr(request, coded, pixels) ||
-            !sendBytes(STDIN_FILENO, pixels.data(), std::ssize(pixels))) {
-            _exit(1);
+        if (!platform::receiveFromParent(coded.data(), request.codedBytes) || !decodeJpegXr(request, coded, pixels) ||
+            !platform::sendToParent(pixels.data(), std::ssize(pixels))) {
+            std::_Exit(1);
         }
     }
     return 0;

@@ -1,7 +1,5 @@
-// voxlens-dicom answers the requests of dicom_messages.h on the socket that is its standard input.
+// voxlens-dicom answers the requests of dicom_messages.h.
 // GDCM aborts on many damaged files and is slow to load, so it runs here and not in the programs that need it.
-
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -9,7 +7,7 @@
 #include "io/formats/dicom/decoder/delivery.h"
 #include "io/formats/dicom/decoder/parsing.h"
 #include "io/formats/dicom/decoder/tags.h"
-#include "io/formats/helper_socket.h"
+#include "platform/child_process.h"
 
 namespace voxlens {
 namespace {
@@ -38,7 +36,7 @@ public:
 private:
     static bool sendProblem(const char* problem) {
         const DicomHeader header{.problem = fixedText(problem)};
-        return sendBytes(STDIN_FILENO, &header, sizeof header);
+        return platform::sendToParent(&header, sizeof header);
     }
 
     static bool sendHeader(const DicomRequest& request, const std::string& path) {
@@ -47,8 +45,8 @@ private:
         const DicomHeader header = headerOf(reader.GetFile(), request.paletteIndices != 0);
         requirePlausible(header, reader.GetFile(), path);
         const Delivery delivery(reader.GetFile().GetDataSet(), header);
-        return sendBytes(STDIN_FILENO, &delivery.header(), sizeof(DicomHeader)) &&
-               sendBytes(STDIN_FILENO, delivery.frames().data(), std::span(delivery.frames()).size_bytes());
+        return platform::sendToParent(&delivery.header(), sizeof(DicomHeader)) &&
+               platform::sendToParent(delivery.frames().data(), std::span(delivery.frames()).size_bytes());
     }
 
     bool sendFrame(const DicomRequest& request, const std::string& path) {
@@ -63,8 +61,8 @@ private:
         }
         auto& [delivery, pixels] = *last_;
         const std::span<const char> frame = delivery.frame(pixels, request.frame);
-        return sendBytes(STDIN_FILENO, &delivery.header(), sizeof(DicomHeader)) &&
-               sendBytes(STDIN_FILENO, frame.data(), std::ssize(frame));
+        return platform::sendToParent(&delivery.header(), sizeof(DicomHeader)) &&
+               platform::sendToParent(frame.data(), std::ssize(frame));
     }
 
     std::optional<std::pair<Delivery, FilePixels>> last_;
@@ -75,11 +73,11 @@ private:
 
 int main() {
     using namespace voxlens;
-    becomeHelper();
+    platform::becomeChild();
     Decoder decoder;
-    for (DicomRequest request; receiveBytes(STDIN_FILENO, &request, sizeof request);) {
+    for (DicomRequest request; platform::receiveFromParent(&request, sizeof request);) {
         std::string path(request.pathLength, '\0');
-        if (!receiveBytes(STDIN_FILENO, path.data(), request.pathLength) || !decoder.answer(request, path)) {
+        if (!platform::receiveFromParent(path.data(), request.pathLength) || !decoder.answer(request, path)) {
             return 1;
         }
     }

@@ -1,11 +1,10 @@
 #include "io/formats/dicom/decoder/parsing.h"
 
-#include <sys/resource.h>
-
 #include <filesystem>
 
 #include "compute/image/error.h"
 #include "io/formats/dicom/dicom_messages.h"
+#include "platform/system.h"
 
 namespace voxlens {
 namespace {
@@ -37,12 +36,10 @@ void parseWatched(gdcm::Reader& reader, const std::string& path, const std::func
     std::istream stream(&file);
     reader.SetStream(stream);
     // GDCM allocates whatever length an element claims.
-    rlimit usual{};
-    getrlimit(RLIMIT_DATA, &usual);
+    const std::optional<std::int64_t> usual = platform::allocationLimit();
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // Their shadow memory is beyond any limit.
-    const rlimit tight{std::min<rlim_t>((512 << 20) + 64 * std::filesystem::file_size(path), usual.rlim_cur),
-                       usual.rlim_max};
-    setrlimit(RLIMIT_DATA, &tight);
+    const auto tight = static_cast<std::int64_t>((512 << 20) + 64 * std::filesystem::file_size(path));
+    platform::setAllocationLimit(std::min(tight, usual.value_or(tight)));
 #endif
     bool parsed = false;
     try {
@@ -50,7 +47,7 @@ void parseWatched(gdcm::Reader& reader, const std::string& path, const std::func
     } catch (const std::exception&) {
         parsed = false;
     }
-    setrlimit(RLIMIT_DATA, &usual);
+    platform::setAllocationLimit(usual);
     if (!parsed || (file.overran && !reader.GetFile().GetHeader().GetDataSetTransferSyntax().IsEncoded())) {
         throw Error(dicomCutShort);
     }
