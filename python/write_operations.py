@@ -25,7 +25,7 @@ TYPES = {"flag": "bool", "integer": "int", "number": "float", "length": "Length"
 
 # Where Python takes more than the text of a step does.
 ACCEPTS = {"flag": "", "choice": "",
-           "length": 'In voxels, or such as "1.5mm"; or one for each of (z, y, x).',
+           "length": 'In voxels, or such as "1.5mm"; or one for each axis in space, in the array\'s order.',
            "grid": "An array, or the path of an image or a text file.",
            "operand": "An array, an Image or a path.",
            "names": "A list.",
@@ -52,7 +52,7 @@ def argument_of(parameter: dict[str, Any]) -> Argument:
     if parameter["choices"]:
         types.append(f"Literal[{', '.join(map(repr, parameter['choices']))}]" + " | str" * parameter["open_choice"])
     accepts = ACCEPTS.get(kind, parameter["accepts"][0].upper() + parameter["accepts"][1:] + ".")
-    accepts += " By default, the input of the first step." if kind == "operand" and text else ""
+    accepts += " For an Image with steps, by default their input." if kind == "operand" and text else ""
     return Argument(parameter["name"] + "_" * keyword.iskeyword(parameter["name"]),
                     " | ".join(types + ["None"] * (default is None)), default, f"{parameter['help']} {accepts}".strip())
 
@@ -69,7 +69,7 @@ def function_of(operation: dict[str, Any]) -> tuple[str, str]:
     device = Argument("device", "DeviceChoice", None, "Where to compute.")
     for_arrays = [
         Argument("layout", "str | None", None, 'A letter for each axis of an array, such as "cyx".'),
-        Argument(spacing, "Spacing", None, "The size of an array's voxels, in the order (z, y, x)."),
+        Argument(spacing, "Spacing", None, "The size of an array's voxels along its axes in space."),
         Argument("unit", "str | None", None, 'Of that size, such as "um".'),
         Argument("content", "str | None", None, 'What an array holds: "intensity", "mask" or "labels".'),
         Argument("progress", "Progress | None", None, "Hears the fraction that is done.")]

@@ -8,12 +8,13 @@
 
 namespace voxlens {
 
-ObjectMeasurement::ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, const std::optional<Operand>& intensity)
+ObjectMeasurement::ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, const std::optional<Operand>& intensity,
+                                     std::optional<Align> align)
     : pipeline_(std::move(pipeline)) {
     SecondImage image;
     if (intensity) {
         stage_ = intensity->image ? std::nullopt : std::optional<std::size_t>(intensity->step);
-        image = pipeline_.secondImage(*intensity, Role::Values);
+        image = pipeline_.secondImage(*intensity, Role::Values, align);
         if (const int times = image.node->info.times; times > 1 && pipeline_.info().times == 1) {
             image.warnings.push_back(formatValue(*intensity) + " has " + std::to_string(times) +
                                      " time points and the objects have one, so only the first is measured");
@@ -72,8 +73,8 @@ Step selectingStep(const std::string& column, const Range& range, const std::opt
     return step;
 }
 
-SecondImage maskFor(const Pipeline& pipeline, const Operand& mask) {
-    SecondImage linedUp = pipeline.secondImage(mask, Role::Mask);
+SecondImage maskFor(const Pipeline& pipeline, const Operand& mask, std::optional<Align> align) {
+    SecondImage linedUp = pipeline.secondImage(mask, Role::Mask, align);
     if (const int channels = linedUp.node->info.channels; channels > pipeline.info().channels) {
         linedUp.warnings.push_back(formatValue(mask) + " has " + std::to_string(channels) +
                                    " channels, and each of the image's is masked only by the one of its own number");

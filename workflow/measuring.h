@@ -12,7 +12,8 @@ class ObjectMeasurement {
 public:
     /// The intensities are those of `intensity`, else of the stage that the recipe chooses, else of the input where the
     /// steps have segmented it. Throws Error when they cannot be lined up with the result.
-    ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, const std::optional<Operand>& intensity = {});
+    ObjectMeasurement(Pipeline pipeline, const Recipe& recipe, const std::optional<Operand>& intensity = {},
+                      std::optional<Align> align = {});
 
     /// The objects of a second image, on the grid of `intensity`.
     ObjectMeasurement(const NodePtr& objects, const NodePtr& intensity) : pipeline_(objects), query_{intensity} {}
@@ -61,7 +62,7 @@ private:
 Step selectingStep(const std::string& column, const Range& range, const std::optional<Operand>& children);
 
 /// A mask for the statistics of the pipeline's result. Throws Error when it cannot be lined up.
-SecondImage maskFor(const Pipeline& pipeline, const Operand& mask);
+SecondImage maskFor(const Pipeline& pipeline, const Operand& mask, std::optional<Align> align = {});
 
 /// A row for each frame of `image`.
 Table statisticsTable(Engine& engine, const NodePtr& image, const Selection& selection, const Source& source,

@@ -1,5 +1,3 @@
-
-
 #include <QApplication>
 #include <QLoggingCategory>
 #include <QStandardPaths>

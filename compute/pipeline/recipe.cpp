@@ -45,8 +45,16 @@ void Recipe::append(const Recipe& sequel) {
         add(step);
     }
     content = content || offset > 0 ? content : sequel.content;
-    align = sequel.align == Align::Auto ? align : sequel.align;
+    alignFrom(offset, sequel.align);
     intensity = shifted.intensity ? std::optional(*shifted.intensity + offset) : intensity;
+}
+
+void Recipe::alignFrom(std::size_t index, Align how) {
+    for (Step& step : std::span(steps_).subspan(index)) {
+        if (step.operation().has("align") && step.value("align") == Value(std::string(nameOf(Align::Auto)))) {
+            step.set("align", std::string(nameOf(how)));
+        }
+    }
 }
 
 void Recipe::move(std::size_t from, std::size_t to) {

@@ -27,9 +27,11 @@ public:
     void add(Step step);
     void move(std::size_t from, std::size_t to);
 
-    /// Adds the steps of `sequel`, for which the input is this recipe's result. What it says of second images holds for
-    /// all.
+    /// Adds the steps of `sequel`, for which the input is this recipe's result.
     void append(const Recipe& sequel);
+
+    /// Makes the steps from `index` on line up their second images in this way, unless they say otherwise.
+    void alignFrom(std::size_t index, Align how);
 
     /// Whatever took the step's result takes what the step was given.
     void remove(std::size_t index);

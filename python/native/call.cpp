@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "platform/system.h"
 #include "python/native/borrowed_array.h"
 #include "python/native/process.h"
 
@@ -16,11 +17,30 @@ constexpr std::chrono::milliseconds reportInterval(40);
 constexpr const char* forkAdvice =
     "; start workers with multiprocessing.get_context(\"spawn\") or \"forkserver\", or fork before using voxlens";
 
-std::mutex seatsMutex;
+std::mutex enginesMutex;
 std::thread::id exitingThread;
+thread_local Call* innermostCall = nullptr;
 
 bool mustGiveWayToExit() {
     return processState().exiting && std::this_thread::get_id() != exitingThread;
+}
+
+/// Between short calls Linux tends to gather PoCL's threads on one core, which doubles their time. PoCL pins them if
+/// told to as it starts, but without regard to a share of the cores. Child processes must not inherit the wish.
+bool startDriversPinned() {
+    const auto isSet = [](const char* name) { return std::getenv(name) != nullptr; };
+    const bool pins =
+        platform::mayUseEveryCore() &&
+        std::ranges::none_of(std::array{"POCL_AFFINITY", "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"}, isSet);
+    const auto wish = [pins](const char* value) {
+        if (const py::gil_scoped_acquire locked; pins) {
+            platform::setEnvironment("POCL_AFFINITY", value);
+        }
+    };
+    wish("1");
+    listDevices();
+    wish("");
+    return true;
 }
 
 [[noreturn]] void endThread() {
@@ -30,15 +50,15 @@ bool mustGiveWayToExit() {
 
 }  // namespace
 
-struct Call::Seat {
+struct Call::SharedEngine {
     std::recursive_timed_mutex mutex;
     std::optional<Engine> engine;
     Call* user = nullptr;
 };
 
-std::map<std::pair<std::string, std::int64_t>, std::shared_ptr<Call::Seat>>& Call::seats() {
+std::map<std::pair<std::string, std::int64_t>, std::shared_ptr<Call::SharedEngine>>& Call::engines() {
     // Never destroyed, as a forked child must not release what belongs to its parent's driver.
-    static auto* const all = new std::remove_reference_t<decltype(seats())>;
+    static auto* const all = new std::remove_reference_t<decltype(engines())>;
     return *all;
 }
 
@@ -54,12 +74,14 @@ void Call::run(const std::function<void()>& work) {
     ++state.calls;
     {
         const py::gil_scoped_release unlocked;
+        Call* const outer = std::exchange(innermostCall, this);
         try {
             work();
         } catch (...) {
             failure = std::current_exception();
         }
-        leaveSeat();
+        innermostCall = outer;
+        releaseEngine();
     }
     --state.calls;
     returnBorrowedArrays();
@@ -71,43 +93,52 @@ void Call::run(const std::function<void()>& work) {
     }
 }
 
+Call& Call::onThisThread() {
+    return innermostCall != nullptr ? *innermostCall : throw Error("a lazy image was read outside a call");
+}
+
 void Call::requireOpenCl() const {
     if (processState().forkedWithOpenCl) {
         throw Error(std::string("this process was forked after OpenCL had started, which does not survive that") +
                     forkAdvice);
     }
     processState().startedOpenCl = true;
+    [[maybe_unused]] static const bool started = startDriversPinned();
 }
 
-std::shared_ptr<Call::Seat> Call::seatOfDevice() const {
-    const std::scoped_lock lock(seatsMutex);
-    if (const auto known = seats().find({device_, memoryBytes_}); known != seats().end()) {
+std::shared_ptr<Call::SharedEngine> Call::sharedEngineOfDevice() {
+    const std::scoped_lock lock(enginesMutex);
+    if (const auto known = engines().find({device_, memoryBytes_}); known != engines().end()) {
         return known->second;
     }
-    std::shared_ptr<Seat>& seat = seats()[{std::to_string(chooseDevice(device_).index), memoryBytes_}];
-    seat = seat ? seat : std::make_shared<Seat>();
-    return seats()[{device_, memoryBytes_}] = seat;
+    // Those of another budget go, with what they have cached.
+    std::erase_if(engines(), [this](const auto& entry) { return entry.first.second != memoryBytes_; });
+    std::shared_ptr<SharedEngine>& shared =
+        engines()[{std::to_string(chooseDevice(device_, warn()).index), memoryBytes_}];
+    shared = shared ? shared : std::make_shared<SharedEngine>();
+    return engines()[{device_, memoryBytes_}] = shared;
 }
 
 Engine& Call::engine() {
     requireOpenCl();
-    if (!seat_) {
-        const std::shared_ptr<Seat> seat = seatOfDevice();
-        while (!seat->mutex.try_lock_for(reportInterval)) {
+    if (!shared_) {
+        const std::shared_ptr<SharedEngine> shared = sharedEngineOfDevice();
+        while (!shared->mutex.try_lock_for(reportInterval)) {
             report(0);
         }
-        seat_ = seat;
-        interrupted_ = std::exchange(seat->user, this);
+        shared_ = shared;
+        outerUser_ = std::exchange(shared->user, this);
     }
-    const auto notify = [seat = seat_.get()](const std::string& message) { seat->user->warn()(message); };
-    return seat_->engine ? *seat_->engine
-                         : seat_->engine.emplace(EngineOptions{device_, MemoryShares(memoryBytes_).engine, notify});
+    const auto notify = [shared = shared_.get()](const std::string& message) { shared->user->warn()(message); };
+    return shared_->engine ? *shared_->engine
+                           : shared_->engine.emplace(EngineOptions{std::to_string(chooseDevice(device_).index),
+                                                                   MemoryShares(memoryBytes_).engine, notify});
 }
 
-void Call::leaveSeat() {
-    if (const std::shared_ptr<Seat> seat = std::exchange(seat_, nullptr)) {
-        seat->user = interrupted_;
-        seat->mutex.unlock();
+void Call::releaseEngine() {
+    if (const std::shared_ptr<SharedEngine> shared = std::exchange(shared_, nullptr)) {
+        shared->user = outerUser_;
+        shared->mutex.unlock();
     }
 }
 
@@ -155,11 +186,12 @@ void Call::prepareForExit() {
     exitingThread = std::this_thread::get_id();
     state.exiting = true;
     const py::gil_scoped_release unlocked;
-    while (state.calls > 0) {
+    // A listener may be waiting for something that will never come.
+    for (const auto end = Clock::now() + std::chrono::seconds(3); state.calls > 0 && Clock::now() < end;) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    if (!state.forkedWithOpenCl) {
-        seats().clear();
+    if (!state.forkedWithOpenCl && state.calls == 0) {
+        engines().clear();
     }
 }
 

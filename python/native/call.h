@@ -30,6 +30,9 @@ public:
 
     // These are for the work.
 
+    /// The innermost one. Throws Error on a thread that is in none.
+    static Call& onThisThread();
+
     /// Waits until no other thread uses the device's engine, and keeps it until the work ends.
     Engine& engine();
     void requireOpenCl() const;
@@ -44,13 +47,13 @@ public:
     static void prepareForExit();
 
 private:
-    struct Seat;
+    struct SharedEngine;
     using Clock = std::chrono::steady_clock;
 
-    static std::map<std::pair<std::string, std::int64_t>, std::shared_ptr<Seat>>& seats();
-    std::shared_ptr<Seat> seatOfDevice() const;
+    static std::map<std::pair<std::string, std::int64_t>, std::shared_ptr<SharedEngine>>& engines();
+    std::shared_ptr<SharedEngine> sharedEngineOfDevice();
     void report(double fraction);
-    void leaveSeat();
+    void releaseEngine();
 
     std::string device_;
     std::int64_t memoryBytes_;
@@ -61,8 +64,8 @@ private:
     std::exception_ptr raised_;
     std::mutex warningsMutex_;
     std::vector<std::string> warnings_;
-    std::shared_ptr<Seat> seat_;
-    Call* interrupted_ = nullptr;  ///< The call whose listener has made this one.
+    std::shared_ptr<SharedEngine> shared_;
+    Call* outerUser_ = nullptr;  ///< The call whose listener has made this one.
 };
 
 }  // namespace voxlens::python

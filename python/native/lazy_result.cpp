@@ -10,6 +10,20 @@ namespace {
 /// With this as ReadOptions::residentBytes, every file that can stay on disk does.
 constexpr std::int64_t nothingResident = 1;
 
+class ComputedWhenRead final : public ImageSource {
+public:
+    ComputedWhenRead(const Pipeline& pipeline, EngineOnDemand engine)
+        : ImageSource(pipeline.info()), pipeline_(pipeline), engine_(std::move(engine)) {}
+
+    Volume read(Frame frame, const Region& region, const Progress& progress) const override {
+        return engine_().compute(pipeline_, frame, region, progress);
+    }
+
+private:
+    Pipeline pipeline_;
+    EngineOnDemand engine_;
+};
+
 Recipe declaring(std::optional<Content> content) {
     Recipe recipe;
     recipe.content = content;
@@ -65,7 +79,7 @@ LazyResult LazyResult::then(const Sequel& sequel, const Warn& warn, const Progre
             reader.addStep(recipe, std::get<1>(step).first, std::get<1>(step).second);
         }
     }
-    recipe.align = sequel.align.value_or(recipe.align);
+    recipe.alignFrom(recipe_.steps().size(), sequel.align.value_or(Align::Auto));
 
     OpenedImage input = input_;
     if (recipe.content != recipe_.content && input.palette) {
@@ -110,18 +124,9 @@ Volume LazyResult::take(const EngineOnDemand& engine, Frame frame, const Progres
     return isAnInput ? voxels.copy() : voxels;
 }
 
-ImagePtr LazyResult::asSecondImage(const EngineOnDemand& engine, const Progress& progress) const {
-    const ImageInfo& info = pipeline_.info();
-    if (recipe_.steps().empty()) {
-        return input_.image;
-    }
-    const std::vector<Frame> frames = info.frames();
-    std::vector<Volume> volumes;
-    volumes.reserve(frames.size());
-    for (const Frame frame : frames) {
-        volumes.push_back(read(engine, {frame, info.region()}, progress.share(volumes.size(), frames.size())));
-    }
-    return makeImage(info, std::move(volumes));
+ImagePtr LazyResult::asSecondImage(const EngineOnDemand& engine) const {
+    const ImagePtr unchanged = pipeline_.unchangedInput();
+    return unchanged ? unchanged : std::make_shared<ComputedWhenRead>(pipeline_, engine);
 }
 
 void LazyResult::write(const EngineOnDemand& engine, const std::filesystem::path& path, const WriteOptions& options,

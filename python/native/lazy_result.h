@@ -42,8 +42,8 @@ public:
     /// A frame that the caller may change, of which the engine keeps nothing.
     Volume take(const EngineOnDemand& engine, Frame frame, const Progress& progress) const;
 
-    /// For a step of another pipeline. A result that has to be computed is held in memory.
-    ImagePtr asSecondImage(const EngineOnDemand& engine, const Progress& progress) const;
+    /// For a step of another pipeline. It keeps `engine`, and asks for that whenever it is read.
+    ImagePtr asSecondImage(const EngineOnDemand& engine) const;
 
     void write(const EngineOnDemand& engine, const std::filesystem::path& path, const WriteOptions& options,
                const Warn& warn, const Progress& progress) const;

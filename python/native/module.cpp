@@ -55,8 +55,8 @@ ReadOptions correctionsOf(const std::optional<Vector3>& spacing, const Word& uni
             .content = choiceOf<Content>("content", contentNames, content)};
 }
 
-EngineOnDemand engineOf(Call& call) {
-    return [&call]() -> Engine& { return call.engine(); };
+Engine& engineOfThisCall() {
+    return Call::onThisThread().engine();
 }
 
 Result openFile(Call& call, const std::vector<std::filesystem::path>& inputs, ReadOptions options,
@@ -95,25 +95,24 @@ Result withSteps(const LazyResult& result, Call& call, const std::vector<Sequel:
     Sequel sequel{steps, recipeFile, recipeText, {}, choiceOf<Align>("align", alignNames, align)};
     return ownedByThisProcess(call.get([&] {
         for (const auto& [name, image] : images) {
-            sequel.images[name] = image->asSecondImage(engineOf(call), call.progress().part(0, 0));
+            sequel.images[name] = image->asSecondImage(engineOfThisCall);
         }
         return result.then(sequel, call.warn(), call.progress().part(0, 0));
     }));
 }
 
-std::optional<Operand> operandOf(Call& call, const std::string& name, const Companion& companion) {
+std::optional<Operand> operandOf(const std::string& name, const Companion& companion) {
     if (!companion) {
         return std::nullopt;
     }
     const Result* other = std::get_if<Result>(&*companion);
-    return other == nullptr
-               ? Operand{std::get<StepId>(*companion)}
-               : Operand{.path = name, .image = (*other)->asSecondImage(engineOf(call), call.progress().part(0, 0))};
+    return other == nullptr ? Operand{std::get<StepId>(*companion)}
+                            : Operand{.path = name, .image = (*other)->asSecondImage(engineOfThisCall)};
 }
 
-Selection selectionOf(Call& call, const Pipeline& pipeline, const Companion& companion) {
-    const std::optional<Operand> mask = operandOf(call, "the mask", companion);
-    const SecondImage linedUp = mask ? maskFor(pipeline, *mask) : SecondImage();
+Selection selectionOf(Call& call, const Pipeline& pipeline, const Companion& companion, std::optional<Align> align) {
+    const std::optional<Operand> mask = operandOf("the mask", companion);
+    const SecondImage linedUp = mask ? maskFor(pipeline, *mask, align) : SecondImage();
     std::ranges::for_each(linedUp.warnings, call.warn());
     return {.mask = linedUp.node};
 }
@@ -123,27 +122,29 @@ std::unique_ptr<Engine::Fleeting> fleetingForArrays(Call& call, const LazyResult
     return result.source().inputs.empty() ? std::make_unique<Engine::Fleeting>(call.engine()) : nullptr;
 }
 
-py::dict statistics(const LazyResult& result, Call& call, const Companion& mask) {
+py::dict statistics(const LazyResult& result, Call& call, const Companion& mask, const Word& align) {
     return describe(call.get([&] {
         warnBeforeMeasuring(result.input(), call.warn());
-        const Selection selection = selectionOf(call, result.pipeline(), mask);
+        const Selection selection =
+            selectionOf(call, result.pipeline(), mask, choiceOf<Align>("align", alignNames, align));
         const auto fleeting = fleetingForArrays(call, result);
         return statisticsTable(call.engine(), result.pipeline().result(), selection, result.source(), call.progress());
     }));
 }
 
 py::dict objects(const LazyResult& given, Call& call, const Companion& intensity, const Companion& mask,
-                 const Companion& children, const std::string& columns) {
+                 const Companion& children, const std::string& columns, const Word& alignWord) {
+    const std::optional<Align> align = choiceOf<Align>("align", alignNames, alignWord);
     return describe(call.get([&] {
         warnBeforeMeasuring(given.input(), call.warn());
         const LazyResult result = given.sureOfContent(call.warn(), call.progress().part(0, 0));
         const Pipeline& pipeline = result.pipeline();
-        const std::optional<Operand> counted = operandOf(call, "the children", children);
+        const std::optional<Operand> counted = operandOf("the children", children);
         const ObjectMeasurement subject =
-            ObjectMeasurement(pipeline, result.recipe(), operandOf(call, "the intensity image", intensity))
-                .within(selectionOf(call, pipeline, mask))
+            ObjectMeasurement(pipeline, result.recipe(), operandOf("the intensity image", intensity), align)
+                .within(selectionOf(call, pipeline, mask, align))
                 .withColumns(parseColumnList(columns),
-                             counted ? pipeline.secondImage(*counted, Role::Mask) : SecondImage());
+                             counted ? pipeline.secondImage(*counted, Role::Mask, align) : SecondImage());
         const auto fleeting = fleetingForArrays(call, result);
         Table all;
         Tabulation(subject, {})
@@ -178,7 +179,14 @@ void bindResult(py::module_& module) {
         .def("describe", [](const LazyResult& result) { return describe(result.pipeline().info()); })
         .def("geometry", [](const LazyResult& result) { return result.pipeline().info().geometry; })
         .def("recipe", [](const LazyResult& result) { return formatRecipe(result.recipe()); })
-        .def("step_count", [](const LazyResult& result) { return result.recipe().steps().size(); })
+        .def("step_names",
+             [](const LazyResult& result) {
+                 std::vector<std::string> names;
+                 for (const Step& step : result.recipe().steps()) {
+                     names.push_back(step.operation().name);
+                 }
+                 return names;
+             })
         .def("source_arguments",
              [](const LazyResult& result) {
                  const std::vector<std::string> words = argumentsOf(result.source());
@@ -188,14 +196,14 @@ void bindResult(py::module_& module) {
              [](const LazyResult& result, Call& call, int time, int channel, const Index3& start, const Index3& size,
                 double from, double to) {
                  return ownedByThisProcess(call.get([&] {
-                     return result.read(engineOf(call), {{channel, time}, {start, size}},
+                     return result.read(engineOfThisCall, {{channel, time}, {start, size}},
                                         call.progress().part(from, to));
                  }));
              })
         .def("take",
              [](const LazyResult& result, Call& call, int time, int channel, double from, double to) {
                  return ownedByThisProcess(call.get([&] {
-                     return result.take(engineOf(call), {channel, time}, call.progress().part(from, to));
+                     return result.take(engineOfThisCall, {channel, time}, call.progress().part(from, to));
                  }));
              })
         .def("write", [](const LazyResult& result, Call& call, const std::filesystem::path& path, bool overwrite,
@@ -203,7 +211,7 @@ void bindResult(py::module_& module) {
             WriteOptions options = call.writing();
             options.overwrite = overwrite;
             options.scaleToFit = scaleToFit;
-            call.run([&] { result.write(engineOf(call), path, options, call.warn(), call.progress()); });
+            call.run([&] { result.write(engineOfThisCall, path, options, call.warn(), call.progress()); });
         });
 }
 
@@ -234,7 +242,7 @@ void bindCalls(py::module_& module) {
              [](Call& call, const std::string& choice) {
                  return describe(call.get([&] {
                      call.requireOpenCl();
-                     return chooseDevice(choice);
+                     return chooseDevice(choice, call.warn());
                  }));
              })
         .def("devices", [](Call& call) {

@@ -5,12 +5,12 @@ import functools
 import inspect
 import numbers
 import os
-import re
 import sys
 import warnings
 from typing import Any, Callable, Iterator, NamedTuple, TypeVar, cast
 
 from . import _native
+from ._wording import in_python
 
 Progress = Callable[[float], object]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -48,28 +48,7 @@ class Device(NamedTuple):
 
 DeviceChoice = Device | str | int | None
 
-_usual: dict[str, Any] = {"device": "", "memory": 0}
-
-# The layers below name the command line's flags.
-_KEYWORDS = [(re.compile(r"(?<=\s)" + flag), keyword) for flag, keyword in [
-    (r"--(overwrite)", r"\1=True"),
-    (r"--scale-to-fit", "scale_to_fit=True"),
-    (r"--resume to continue it, or ", ""),
-    (r"--raw-size (\d+)x(\d+)x(\d+)", r"raw_shape=(\3, \2, \1),"),
-    (r"--raw-type (\w+)", r'raw_dtype="\1"'),
-    (r"--raw-offset (\d+)", r"raw_offset=\1"),
-    (r"--(?:series|dataset) (.+?)(?=   )", r'series="\1"'),
-    (r"--step (\w+)", r"voxlens.\1"),
-    (r"--(content|align|device) (labels|mask|intensity|space|index|cpu)\b", r'\1="\2"'),
-    (r"--memory\b", "memory= in voxlens.set_device"),
-    (r"--(content|align|device|series|axes|spacing|unit|channel|time|intensity|children)\b", r"\1="),
-    (r"'voxlens-cli devices'", "voxlens.devices()")]]
-
-
-def _in_python(message: str) -> str:
-    for flag, keyword in _KEYWORDS:
-        message = flag.sub(keyword, message)
-    return message
+_defaults: dict[str, Any] = {"device": "", "memory": 0}
 
 
 def warn(message: str) -> None:
@@ -101,14 +80,14 @@ def calling(device: DeviceChoice = None, progress: Progress | None = None, quiet
             ) -> Iterator[_native.Call]:
     """The context of the compiled part's work. With `quiet`, its warnings have been given before."""
     require(progress is None or callable(progress), "progress", progress, "a function of the fraction that is done")
-    call = _native.Call(device_text(device) or _usual["device"], _usual["memory"], progress)
+    call = _native.Call(device_text(device) or _defaults["device"], _defaults["memory"], progress)
     try:
         yield call
     except _native.Failure as failure:
         message, usage = failure.args
-        raise (ArgumentError if usage else Error)(_in_python(message)) from None
+        raise (ArgumentError if usage else Error)(in_python(message)) from None
     for message in () if quiet else dict.fromkeys(call.warnings()):
-        warn(_in_python(message))
+        warn(in_python(message))
     if progress:
         progress(1.0)
 
@@ -139,7 +118,7 @@ def devices() -> list[Device]:
 
 
 @public
-def set_device(device: DeviceChoice = None, *, memory: int | None = None) -> Device:
+def set_device(device: DeviceChoice = None, *, memory: float | None = None) -> Device:
     """Chooses where this process computes unless a call says otherwise, and returns that device.
 
     Parameters
@@ -149,11 +128,11 @@ def set_device(device: DeviceChoice = None, *, memory: int | None = None) -> Dev
     memory
         The budget for voxel data in bytes, within which work is tiled. None is a share of the device's memory.
     """
-    require(memory is None or is_count(memory, 1 << 50) and memory >= 1 << 20, "memory", memory,
-            "a whole number of bytes from 2**20")
+    require(memory is None or isinstance(memory, numbers.Real) and 2**20 <= memory < 2**50, "memory", memory,
+            "a number of bytes from 2**20")
     with calling() as call:
         chosen = _device_of(call.choose_device(device_text(device)))
-    _usual.update(device=device_text(device), memory=int(memory or 0))
+    _defaults.update(device=device_text(device), memory=int(memory or 0))
     return chosen
 
 

@@ -1,4 +1,6 @@
 """Reading and writing, in every format that the command line knows."""
+from __future__ import annotations
+
 import os
 from typing import Sequence
 
@@ -66,7 +68,7 @@ def read(path: Path | Sequence[Path], *, series: str | int | None = None, channe
     source = FileInput(tuple(map(_absolute, path if isinstance(path, (list, tuple)) else [path])),
                        Corrections.of(spacing, unit, time_step, content), "" if series is None else str(series),
                        axes or "", channel, time, _raw_layout(raw_shape, raw_dtype, raw_offset))
-    return Image._of(source, progress)
+    return Image._of_input(source, progress)
 
 
 @public

@@ -1,4 +1,6 @@
 """The lazy image."""
+from __future__ import annotations
+
 import dataclasses
 import itertools
 import json
@@ -11,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._calls import ArgumentError, DeviceChoice, Error, Progress, calling, device_text, public, require
+from ._calls import ArgumentError, DeviceChoice, Progress, calling, device_text, public, require
 from ._indexing import Places, runs_of, split_key
-from ._inputs import AXES, ArrayInput, Corrections, FileInput, Spacing
+from ._inputs import AXES, ArrayInput, Corrections, FileInput, Spacing, spatial_axes
 
 Recipe = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -34,7 +36,8 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
     layout
         A letter for each axis, such as "cyx" or "yxc". By default the last letters of "tczyx".
     spacing, unit
-        The size of a voxel in the order (z, y, x), and "m", "mm", "um", "nm" or "angstrom".
+        The size of a voxel along each axis in space, in the array's order, and
+        "m", "mm", "um", "nm" or "angstrom".
     content
         "intensity", "mask" or "labels". By default bool is a mask, and the rest is judged by its looks.
     time_step
@@ -42,7 +45,7 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
     channel_names
         One for each channel.
     like
-        An image of the same size, whose place in space this one takes. If they have the same shape, it gives the
+        An image of the same size, whose place in space this one takes. If they have as many axes, it gives the
         layout, time step and channel names too.
     """
 
@@ -51,20 +54,21 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
     @public
     def __init__(self, array: ArrayLike, *, layout: str | None = None, spacing: Spacing = None, unit: str | None = None,
                  content: str | None = None, time_step: float | None = None,
-                 channel_names: Sequence[str] | None = None, like: "Image | None" = None) -> None:
+                 channel_names: Sequence[str] | None = None, like: Image | None = None) -> None:
         require(like is None or isinstance(like, Image), "like", like, "an Image")
         if like is None and isinstance(array, Image):
             like = array
             content = content or like.content
-        if like is not None and getattr(array, "shape", None) == like.shape:
+        if like is not None and getattr(array, "ndim", None) == like.ndim:
             layout, time_step = layout or like.layout, time_step or like.time_step
-            channel_names = channel_names or (like.channel_names if any(like.channel_names) else None)
         given = ArrayInput.of(array, layout, Corrections.of(spacing, unit, time_step, content))
         if like is not None:
             if given.voxels.shape[2:] != like._lengths[2:]:
                 raise ArgumentError(f"like has the lengths {like._lengths[2:]} along (z, y, x), but the array has "
                                     f"{given.voxels.shape[2:]}")
             given = dataclasses.replace(given, geometry=like._opened().geometry())
+            if channel_names is None and any(like.channel_names) and given.voxels.shape[1] == len(like.channel_names):
+                channel_names = like.channel_names
         if channel_names is not None:
             count = given.voxels.shape[1]
             require(isinstance(channel_names, (list, tuple)) and len(channel_names) == count, "channel_names",
@@ -74,19 +78,20 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
             self._start(given, given.open(call))
 
     @staticmethod
-    def _of(source: ArrayInput | FileInput, progress: Progress | None = None) -> "Image":
+    def _of_input(source: ArrayInput | FileInput, progress: Progress | None = None) -> Image:
         with calling(progress=progress) as call:
             return Image.__new__(Image)._start(source, source.open(call))
 
     def _start(self, source: ArrayInput | FileInput, result: _native.Result, device: str = "",
-               images: Mapping[str, "Image"] = {}, stages: Mapping[str, int] = {}) -> "Image":
+               images: Mapping[str, Image] = {}, stages: Mapping[str, int] = {}) -> Image:
         self._source = source
         self._result: tuple[int, _native.Result] | None = os.getpid(), result
         self._device = device
         self._images = dict(images)
         self._recipe: str | None = None
         self._token = uuid.uuid4().hex
-        self._stages = {**stages, self._token: result.step_count()}  # Of this image and those it was made from.
+        self._step_names = result.step_names()
+        self._stages = {**stages, self._token: len(self._step_names)}  # Of this image and those it was made from.
         self._info = info = result.describe()
         self._lengths = (info["times"], info["channels"], *info["size"][::-1])
         long = {axis for axis, length in zip(AXES, self._lengths) if length > 1}
@@ -97,8 +102,8 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
             self._layout = "".join([axis for axis in AXES if axis in long - set(source.layout)] +
                                    [axis for axis in source.layout if axis in long | kept]) or "x"
         was_bool = isinstance(source, ArrayInput) and source.voxels.dtype == bool
-        self._dtype = np.dtype(bool if was_bool and (info["content"], info["dtype"]) == ("mask", "uint8")
-                               else info["dtype"])
+        still_mask = (info["content"], info["dtype"]) == ("mask", "uint8") and "convert" not in self._step_names
+        self._dtype = np.dtype(bool if was_bool and still_mask else info["dtype"])
         return self
 
     @property
@@ -128,7 +133,7 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
 
     @property
     def spacing(self) -> tuple[float, ...]:
-        """The size of a voxel along those of (z, y, x) that the image has."""
+        """The size of a voxel along each of the image's axes in space."""
         return self._spatial(self._info["spacing"])
 
     @property
@@ -169,8 +174,8 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
         return self._recipe or self._opened().recipe()
 
     @public
-    def apply(self, *steps: str, recipe: Recipe | None = None, images: Mapping[str, "ArrayLike | Image"] = {},
-              align: str | None = None, device: DeviceChoice = None) -> "Image":
+    def apply(self, *steps: str, recipe: Recipe | None = None, images: Mapping[str, ArrayLike | Image] = {},
+              align: str | None = None, device: DeviceChoice = None) -> Image:
         """The image after further steps. Nothing is computed yet.
 
         Parameters
@@ -180,14 +185,15 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
         recipe
             Its steps come first: the path of a recipe or of an export that records one, its JSON, or that as a dict.
         images
-            Arrays or images that steps name where they would name a file, as "m" in "mask:with=m".
+            Arrays or images that steps name where they would name a file, as "m" in "mask:with=m". Leave such
+            an array unchanged while the result is in use.
         align
-            "index" or "space", for every second image whose step does not say.
+            "index" or "space", for the second images of these steps.
         device
             Where the result is computed.
         """
         for step in steps:
-            require(isinstance(step, str), "a step", step, 'text such as "open:radius=3"; give a recipe as recipe=')
+            require(isinstance(step, str), "a step", step, 'text such as "open:radius=3"; unpack a list with *')
         require(isinstance(images, Mapping) and all(isinstance(name, str) for name in images), "images", images,
                 "a dict from names to arrays")
         named = {name: self._companion(image) for name, image in images.items()}
@@ -225,7 +231,7 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
 
     def __repr__(self) -> str:
         facts = [f"{self.shape} {self._layout}", str(self._dtype), self.content or "",
-                 f"spacing {self.spacing} {self.unit}".strip(), f"steps: {self._stages[self._token]}"]
+                 f"spacing {self.spacing} {self.unit}".strip(), f"steps: {len(self._step_names)}"]
         return f"<voxlens.Image {', '.join(filter(None, facts))}>"
 
     def __dask_tokenize__(self) -> str:
@@ -236,39 +242,41 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
 
     def _opened(self) -> _native.Result:
         """The compiled part's twin, made anew after pickling or a fork, whose open files are the parent's."""
+        if isinstance(self._source, FileInput):
+            self._source.require_unchanged()
         if self._result is None or self._result[0] != os.getpid():
             with calling(self._device, quiet=True) as call:
                 images = {os.fsencode(name): image._opened() for name, image in self._images.items()}
                 recipe = self._result[1].recipe() if self._result else self._recipe
-                result = self._source.open(call).with_steps(call, [], None, recipe, images, None)
-            if result.describe() != self._info:
-                raise Error("the image's file has changed since it was read; read it again")
-            self._result = os.getpid(), result
+                self._result = os.getpid(), self._source.open(call).with_steps(call, [], None, recipe, images, None)
         return self._result[1]
 
     def _spatial(self, triple: Sequence[Any]) -> tuple[Any, ...]:
-        return tuple(triple["xyz".index(axis)] for axis in self._layout if axis in "xyz")
+        return tuple(triple["xyz".index(axis)] for axis in spatial_axes(self._layout))
 
-    def _companion(self, given: "ArrayLike | Image") -> "Image":
+    def _companion(self, given: ArrayLike | Image) -> Image:
         """A second image. An array has this one's layout, or without channels and time if it has fewer axes."""
         if isinstance(given, Image):
             return given
-        layouts = [self._layout, self._layout.replace("c", ""), self._layout.replace("c", "").replace("t", "")]
+        layouts = {len(layout): layout for layout in (spatial_axes(self._layout), self._layout)}
         dimensions = getattr(given, "ndim", None)
-        return Image(given, layout=next((layout for layout in layouts if len(layout) == dimensions), None))
+        require(dimensions in layouts or not {"t", "c"} <= set(self._layout), "the second image's shape",
+                getattr(given, "shape", None), f"({', '.join(self._layout)}) or without t and c, or that of an Image")
+        return Image(given, layout=layouts.get(dimensions or 0))
 
     def _plain_file(self) -> str | None:
         """The path of the file that this image is, without steps and read in the usual way."""
         source = self._source
-        plain = isinstance(source, FileInput) and source == FileInput(source.paths[:1]) and not self._stage_of(self)
-        return source.paths[0] if plain and isinstance(source, FileInput) else None
+        if isinstance(source, FileInput) and source == FileInput(source.paths[:1]) and not self._step_names:
+            return source.paths[0]
+        return None
 
-    def _stage_of(self, other: "Image") -> int | None:
+    def _stage_of(self, other: Image) -> int | None:
         """The number of the stage that `other` is, if this image was made from it."""
         return self._stages.get(other._token)
 
-    def _with_steps(self, steps: "Sequence[_native.Spelling]", images: Mapping[str, "Image"], device: DeviceChoice,
-                    recipe: Recipe | None = None, align: str | None = None) -> "Image":
+    def _with_steps(self, steps: Sequence[_native.Spelling], images: Mapping[str, Image], device: DeviceChoice,
+                    recipe: Recipe | None = None, align: str | None = None) -> Image:
         require(align is None or isinstance(align, str), "align", align, '"auto", "index" or "space"')
         require(recipe is None or isinstance(recipe, (str, os.PathLike, Mapping)), "recipe", recipe,
                 "a path, JSON text or a dict")
@@ -318,7 +326,7 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
                 block[time, channel, run, band] = slab if dense else slab[:, ys[:, None] - ys[0], columns - columns[0]]
         return self._arranged(block)
 
-    def _taken(self, progress: Progress | None) -> NDArray[Any]:
+    def _computed_once(self, progress: Progress | None) -> NDArray[Any]:
         """Every voxel of an image that is not used again. One frame is handed over as the device has left it."""
         frames = list(np.ndindex(self._lengths[:2]))
         block = np.empty(self._lengths if len(frames) > 1 else 0, self._info["dtype"])
@@ -333,9 +341,9 @@ class Image(np.lib.mixins.NDArrayOperatorsMixin):
         return self._arranged(block)
 
 
-def image_of(given: "ArrayLike | Image", **description: Any) -> Image:
+def image_of(given: ArrayLike | Image, **description: Any) -> Image:
     """`given`, or the image of an array with that description."""
     stated = [name for name, value in description.items() if value is not None]
     if isinstance(given, Image) and stated:
-        raise ArgumentError(f"an Image has its own {stated[0]}; give it to voxlens.read or voxlens.Image instead")
+        raise ArgumentError(f"an Image has its own {stated[0]}; state it when you read the file or make the Image")
     return given if isinstance(given, Image) else Image(given, **description)

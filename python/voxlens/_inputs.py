@@ -2,25 +2,26 @@
 import math
 import numbers
 import os
-from dataclasses import dataclass
-from typing import Any, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Sequence, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._calls import ArgumentError, require, warn
+from ._calls import ArgumentError, Error, require, warn
 
 AXES = "tczyx"
 TYPES = ("uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64")
+Value = TypeVar("Value")
 Spacing = float | Sequence[float] | None
 
 
 @dataclass(frozen=True)
 class Corrections:
-    """What the user says of an image. The spacing is in x, y, z order."""
+    """What the user says of an image. The spacing is one number, or in the order of the image's axes."""
 
-    spacing: tuple[float, ...] | None
+    spacing: float | tuple[float, ...] | None
     unit: str | None
     time_step: float | None
     content: str | None
@@ -30,22 +31,29 @@ class Corrections:
         require(unit is None or isinstance(unit, str), "unit", unit, 'text such as "um" or "mm"')
         require(content is None or isinstance(content, str), "content", content, '"intensity", "mask" or "labels"')
         require(time_step is None or _is_positive(time_step), "time_step", time_step, "a number of seconds above 0")
-        sides: tuple[float, ...] | None = None
+        sides: float | tuple[float, ...] | None = None
         if spacing is not None:
             given = np.asarray(spacing, dtype=object)
             require(given.ndim <= 1 and 1 <= given.size <= 3 and all(map(_is_positive, given.flat)), "spacing", spacing,
-                    "a number above 0, or one for each of (z, y, x) or (y, x)")
-            sides = tuple(map(float, given.flat))[::-1] * (1 if given.ndim else 3)
+                    "a number above 0, or one for each axis in space")
+            sides = tuple(map(float, given.flat)) if given.ndim else float(given.item())
         return Corrections(sides, unit, time_step and float(time_step), content)
 
-    def native(self) -> _native.Corrections:
-        spacing = self.spacing and (self.spacing + self.spacing[:1] * 2)[:3]
-        return _native.Corrections(spacing, self.unit, self.time_step, self.content)
+    def native(self, layout: str) -> _native.Corrections:
+        sides = self.spacing
+        triple = along_xyz("spacing", sides, layout) if isinstance(sides, tuple) else [sides] * 3 if sides else None
+        return _native.Corrections(triple, self.unit, self.time_step, self.content)
 
-    def require_fit(self, size: Sequence[int]) -> None:
-        if self.spacing and max(size[len(self.spacing):], default=1) > 1:
-            raise ArgumentError(f"spacing has {len(self.spacing)} of the numbers for (z, y, x), but the image's "
-                                f"lengths are {tuple(size)[::-1]}; give one for each axis, or one number for all")
+
+def spatial_axes(layout: str) -> str:
+    return "".join(axis for axis in layout if axis in "xyz")
+
+
+def along_xyz(name: str, values: Sequence[Value], layout: str) -> list[Value]:
+    """Values for an image's axes in space, as x, y, z. An axis that it lacks gets the last one."""
+    axes = spatial_axes(layout)
+    require(len(values) == len(axes), name, values, f"one value, or one for each axis in space: ({', '.join(axes)})")
+    return [dict(zip(axes, values)).get(axis, values[-1]) for axis in "xyz"]
 
 
 def _is_positive(value: Any) -> bool:
@@ -68,9 +76,14 @@ def _supported_type(array: NDArray[Any]) -> np.dtype[Any]:
     raise ArgumentError(f"the array's 64-bit integers reach {max(-low, high)}, but must be below 2**53; renumber them")
 
 
+def _holds_only_0_and_1(array: NDArray[Any]) -> bool:
+    """Steps give masks as uint8, and an array has no other way to say that it is one."""
+    return array.dtype == bool or array.dtype == "uint8" and array[len(array) // 2].max() <= 1 and array.max() <= 1
+
+
 def _array_of(given: object) -> NDArray[Any]:
     require(not isinstance(given, (str, bytes, os.PathLike)), "the image", given,
-            "an array or an Image; open a file with voxlens.read")
+            "an array or an Image, and come first; voxlens.read opens a file")
     if hasattr(given, "filled") and np.any(getattr(given, "mask", False)):
         raise ArgumentError("the array is masked, which would be lost; pass its filled(), or give the mask as mask=")
     try:
@@ -104,9 +117,8 @@ class ArrayInput:
         layout = layout.lower()
         missing = "".join(axis for axis in AXES if axis not in layout)
         ordered = array[(None,) * len(missing)].transpose([(missing + layout).index(axis) for axis in AXES])
-        corrections.require_fit(ordered.shape[:1:-1])
-        if array.dtype == bool and corrections.content is None:
-            corrections = Corrections(corrections.spacing, corrections.unit, corrections.time_step, "mask")
+        if corrections.content is None and _holds_only_0_and_1(array):
+            corrections = replace(corrections, content="mask")
         return ArrayInput(np.require(ordered, _supported_type(array), ("C", "A")), layout, corrections)
 
     def open(self, call: _native.Call) -> _native.Result:
@@ -114,7 +126,7 @@ class ArrayInput:
         voxels = voxels.view("uint8") if voxels.dtype == bool else voxels
         colour = self.layout.endswith("c") and voxels.shape[1] in (3, 4) and not self.channel_names
         return _native.Result.borrow_array(call, voxels, voxels.shape, voxels.dtype.name, colour,
-                                           self.corrections.native(), self.geometry, self.channel_names)
+                                           self.corrections.native(self.layout), self.geometry, self.channel_names)
 
 
 @dataclass(frozen=True)
@@ -126,9 +138,23 @@ class FileInput:
     channel: int | None = None
     time: int | None = None
     raw: tuple[tuple[int, ...], str, bool, int] | None = None
+    stamps: list[tuple[int, int]] = field(default_factory=list, compare=False)
+
+    def require_unchanged(self) -> None:
+        """Voxels are read long after the file was opened, and by other processes."""
+        try:
+            now = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, (self.paths[0], self.paths[-1]))]
+        except (OSError, IndexError):  # Opening says what is missing, and what is open stays readable.
+            return
+        if self.stamps and now != self.stamps:
+            raise Error(f"{self.paths[0]} has changed since it was read; read it again")
+        self.stamps[:] = now
 
     def open(self, call: _native.Call) -> _native.Result:
-        result = _native.Result.open_file(call, self.paths, self.corrections.native(), self.series, self.axes,
-                                          self.channel, self.time, self.raw)
-        self.corrections.require_fit(result.describe()["size"])
+        self.require_unchanged()
+        flat = isinstance(self.corrections.spacing, tuple) and len(self.corrections.spacing) < 3
+        result = _native.Result.open_file(call, self.paths, self.corrections.native("yx" if flat else "zyx"),
+                                          self.series, self.axes, self.channel, self.time, self.raw)
+        require(not flat or result.describe()["size"][2] == 1, "spacing", self.corrections.spacing,
+                "one value, or one for each axis in space: (z, y, x)")
         return result

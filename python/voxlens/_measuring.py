@@ -1,11 +1,13 @@
 """Statistics and the table of objects."""
+from __future__ import annotations
+
 from typing import Any, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._calls import DeviceChoice, Progress, calling, public, require
+from ._calls import DeviceChoice, Progress, calling, device_text, public, require
 from ._image import Image, image_of
 from ._inputs import Spacing
 
@@ -13,7 +15,7 @@ _COUNTS = {"channel", "time", "count", "nan_count", "label", "voxels", "box_x", 
            "box_height", "box_depth", "euler", "children"}
 
 
-def _columns_of(table: "_native.Table") -> dict[str, NDArray[Any]]:
+def _columns_of(table: _native.Table) -> dict[str, NDArray[Any]]:
     def column(name: str, cells: bytes | list[str]) -> NDArray[Any]:
         if isinstance(cells, list):
             return np.array(cells, str)
@@ -22,7 +24,7 @@ def _columns_of(table: "_native.Table") -> dict[str, NDArray[Any]]:
     return {name: column(name, cells) for name, cells in table.items()}
 
 
-def _companion(first: Image, given: ArrayLike | Image | None) -> "_native.Companion":
+def _companion(first: Image, given: ArrayLike | Image | None) -> _native.Companion:
     if given is None:
         return None
     second = first._companion(given)
@@ -41,7 +43,8 @@ def measure(labels: ArrayLike | Image, intensity: ArrayLike | Image | None = Non
     Parameters
     ----------
     intensity
-        Where min, max and mean are taken. For an Image that steps have segmented, their input by default.
+        Where min, max and mean are taken. For an Image that steps have segmented, their input by default. An
+        Image also gives its spacing and place to labels that are a bare array.
     columns
         Further ones, such as ["median", "surface", "feret"], or "all".
     children
@@ -55,12 +58,15 @@ def measure(labels: ArrayLike | Image, intensity: ArrayLike | Image | None = Non
     """
     require(isinstance(columns, str) or isinstance(columns, Sequence) and all(isinstance(c, str) for c in columns),
             "columns", columns, '"all" or a list of names')
+    require(align is None or isinstance(align, str), "align", align, '"index" or "space"')
     first = image_of(labels, layout=layout, spacing=spacing, unit=unit, content=content)
-    first = first._with_steps([], {}, device, align=align)
+    bare = first is not labels and spacing is None and unit is None
+    if bare and isinstance(intensity, Image) and first._lengths[2:] == intensity._lengths[2:]:
+        first = Image(labels, layout=first.layout, content=content, like=intensity)
     others = [_companion(first, other) for other in (intensity, mask, children)]
     names = columns if isinstance(columns, str) else ",".join(columns)
-    with calling(first._device, progress) as call:
-        return _columns_of(first._opened().objects(call, others[0], others[1], others[2], names))
+    with calling(device_text(device) or first._device, progress) as call:
+        return _columns_of(first._opened().objects(call, others[0], others[1], others[2], names, align))
 
 
 @public
@@ -71,10 +77,11 @@ def stats(image: ArrayLike | Image, mask: ArrayLike | Image | None = None, *, al
     NaN is skipped, and so is whatever `mask` is zero at. If nothing counts, all but the counts are None. With several
     channels or time points each value is a list, in the order of the further keys `channel` and `time`.
     """
-    first = image_of(image, layout=layout)._with_steps([], {}, device, align=align)
+    require(align is None or isinstance(align, str), "align", align, '"index" or "space"')
+    first = image_of(image, layout=layout)
     within = _companion(first, mask)
-    with calling(first._device, progress) as call:
-        table = _columns_of(first._opened().statistics(call, within))
+    with calling(device_text(device) or first._device, progress) as call:
+        table = _columns_of(first._opened().statistics(call, within, align))
     value = float if first.dtype.kind == "f" else int
 
     def row(index: int) -> dict[str, Any]:

@@ -1,4 +1,6 @@
 """The window, as a program of its own."""
+from __future__ import annotations
+
 import os
 import shutil
 import subprocess
@@ -32,7 +34,7 @@ def _written(image: Image, path: Path) -> str:
 
 def _arguments_for(image: Image, layers: list[Image], folder: Path) -> list[str]:
     """The steps of a file stay live under the window's sliders, and so do those of an array."""
-    if image._images:
+    if any(name != second._plain_file() for name, second in image._images.items()):
         words = [_written(image, folder / "image.nrrd")]
     else:
         (folder / "recipe.json").write_text(image.recipe)
@@ -40,7 +42,7 @@ def _arguments_for(image: Image, layers: list[Image], folder: Path) -> list[str]
         if isinstance(image._source, FileInput):
             words += map(os.fsdecode, image._opened().source_arguments())
         else:
-            words.append(_written(Image._of(image._source), folder / "image.nrrd"))
+            words.append(_written(Image._of_input(image._source), folder / "image.nrrd"))
     for number, layer in enumerate(layers, 1):
         words += ["--layer", layer._plain_file() or _written(layer, folder / f"layer {number}.nrrd")]
     return words
@@ -48,12 +50,12 @@ def _arguments_for(image: Image, layers: list[Image], folder: Path) -> list[str]
 
 @public
 def view(image: ArrayLike | Image, *layers: ArrayLike | Image, layout: str | None = None, spacing: Spacing = None,
-         unit: str | None = None, content: str | None = None) -> "subprocess.Popen[bytes]":
-    """Opens the window on an image, with others laid over it, and returns at once.
+         unit: str | None = None, content: str | None = None) -> subprocess.Popen[bytes]:
+    """Opens the window on an image, with others laid over it, and does not wait for it.
 
-    The window outlives this program. Its process is returned: `wait()` waits for it and `terminate()` closes it. Arrays
-    reach it through temporary files, which go when it closes. `layout`, `spacing`, `unit` and `content` describe an
-    array, as for `Image`.
+    The window outlives this program. Its process is returned, whose `wait()` waits for it. Arrays reach it through
+    temporary files, which go when it closes, and so do layers with steps, which are computed first. `layout`,
+    `spacing`, `unit` and `content` describe an array, as for `Image`.
     """
     first = image_of(image, layout=layout, spacing=spacing, unit=unit, content=content)
     program = _program()

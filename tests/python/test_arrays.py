@@ -69,6 +69,15 @@ def test_bool_is_a_mask_and_stays_bool_while_the_result_is_one():
     same(voxlens.dilate(mask, shape="diamond"), ndimage.binary_dilation(mask))
     same(voxlens.invert(mask), ~mask)
     assert (voxlens.label(mask).dtype, voxlens.distance(mask).dtype) == ("uint32", "float32")
+    assert voxlens.convert(mask, type=np.uint8).dtype == "uint8"
+
+
+def test_the_mask_that_one_call_gives_is_a_mask_to_the_next():
+    array = noise()
+    mask = voxlens.threshold(array, above=60000)
+    same(voxlens.invert(mask), 1 - mask)
+    table = voxlens.measure(mask, voxlens.Image(array, spacing=2, unit="mm"))
+    assert len(table["label"]) == ndimage.label(mask)[1] and table["volume"].sum() == 8 * mask.sum()
 
 
 @pytest.mark.parametrize("values, dtype", [
@@ -99,7 +108,11 @@ def test_tuples_are_in_numpys_order_and_step_text_is_not():
     array = noise()
     want = ndimage.maximum_filter(array, (1, 3, 7), mode="nearest")
     same(voxlens.dilate(array, shape="box", radius=(0, 1, 3)), want)
-    same(voxlens.dilate(array, shape="box", radius=np.array([1, 3])), want)
+    same(voxlens.dilate(array.T, shape="box", radius=np.array([3, 1, 0]), layout="xyz"), want.T)
+    same(voxlens.dilate(array.T, element=np.ones((7, 3, 1)), layout="xyz"), want.T)
+    assert voxlens.Image(array, layout="xyz", spacing=(1, 2, 3)).spacing == (1, 2, 3)
+    with pytest.warns(voxlens.VoxlensWarning, match='"1mm"'):
+        voxlens.resample(array, spacing=1, input_spacing=(4, 2, 2), unit="mm")
     same(voxlens.dilate(array, shape="box", radius="1.5um", spacing=(2, 1.5, 0.5), unit="um"), want)
     same(voxlens.run(array, "dilate:shape=box,radius=3x1x0"), want)
     assert voxlens.resample(array, spacing="2mm", input_spacing=(4, 2, 2), unit="mm").shape == (18, 20, 23)
@@ -178,6 +191,8 @@ def test_a_warning_points_at_the_callers_line_and_names_a_keyword():
     (lambda a: voxlens.erode(a, radius=-1), "from 0 to 255"), (lambda a: voxlens.erode(a, radius={}), "from 0 to 255"),
     (lambda a: voxlens.erode(a, radius=(1, 2, 3, 4)), "z, y, x"),
     (lambda a: voxlens.erode(a, radius=("1um", 1)), "unit"),
+    (lambda a: voxlens.gaussian(a, sigma=(2, 2, 0), layout="yxc"), r"\(y, x\)"), (voxlens.mask, "with_="),
+    (lambda a: voxlens.mask(a, with_=a, mask=a), "with_="),
     (lambda a: voxlens.erode(a, shape="blob"), "ball"), (lambda a: voxlens.erode(a, element=3), "an array"),
     (lambda a: voxlens.erode(a, element=a[0, :3, :3], radius=2), "exclude"),
     (lambda a: voxlens.erode(a.astype(complex)), "uint8"), (lambda a: voxlens.erode(a[:0]), "empty"),

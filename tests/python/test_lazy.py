@@ -2,7 +2,7 @@
 import json
 import os
 import pickle
-import shutil
+import time
 
 import dask.array
 import numpy as np
@@ -65,6 +65,8 @@ def test_only_the_slice_in_sight_is_read_of_a_volume_larger_than_memory():
     result = voxlens.read("huge.zarr").apply("open:radius=2")
     assert result.nbytes > 2e11
     same(result[104], voxlens.open(block, radius=2)[8])
+    masked = voxlens.mask(result, with_=voxlens.threshold(voxlens.median(voxlens.read("huge.zarr")), above=30000))
+    same(masked[104], result[104] * (voxlens.median(block)[8] > 30000))
     assert result[::500_000, 0, 0].tolist() == [0] * 4
 
 
@@ -146,12 +148,25 @@ def test_a_pickle_is_small_and_works_in_another_folder():
     same(pickle.loads(pickle.dumps(of_arrays))[:], array * mask)
 
 
-def test_a_pickle_of_a_file_that_has_changed_says_so():
-    pickled = pickle.dumps(saved(noise()))
-    shutil.rmtree("in.zarr")
-    saved(noise((5, 6, 7)))
-    with pytest.raises(voxlens.Error, match="has changed"):
-        pickle.loads(pickled)[0]
+@pytest.mark.parametrize("name", ["in.zarr", "in.nrrd"])
+def test_an_image_whose_file_has_been_rewritten_says_so(name):
+    result = saved(noise(), name).apply("invert")
+    pickled = pickle.dumps(result)
+    time.sleep(0.02)  # A file's time moves in ticks.
+    voxlens.write(result, name, overwrite=True)
+    for stale in result, pickle.loads(pickled):
+        with pytest.raises(voxlens.Error, match="has changed"):
+            stale[0]
+
+
+def test_align_holds_for_its_own_call_alone():
+    voxlens.write(voxlens.read("sample:phantom").apply("bin:factor=8"), "a.nrrd")
+    image = voxlens.read("a.nrrd")
+    mask = image.apply("threshold", "flip:axis=y")
+    by_index = image.apply("mask:with=m", images={"m": mask}, align="index")
+    same(by_index.apply("crop", align="space")[:], image[:] * mask[:])
+    assert voxlens.stats(by_index, align="space") == voxlens.stats(by_index)
+    assert voxlens.stats(image, mask, align="index")["mean"] == pytest.approx(image[:][mask[:] != 0].mean())
 
 
 def test_dask_takes_an_image_as_it_is_and_maps_a_function_over_blocks():

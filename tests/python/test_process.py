@@ -80,6 +80,15 @@ def test_the_interpreter_ends_cleanly_while_a_thread_computes():
         busy.wait()""")
 
 
+def test_the_interpreter_ends_though_a_listener_waits_for_ever():
+    script(f"""
+        import threading
+        busy = threading.Event()
+        listen = lambda _: busy.set() or threading.Event().wait()
+        threading.Thread(target=lambda: {ENDLESS % "progress=listen"}, daemon=True).start()
+        busy.wait()""")
+
+
 def test_a_forked_child_works_or_says_why_not():
     voxlens.write(noise(), "in.h5")
     lines = script("""
