@@ -1,10 +1,8 @@
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(IO_LIBRARIES REQUIRED IMPORTED_TARGET
-  blosc libexif libisal libjpeg liblz4 liblzf libpng "libtiff-4>=4.5" libxxhash libzstd pugixml stb zlib)
+  blosc libcrypto libexif libisal libjpeg liblz4 liblzf libpng "libtiff-4>=4.5" libxxhash libzstd pugixml zlib)
 pkg_search_module(IO_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
-find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
-find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 
 # GDCM's own CMake package also asks for its tools and language bindings.
 find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.1 gdcm-3.2 REQUIRED)
@@ -30,8 +28,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/formats/[^/]+/decoder/")
 add_library(voxlens_io STATIC ${sources})
 target_compile_definitions(voxlens_io PRIVATE VOXLENS_DECODER_FOLDERS="${from_programs}:${from_libraries}")
-target_include_directories(voxlens_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(voxlens_io
   PUBLIC voxlens_image
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES PkgConfig::IO_HDF5 "${NIFTI_LIBRARY}" ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES PkgConfig::IO_HDF5 ${CMAKE_DL_LIBS})
 add_dependencies(voxlens_io voxlens-dicom voxlens-jpegxr)

@@ -1,3 +1,4 @@
+#include <openssl/evp.h>
 #include <pugixml.hpp>
 
 #include "compute/image/text.h"
@@ -6,32 +7,27 @@
 #include "io/formats/part_choice.h"
 #include "io/storage/array_reader.h"
 #include "io/storage/file_error.h"
+#include "io/storage/record.h"
 
 namespace voxlens {
 namespace {
 
 /// Decodes up to the next tag. VTK encodes a header and its data apart, so padding may come midway.
 std::string decodeVtkBase64(std::string_view text) {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> digits{};
-    digits.fill(-1);
-    for (std::size_t i = 0; i < alphabet.size(); ++i) {
-        digits[static_cast<unsigned char>(alphabet[i])] = static_cast<int>(i);
-    }
+    constexpr int pieceDigits = 4096;  // OpenSSL takes whole groups of four, and counts them in an int.
     std::string bytes;
-    std::uint32_t held = 0;
-    int bits = 0;
-    for (const unsigned char c : text.substr(0, text.find('<'))) {
-        if (c == '=') {
-            bits = 0;
-        } else if (digits[c] >= 0) {
-            held = held << 6 | digits[c];
-            bits += 6;
+    for (const std::string_view part : wordsOf(text.substr(0, text.find('<')), "=")) {
+        std::string digits(part);
+        std::erase_if(digits, [](unsigned char c) { return c <= ' '; });
+        const std::size_t end = bytes.size() + digits.size() * 3 / 4;
+        digits.append(pieceDigits - digits.size() % pieceDigits, 'A');
+        for (std::size_t at = 0; at < digits.size(); at += pieceDigits) {
+            std::array<unsigned char, std::size_t{pieceDigits} / 4 * 3> piece{};
+            requireSound(EVP_DecodeBlock(piece.data(), reinterpret_cast<unsigned char*>(&digits[at]), pieceDigits) ==
+                         std::ssize(piece));
+            bytes.append(piece.begin(), piece.end());
         }
-        if (bits >= 8) {
-            bits -= 8;
-            bytes.push_back(static_cast<char>(held >> bits));
-        }
+        bytes.resize(end);
     }
     return bytes;
 }

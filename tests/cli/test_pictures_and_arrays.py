@@ -1,6 +1,7 @@
 """PNG, JPEG and BMP against Pillow; arrays against NumPy and h5py; VTK, raw files and folders of slices."""
 import base64
 import json
+import struct
 import zlib
 from pathlib import Path
 
@@ -17,7 +18,8 @@ def as_picture(a):
 
 @pytest.mark.parametrize("name,mode,shown", [
     ("a.png", "1", "1"), ("a.png", "L", "L"), ("a.png", "LA", "LA"), ("a.png", "P", "RGB"), ("a.png", "RGB", "RGB"),
-    ("a.png", "RGBA", "RGBA"), ("a.bmp", "L", "L"), ("a.bmp", "P", "RGB"), ("a.bmp", "RGB", "RGB")])
+    ("a.png", "RGBA", "RGBA"), ("a.bmp", "1", "L"), ("a.bmp", "L", "L"), ("a.bmp", "P", "RGB"),
+    ("a.bmp", "RGB", "RGB"), ("a.bmp", "RGBA", "RGBA")])
 def test_every_colour_type(cli, name, mode, shown):
     picture = Image.fromarray(voxels((6, 7, 3), "uint8")).convert(mode)
     picture.save(name)
@@ -25,6 +27,27 @@ def test_every_colour_type(cli, name, mode, shown):
     same(as_picture(cli.read(name)), want)
     cli.ok("run", name, "-o", "b.png")
     same(np.asarray(Image.open("b.png")), want)
+
+
+def bitmap(bits, row, table=(), masked=False, height=1):
+    """Two pixels wide. `table` is the palette or the masks."""
+    header = struct.pack(f"<IiiHHI20x{len(table)}I", 40, 2, height, 1, bits, 3 * masked, *table)
+    Path("a.bmp").write_bytes(b"BM" + struct.pack("<8xI", 14 + len(header)) + header + bytes.fromhex(row))
+    return "a.bmp"
+
+
+@pytest.mark.parametrize("file,want", [
+    ((4, "10", (0x102030, 0x405060)), [[[64, 80, 96], [16, 32, 48]]]),
+    ((16, "007c 1002"), [[[255, 0, 0], [0, 132, 132]]]),
+    ((16, "e007 0184", (0xf800, 0x7e0, 0x1f), True), [[[0, 255, 0], [132, 130, 8]]]),
+    ((24, "010203 040506 0000 070809 0a0b0c", (), False, -2), [[[3, 2, 1], [6, 5, 4]], [[9, 8, 7], [12, 11, 10]]]),
+    ((32, "01020300 04050600"), [[[3, 2, 1, 255], [6, 5, 4, 255]]])])
+def test_bmp_of_every_depth(cli, file, want):
+    same(as_picture(cli.read(bitmap(*file))), np.array(want, "uint8"))
+
+
+def test_bmp_index_beyond_its_palette_is_refused(cli):
+    assert "corrupt" in cli.refusal("info", bitmap(8, "0002", (0, 0xffffff)))
 
 
 def test_sixteen_bit_png_in_both_directions(cli):
@@ -148,6 +171,16 @@ def test_vti(cli, place, compressed):
         + tail + b"</VTKFile>")
     same(cli.read("a.vti"), voxels())
     assert cli.info("a.vti")["origin"] == pytest.approx(ORIGIN + DIRECTION[:, 0])
+
+
+def test_vti_base64_may_have_line_breaks_and_no_other_strays(cli):
+    a = voxels((60, 70))
+    text = base64.encodebytes(struct.pack("<I", a.nbytes) + a.tobytes()).decode()
+    for name, data in ("a.vti", text), ("b.vti", text[:50] + "?" + text[51:] + "AAAA"):
+        Path(name).write_text('<VTKFile><ImageData><Piece Extent="0 69 0 59 0 0"><PointData><DataArray type="UInt16" '
+                              f'format="binary">{data}</DataArray></PointData></Piece></ImageData></VTKFile>')
+    same(cli.read("a.vti"), a)
+    assert "corrupt" in cli.refusal("info", "b.vti")
 
 
 def test_raw_suggests_the_flags_that_read_it(cli):
