@@ -1,3 +1,4 @@
+#include "io/formats/zarr/zarr_codecs.h"
 #include "io/storage/byte_sink.h"
 #include "io/storage/byte_source.h"
 #include "tests/io/fuzz/parse_sample.h"
@@ -31,6 +32,12 @@ TEST(Damage, AChangedByteInCompressedVoxelsIsNoticed) {
         writeWholeFile(folder / name, bytes);
         EXPECT_THAT(refusalOf([&] { readImage({folder / name}); }), ::testing::HasSubstr("corrupt"));
     }
+}
+
+TEST(Damage, AChangedByteUnderZarrsChecksumIsNoticed) {
+    const std::string checksum = "\x83\x92\x06\xe3";  // CRC-32C's check value.
+    EXPECT_EQ(decodeZarrChunk("123456789" + checksum, {ZarrCodec::Crc32c}, 9), "123456789");
+    EXPECT_THROW(decodeZarrChunk("123456780" + checksum, {ZarrCodec::Crc32c}, 9), Error);
 }
 
 TEST(Damage, AHeaderThatClaimsTooMuchIsRefusedBeforeAllocating) {

@@ -1,8 +1,10 @@
 #include "io/formats/zarr/zarr_codecs.h"
 
 #include <blosc.h>
+#include <isa-l/crc.h>
 #include <zstd.h>
 
+#include <climits>
 #include <map>
 
 #include "io/storage/byte_source.h"
@@ -11,24 +13,6 @@
 namespace voxlens {
 namespace {
 
-std::uint32_t crc32cOf(std::string_view bytes) {
-    static const auto table = [] {
-        std::array<std::uint32_t, 256> entries{};
-        for (std::uint32_t i = 0; i < entries.size(); ++i) {
-            entries[i] = i;
-            for (int bit = 0; bit < 8; ++bit) {
-                entries[i] = entries[i] >> 1 ^ (entries[i] & 1) * 0x82f63b78;
-            }
-        }
-        return entries;
-    }();
-    std::uint32_t crc = ~0U;
-    for (const unsigned char byte : bytes) {
-        crc = crc >> 8 ^ table[(crc ^ byte) & 255];
-    }
-    return ~crc;
-}
-
 /// At most `room` bytes; none when the data is damaged.
 std::string undoZarrCodec(ZarrCodec codec, std::string bytes, std::size_t room) {
     if (codec == ZarrCodec::Crc32c) {
@@ -36,7 +20,8 @@ std::string undoZarrCodec(ZarrCodec codec, std::string bytes, std::size_t room) 
         const std::size_t length = bytes.size() - std::min(bytes.size(), sizeof stated);
         bytes.copy(reinterpret_cast<char*>(&stated), sizeof stated, length);
         bytes.resize(length);
-        return stated == crc32cOf(bytes) ? bytes : std::string();
+        auto* const data = reinterpret_cast<unsigned char*>(bytes.data());
+        return length <= INT_MAX && stated == ~crc32_iscsi(data, static_cast<int>(length), ~0U) ? bytes : std::string();
     }
     if (codec == ZarrCodec::Deflate) {
         return inflated(bytesInMemory(std::move(bytes)))->text(0, static_cast<std::int64_t>(room));
