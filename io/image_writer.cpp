@@ -17,22 +17,6 @@
 namespace voxlens {
 namespace {
 
-/// A view that gives its reader's errors as they are, where imageOnDisk would name a file.
-class ExportView final : public ImageSource {
-public:
-    explicit ExportView(const StoredImage& image) : ImageSource(image.info), read_(image.read), expect_(image.expect) {}
-
-    Volume read(Frame frame, const Region& region, const Progress& progress) const override {
-        return read_(frame, region, progress);
-    }
-
-    void expect(const Block& block) const override { expect_(block); }
-
-private:
-    StoredImage::Reader read_;
-    std::function<void(const Block&)> expect_;
-};
-
 std::filesystem::path withoutTrailingSlash(const std::filesystem::path& path) {
     return path.has_filename() ? path : path.parent_path();
 }
@@ -134,7 +118,7 @@ void writeOneFile(const Format& format, const StoredImage& image, const std::fil
     const ImageInfo& info = image.info;
     Note note{info.size, info.geometry, info.colours, info.content, options.provenance, info.meaning, info.acquisition};
     const bool pending = note.provenance && note.provenance->inputHash == pendingHash;
-    format.write({ExportView(image), path, formatNote(note), options, progress.part(0, pending ? 0.95 : 1), warnings});
+    format.write({*imageOf(image), path, formatNote(note), options, progress.part(0, pending ? 0.95 : 1), warnings});
     if (pending) {
         note.provenance->inputHash = options.inputHash->finish(progress.part(0.95, 1), options);
         if (format.embedsNote) {

@@ -7,20 +7,28 @@
 namespace voxlens {
 namespace {
 
-class DiskImage final : public ImageSource {
+/// Without a path the voxels are a computation's, whose errors are its own and which serves one thread.
+class StoredSource final : public ImageSource {
 public:
-    DiskImage(const StoredImage& stored, std::filesystem::path path, std::vector<ImagePtr> levels)
-        : ImageSource(stored.info), read_(stored.read), path_(std::move(path)), levels_(std::move(levels)) {}
+    explicit StoredSource(const StoredImage& stored, std::filesystem::path path = {}, std::vector<ImagePtr> levels = {})
+        : ImageSource(stored.info),
+          read_(stored.read),
+          expect_(stored.expect),
+          path_(std::move(path)),
+          levels_(std::move(levels)) {}
 
     Volume read(Frame frame, const Region& region, const Progress& progress) const override {
-        return namingFile(path_, [&] { return read_(frame, region, progress); });
+        const auto fetch = [&] { return read_(frame, region, progress); };
+        return path_.empty() ? fetch() : namingFile(path_, fetch);
     }
 
-    bool readsConcurrently() const override { return true; }
+    void expect(const Block& block) const override { expect_(block); }
+    bool readsConcurrently() const override { return !path_.empty(); }
     std::vector<ImagePtr> reducedLevels() const override { return levels_; }
 
 private:
     StoredImage::Reader read_;
+    std::function<void(const Block&)> expect_;
     std::filesystem::path path_;
     std::vector<ImagePtr> levels_;
 };
@@ -58,9 +66,13 @@ StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, con
     });
 }
 
+ImagePtr imageOf(const StoredImage& stored) {
+    return std::make_shared<StoredSource>(stored);
+}
+
 ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path,
                      std::vector<ImagePtr> reducedLevels) {
-    return std::make_shared<DiskImage>(stored, path, std::move(reducedLevels));
+    return std::make_shared<StoredSource>(stored, path, std::move(reducedLevels));
 }
 
 }  // namespace voxlens

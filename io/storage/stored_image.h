@@ -43,7 +43,10 @@ StoredImage::Reader readByConcurrentPlanes(VoxelType type, StoredImage::Reader r
 /// The same, asking `readPlane` on one thread at a time.
 StoredImage::Reader readByPlanes(VoxelType type, std::function<Volume(Frame, const Region&)> readPlane);
 
-/// An image that reads on demand and names `path` in its errors.
+/// An image that reads on demand.
+ImagePtr imageOf(const StoredImage& stored);
+
+/// The same from any thread, naming `path` in its errors.
 ImagePtr imageOnDisk(const StoredImage& stored, const std::filesystem::path& path,
                      std::vector<ImagePtr> reducedLevels = {});
 
