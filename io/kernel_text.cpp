@@ -10,17 +10,16 @@
 namespace voxlens {
 namespace {
 
-constexpr std::string_view kernelBlanks = " \t";
+using Cells = std::vector<std::string_view>;
 constexpr std::string_view kernelDigits = "0123456789";
 
-void replaceEvery(std::string& text, std::string_view from, std::string_view to) {
-    std::string result;
-    std::size_t done = 0;
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-        result.append(text, done, at - done).append(to);
-        done = at + from.size();
-    }
-    text = result.append(text, done);
+bool hasAny(std::string_view text, std::string_view marks) {
+    return text.find_first_of(marks) != std::string_view::npos;
+}
+
+/// `text` without those of `marks` that it starts with.
+std::string_view past(std::string_view marks, std::string_view text) {
+    return text.substr(std::min(text.find_first_not_of(marks), text.size()));
 }
 
 /// Any byte beyond ASCII counts as one.
@@ -29,225 +28,159 @@ bool hasLetter(std::string_view text) {
 }
 
 /// Undoes what editors, spreadsheets and word processors do to plain numbers.
-std::string plainKernelText(std::string_view source) {
-    std::string text(source);
+std::string plainKernelText(std::string_view text) {
     static const std::vector<std::pair<std::string_view, std::string_view>> spellings{
         {"\xEF\xBB\xBF", ""}, {"\r\r\n", "\n"}, {"\r\n", "\n"},  {"\r", "\n"},   {"\x1a", ""},  {"\"", ""},
         {"\u2212", "-"},      {"\u2013", "-"},  {"\u00a0", " "}, {"{", "["},     {"}", "]"},    {"True", "1"},
         {"TRUE", "1"},        {"true", "1"},    {"False", "0"},  {"FALSE", "0"}, {"false", "0"}};
+    std::string plain(text);
     for (const auto& [from, to] : spellings) {
-        replaceEvery(text, from, to);
+        const std::string old = std::exchange(plain, {});
+        for (std::size_t done = 0, at = 0; at != std::string::npos; done = at + from.size()) {
+            at = old.find(from, done);
+            plain.append(old, done, at - done).append(at == std::string::npos ? "" : to);
+        }
     }
-    return text;
+    return plain;
 }
 
-/// A number, or a fraction such as 1/9.
-std::optional<double> parseKernelCell(std::string_view cell, bool decimalComma) {
+/// A number with a decimal point or comma, or a fraction such as 1/9.
+std::optional<double> parseKernelCell(std::string_view cell) {
     std::string text(cell);
-    if (decimalComma) {
-        std::ranges::replace(text, ',', '.');
-    }
+    std::ranges::replace(text, ',', '.');
     const std::size_t bar = text.find('/');
-    const auto top = parseNumber(std::string_view(text).substr(0, bar));
-    const auto bottom = bar == std::string::npos ? 1.0 : parseNumber(std::string_view(text).substr(bar + 1));
+    const auto top = parseNumber(text.substr(0, bar));
+    const auto bottom = bar == std::string::npos ? 1.0 : parseNumber(text.substr(bar + 1));
     return top && bottom ? std::optional(*top / *bottom) : std::nullopt;
 }
 
 /// Whether the comma or point in a number such as 5,000 could as well be separating thousands.
-bool looksGrouped(std::string_view cell) {
-    cell.remove_prefix(std::min(cell.find_first_not_of("+-"), cell.size()));
-    const std::size_t mark = cell.find_first_not_of(kernelDigits);
-    return mark >= 1 && mark <= 3 && cell[0] != '0' && cell.size() == mark + 4 &&
-           (cell[mark] == ',' || cell[mark] == '.') &&
-           cell.find_first_not_of(kernelDigits, mark + 1) == std::string_view::npos;
+bool looksGrouped(std::string_view digits) {
+    const std::string_view end = past(kernelDigits, digits);
+    return digits.size() > 4 && digits.size() < 8 && digits[0] != '0' && end.size() == 4 && hasAny(end, ",.") &&
+           past(kernelDigits, end.substr(1)).empty();
 }
 
 /// Collects rows and planes, and insists that they are all alike.
-class KernelBuilder {
-public:
-    /// Applies to the rows that follow, as MATLAB's common scale factor does.
-    void setFactor(double factor) { factor_ = factor; }
-    bool empty() const { return cells_.empty(); }
+struct KernelTable {
+    std::vector<double> values;
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    std::int64_t rows = 0;  ///< Of the open plane.
+    std::int64_t line = 0;
+    double factor = 1;  ///< MATLAB's common scale factor.
+    bool decimalComma = false;
+    std::array<std::pair<std::int64_t, std::string>, 2> grouped;  ///< The last line and cell like 5.000, and 5,000.
 
-    void addRow(const std::vector<std::string_view>& cells, bool decimalComma, int line) {
+    void require(bool sound, const std::string& cause) const {
+        if (!sound) {
+            throw Error("line " + std::to_string(line) + ": " + cause);
+        }
+    }
+
+    void addRow(const Cells& cells) {
         for (const std::string_view cell : cells) {
-            const auto value = parseKernelCell(cell, decimalComma);
-            if (!value || !std::isfinite(*value * factor_)) {
-                fail(line, cell.empty() ? "a cell is empty; write 0 there" : excerpt(cell) + " is not a finite number");
-            }
-            cells_.push_back(*value * factor_);
-            const bool comma = cell.find(',') != std::string_view::npos;
-            if (looksGrouped(cell)) {
-                Doubt& doubt = comma ? groupedByComma_ : groupedByPoint_;
-                doubt = {line, std::string(cell)};
+            values.push_back(parseKernelCell(cell).value_or(NAN) * factor);
+            require(std::isfinite(values.back()),
+                    cell.empty() ? "a cell is empty; write 0 there" : excerpt(cell) + " is not a finite number");
+            if (looksGrouped(past("+-", cell))) {
+                grouped.at(hasAny(cell, ",") ? 1 : 0) = {line, std::string(cell)};
             } else {
-                sawDecimalComma_ = sawDecimalComma_ || comma;
+                decimalComma = decimalComma || hasAny(cell, ",");
             }
         }
-        if (width_ != 0 && std::ssize(cells) != width_) {
-            fail(line, "this row has " + std::to_string(cells.size()) + " numbers and the first has " +
-                           std::to_string(width_));
-        }
-        width_ = std::ssize(cells);
-        ++rows_;
+        width = width == 0 ? std::ssize(cells) : width;
+        require(std::ssize(cells) == width,
+                "this row has " + std::to_string(cells.size()) + " numbers and the first has " + std::to_string(width));
+        ++rows;
     }
 
-    void endPlane(int line) {
-        if (rows_ != 0 && height_ != 0 && rows_ != height_) {
-            fail(line, "this plane has " + std::to_string(rows_) + " rows and the first has " +
-                           std::to_string(height_) + "; an empty line starts a new plane");
-        }
-        height_ = std::max(height_, rows_);
-        rows_ = 0;
+    void endPlane() {
+        height = height == 0 ? rows : height;
+        require(rows == 0 || rows == height, "this plane has " + std::to_string(rows) + " rows and the first has " +
+                                                 std::to_string(height) + "; an empty line starts a new plane");
+        rows = 0;
     }
 
-    Volume finish(int line) {
-        endPlane(line);
-        if (empty()) {
+    Volume finish() {
+        endPlane();
+        if (values.empty()) {
             throw Error("there are no numbers; write a row of the kernel on each line");
         }
-        if (const Doubt& doubt = sawDecimalComma_ ? groupedByPoint_ : groupedByComma_; doubt.line > 0) {
-            fail(doubt.line, excerpt(doubt.cell) +
-                                 " could be thousands or a decimal; use decimal points and no thousands separators");
-        }
-        return Volume::of(VoxelType::Float64, {width_, height_, std::ssize(cells_) / (width_ * height_)}, cells_);
+        const auto& [doubtful, cell] = grouped.at(decimalComma ? 0 : 1);
+        line = doubtful;
+        require(cell.empty(),
+                excerpt(cell) + " could be thousands or a decimal; use decimal points and no thousands separators");
+        return Volume::of(VoxelType::Float64, {width, height, std::ssize(values) / (width * height)}, values);
     }
-
-    [[noreturn]] static void fail(int line, const std::string& cause) {
-        throw Error("line " + std::to_string(line) + ": " + cause);
-    }
-
-private:
-    struct Doubt {
-        int line = 0;
-        std::string cell;
-    };
-
-    std::vector<double> cells_;
-    std::int64_t width_ = 0;
-    std::int64_t height_ = 0;
-    std::int64_t rows_ = 0;
-    double factor_ = 1;
-    bool sawDecimalComma_ = false;
-    Doubt groupedByComma_;
-    Doubt groupedByPoint_;
 };
-
-/// Lets through what leaves the numbers as they are, such as NumPy's "dtype=uint8)" and comments.
-void requireHarmlessTail(std::string_view tail, int line) {
-    for (const std::string_view row : split(tail, '\n')) {
-        const std::string_view code = row.substr(0, std::min(row.find_first_of("#%"), row.find("//")));
-        for (const std::string_view word : wordsOf(code, " \t),;")) {
-            const bool typeName = word.starts_with(".astype") || (word.size() > 2 && word.ends_with('\''));
-            if (!typeName && word.find_first_of("*/+-^'.0123456789") == 0) {
-                KernelBuilder::fail(
-                    line, excerpt(word) +
-                              " after the brackets is not applied; write out its result, or use the step's divisor");
-            }
-        }
-        ++line;
-    }
-}
 
 /// Reads `[[1, 2], [3, 4]]` and `[1 2; 3 4]`, on one line or many. A row ends at `]`, and outside nested brackets at
 /// `;` or a line's end too; a plane ends at `]]` or `|`.
-Volume parseBracketedKernel(std::string_view text, std::size_t start) {
-    KernelBuilder kernel;
-    int line = 1 + static_cast<int>(std::ranges::count(text.substr(0, start), '\n'));
-    const bool nested = trimmed(text.substr(start + 1)).starts_with('[');
-    std::vector<std::string_view> row;
+Volume parseBracketedKernel(std::string_view text, std::size_t at) {
+    KernelTable kernel;
+    kernel.line = 1 + std::ranges::count(text.substr(0, at), '\n');
+    const std::string_view rowEnds = trimmed(text.substr(at + 1)).starts_with('[') ? "];|" : "];|\n";
+    const std::size_t lastOpening = text.rfind('[');
+    Cells row;
     int depth = 0;
-    char previous = 0;
-    for (std::size_t at = start; at < text.size(); ++at) {
-        const char c = text[at];
-        const std::size_t wordEnd = std::min(text.find_first_of("[];|, \t\n", at), text.size());
-        if (wordEnd > at && depth == 0 && previous == ']' && text.find('[', at) == std::string_view::npos) {
-            requireHarmlessTail(text.substr(at), line);
+    for (char previous = 0; at < text.size();) {
+        const std::size_t length = std::min(text.find_first_of("[];|, \t\n", at), text.size()) - at;
+        const std::string_view token = text.substr(at, std::max<std::size_t>(length, 1));
+        if (length > 0 && depth == 0 && previous == ']' && at > lastOpening) {
             break;
         }
-        if (wordEnd > at) {
-            row.push_back(text.substr(at, wordEnd - at));
-            at = wordEnd - 1;
-        } else if (c == ']' || c == ';' || c == '|' || (c == '\n' && !nested)) {
-            if (!row.empty()) {
-                kernel.addRow(std::exchange(row, {}), false, line);
-            }
-            if (c == '|' || (c == ']' && previous == ']')) {
-                kernel.endPlane(line);
-            }
+        if (length > 0) {
+            row.push_back(token);
+        } else if (hasAny(token, rowEnds) && !row.empty()) {
+            kernel.addRow(std::exchange(row, {}));
         }
-        depth += static_cast<int>(c == '[') - static_cast<int>(c == ']');
-        line += static_cast<int>(c == '\n');
-        previous = std::string_view(" \t\n,;").find(c) == std::string_view::npos ? c : previous;
+        if (token == "|" || (token == "]" && previous == ']')) {
+            kernel.endPlane();
+        }
+        depth += token == "[" ? 1 : token == "]" ? -1 : 0;
+        kernel.line += token == "\n" ? 1 : 0;
+        previous = hasAny(token, " \t\n,;") ? previous : token[0];
+        at += token.size();
     }
-    if (depth != 0 || !row.empty()) {
-        KernelBuilder::fail(line, "the brackets do not match");
+    kernel.require(depth == 0 && row.empty(), "the brackets do not match");
+    // What follows must leave the numbers as they are, as NumPy's "dtype=uint8)" and comments do.
+    for (const std::string_view tail : split(text.substr(at), '\n')) {
+        for (const auto word : wordsOf(tail.substr(0, std::min(tail.find_first_of("#%"), tail.find("//"))), " \t),;")) {
+            const bool typeName = word.starts_with(".astype") || (word.size() > 2 && word.ends_with('\''));
+            kernel.require(
+                typeName || word.find_first_of("*/+-^'.0123456789") != 0,
+                excerpt(word) + " after the brackets is not applied; write out its result, or use the step's divisor");
+        }
+        kernel.line += tail.end() == text.end() ? 0 : 1;
     }
-    return kernel.finish(line);
+    return kernel.finish();
 }
 
-/// The cells of a spreadsheet's row, without the empty ones at its ends.
-std::vector<std::string_view> delimitedCells(std::string_view row, char separator) {
-    std::vector<std::string_view> cells = split(row, separator);
-    std::ranges::transform(cells, cells.begin(), trimmed);
-    while (!cells.empty() && cells.back().empty()) {
-        cells.pop_back();
-    }
-    cells.erase(cells.begin(), std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); }));
-    return cells;
-}
-
-void addKernelLine(KernelBuilder& kernel, std::string_view row, int line) {
-    while (row.ends_with(';') || row.ends_with(',')) {
-        row = trimmed(row.substr(0, row.size() - 1));
-    }
-    const std::vector<std::string_view> words = wordsOf(row, kernelBlanks);
+void addKernelLine(KernelTable& kernel, std::string_view row) {
+    row = row.substr(0, row.find_last_not_of(" \t,;") + 1);
+    const Cells words = wordsOf(row);
     // Between blanks, a comma with digits on both sides is a decimal comma, as in "0,5 0,25".
-    const bool blanksSeparate =
-        words.size() > 1 && std::ranges::all_of(words, [](std::string_view word) {
-            return parseKernelCell(word, true) && !word.ends_with(',') && !word.starts_with(',');
-        });
-    if (row.find(';') != std::string_view::npos) {
-        const std::vector<std::string_view> cells = delimitedCells(row, ';');
-        if (std::ranges::any_of(cells, [](std::string_view cell) { return wordsOf(cell).size() < 2; })) {
-            kernel.addRow(cells, true, line);
-            return;
-        }
-        for (const std::string_view inner : cells) {  // "1 2; 3 4" is two rows.
-            addKernelLine(kernel, inner, line);
-        }
-    } else if (blanksSeparate || row.find(',') == std::string_view::npos) {
-        kernel.addRow(words, true, line);
-    } else {
-        kernel.addRow(delimitedCells(row, ','), false, line);
+    const auto isNumber = [](auto word) { return parseKernelCell(word) && word.back() != ',' && word[0] != ','; };
+    if (!hasAny(row, ",;") || (words.size() > 1 && std::ranges::all_of(words, isNumber))) {
+        return kernel.addRow(words);
     }
-}
-
-/// The column in which a spreadsheet's row starts. Tabs before numbers that other marks separate only indent them.
-std::int64_t firstColumnOf(std::string_view row) {
-    const bool tabsSeparate = trimmed(row).find_first_of(" ,;") == std::string_view::npos;
-    return std::ranges::count_if(row.substr(0, row.find_first_not_of(" \t,;")),
-                                 [&](char c) { return c == ',' || c == ';' || (c == '\t' && tabsSeparate); });
+    const bool semicolons = hasAny(row, ";");
+    Cells cells = split(past(semicolons ? " \t;" : " \t,", row), semicolons ? ';' : ',');
+    std::ranges::transform(cells, cells.begin(), trimmed);
+    if (semicolons && std::ranges::all_of(cells, [](auto cell) { return hasAny(cell, " \t"); })) {  // "1 2; 3 4"
+        std::ranges::for_each(cells, [&](auto inner) { addKernelLine(kernel, inner); });
+    } else {
+        kernel.addRow(cells);
+    }
 }
 
 /// A title starts with a word and holds no more numbers than words; anything else is a row, perhaps mistyped.
 bool isKernelTitle(std::string_view row) {
-    if (row.find_first_of(kernelDigits) != std::string_view::npos && !hasLetter(row)) {
-        return false;
-    }
-    const std::vector<std::string_view> words = wordsOf(row, " \t,;");
-    const auto isNumber = [](std::string_view word) { return parseKernelCell(word, false).has_value(); };
-    const auto numbers = std::ranges::count_if(words, isNumber);
-    return numbers == 0 || (!isNumber(words.front()) && 2 * numbers <= std::ssize(words));
-}
-
-/// A spreadsheet's error, such as #DIV/0! or #N/A, is no comment.
-std::string_view withoutKernelComment(std::string_view row) {
-    const std::size_t hash = std::min(row.find('#'), row.size());
-    const std::string_view next = row.substr(hash, 3);
-    const bool error =
-        next.size() == 3 && next.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/", 1) == std::string_view::npos;
-    return row.starts_with("```") ? "" : error ? row : trimmed(row.substr(0, hash));
+    const Cells words = wordsOf(row, " \t,;");
+    const auto numbers = std::ranges::count_if(words, [](auto word) { return parseKernelCell(word).has_value(); });
+    return (hasLetter(row) || !hasAny(row, kernelDigits)) && !parseKernelCell(words[0]) &&
+           2 * numbers <= std::ssize(words);
 }
 
 bool looksDoubleSpaced(const Index3& size) {
@@ -255,34 +188,38 @@ bool looksDoubleSpaced(const Index3& size) {
 }
 
 Volume parseLinedKernel(std::string_view text) {
-    KernelBuilder kernel;
-    int line = 0;
+    KernelTable kernel;
     std::int64_t firstColumn = 0;
     for (const std::string_view whole : split(text, '\n')) {
-        ++line;
         const std::string_view row = trimmed(whole);
         const bool matlabPlane = row.ends_with('=') && row.find("(:,:,") != std::string_view::npos;
-        if (matlabPlane) {
-            kernel.setFactor(1);
+        if (matlabPlane || past(" \t,;", row).empty()) {
+            kernel.endPlane();
+            kernel.factor = matlabPlane ? 1 : kernel.factor;
+            ++kernel.line;
+            continue;
         }
-        if (matlabPlane || row.find_first_not_of(" \t,;") == std::string_view::npos) {
-            kernel.endPlane(line - 1);
-        } else if (const auto factor = parseNumber(trimmed(row.substr(0, row.size() - 1)));
-                   factor && row.ends_with('*')) {
-            kernel.setFactor(*factor);
-        } else if (row.starts_with("Column") && row.find_first_of(kernelDigits) != std::string_view::npos &&
-                   row.find("through") != std::string_view::npos) {
-            KernelBuilder::fail(line, "MATLAB has wrapped the columns; save the kernel with writematrix");
-        } else if (const std::string_view numbers = withoutKernelComment(row);
-                   !numbers.empty() && !(kernel.empty() && isKernelTitle(row))) {
-            if (const std::int64_t column = firstColumnOf(whole);
-                std::exchange(firstColumn, column) != column && !kernel.empty()) {
-                KernelBuilder::fail(line, "this row starts in another column than the last; write 0 in empty cells");
-            }
-            addKernelLine(kernel, numbers, line);
+        ++kernel.line;
+        kernel.require(
+            !row.starts_with("Column") || !hasAny(row, kernelDigits) || row.find("through") == std::string_view::npos,
+            "MATLAB has wrapped the columns; save the kernel with writematrix");
+        // A spreadsheet's error, such as #DIV/0! or #N/A, is no comment.
+        const std::string_view comment = row.substr(std::min(row.find('#'), row.size()));
+        const bool error = comment.size() > 2 && past("ABCDEFGHIJKLMNOPQRSTUVWXYZ/", comment.substr(1, 2)).empty();
+        const std::string_view numbers = error ? row : row.substr(0, row.find('#'));
+        if (const auto factor = parseNumber(trimmed(row.substr(0, row.size() - 1))); factor && row.ends_with('*')) {
+            kernel.factor = *factor;
+        } else if (!numbers.empty() && !row.starts_with("```") && !(kernel.values.empty() && isKernelTitle(row))) {
+            // Tabs before numbers that other marks separate only indent them.
+            const auto column =
+                std::ranges::count_if(whole.substr(0, whole.find_first_not_of(" \t,;")),
+                                      [tabs = !hasAny(row, " ,;")](char c) { return c == '\t' ? tabs : c != ' '; });
+            kernel.require(std::exchange(firstColumn, column) == column || kernel.values.empty(),
+                           "this row starts in another column than the last; write 0 in empty cells");
+            addKernelLine(kernel, numbers);
         }
     }
-    Volume cells = kernel.finish(line);
+    Volume cells = kernel.finish();
     if (looksDoubleSpaced(cells.size())) {
         throw Error(
             "every row is followed by an empty line, which starts a new plane; remove the empty lines, "
@@ -291,31 +228,24 @@ Volume parseLinedKernel(std::string_view text) {
     return cells;
 }
 
-/// Whether `text` starts with a line such as "Binomial [1 2 1]", which the kernel itself follows.
-bool startsWithBracketedTitle(std::string_view text) {
-    const std::string_view title = text.substr(0, text.find('\n'));
-    const std::string_view before = title.substr(0, title.find('['));
-    const std::size_t next = text.find_first_not_of("[ \t\n+-.", title.size());
-    return hasLetter(before) && before.find('=') == std::string_view::npos &&
-           std::ranges::count(title, '[') == std::ranges::count(title, ']') && next != std::string_view::npos &&
-           kernelDigits.find(text[next]) != std::string_view::npos;
-}
-
-/// The bracket that opens the numbers, as opposed to one in a title or a comment.
+/// The bracket that opens the numbers, as opposed to one in a comment or in a title such as "Binomial [1 2 1]".
 std::size_t openingBracketOf(std::string_view text) {
-    for (std::size_t at = text.find('['); at != std::string_view::npos; at = text.find('[', at + 1)) {
-        const std::size_t next = text.find_first_not_of("[ \t\n+-.", at);
-        if (next == std::string_view::npos) {
-            break;
+    const auto from = [&](std::size_t at) { return past("[ \t\n+-.", text.substr(at)); };
+    for (std::size_t at = text.find('['); at != std::string_view::npos; at = text.find('[', at)) {
+        if (!hasAny(from(at).substr(0, 1), kernelDigits)) {
+            at = text.size() - from(at).size();
+            continue;
         }
-        const std::size_t lineStart = text.rfind('\n', at) + 1;
-        const std::string_view before = text.substr(lineStart, at - lineStart);
-        if (kernelDigits.find(text[next]) == std::string_view::npos) {
-            at = next;
-        } else if (before.find('#') != std::string_view::npos || startsWithBracketedTitle(text.substr(lineStart))) {
-            at = std::min(text.find('\n', at), text.size() - 1);
-        } else if (before.find_first_of("*/") != std::string_view::npos ||
-                   trimmed(before.substr(before.find('=') + 1)).starts_with('-')) {
+        const std::size_t start = text.rfind('\n', at) + 1;
+        const std::string_view line = text.substr(start, text.find('\n', at) - start);
+        const std::string_view name = line.substr(0, line.find('['));
+        const std::string_view before = line.substr(0, at - start);
+        const bool title = hasLetter(name) && !hasAny(name, "=") &&
+                           std::ranges::count(line, '[') == std::ranges::count(line, ']') &&
+                           hasAny(from(start + line.size()).substr(0, 1), kernelDigits);
+        if (title || hasAny(before, "#")) {
+            at = start + line.size();
+        } else if (hasAny(before, "*/") || trimmed(before.substr(before.find('=') + 1)).starts_with('-')) {
             throw Error(
                 "arithmetic before the brackets is not applied; write out its result, or use the step's divisor");
         } else {
