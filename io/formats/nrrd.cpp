@@ -106,9 +106,20 @@ Geometry nrrdGeometry(const HeaderFields& fields, const std::string& axes, std::
 
     const std::string unitList = fields.get({"spaceunits", "units"});
     const auto quoted = split(unitList, '"');
-    const std::size_t unit = 1 + (fields.has("spaceunits") ? 0 : 2 * std::min<std::size_t>(axes.find('x'), 5));
-    // Slicer and ITK leave the unit out, and mean millimetres.
-    setUnit(geometry, unit < quoted.size() ? quoted[unit] : geometry.oriented ? "mm" : "", warnings);
+    const auto unit = [&](int axis) {
+        // Space units count along the world's axes, and the others along the array's.
+        const std::size_t index = fields.has("spaceunits") ? axis : axes.find("xyz"[axis]);
+        // Slicer and ITK leave the unit out, and mean millimetres.
+        return std::string(index < quoted.size() / 2        ? quoted[2 * index + 1]
+                           : geometry.oriented && axis == 0 ? "mm"
+                                                            : "");
+    };
+    const std::array names{unit(0), unit(1).empty() ? unit(0) : unit(1), unit(2).empty() ? unit(0) : unit(2)};
+    if (std::ranges::count(names, names[0]) < 3 &&
+        std::abs(geometry.direction[0] * geometry.direction[4] * geometry.direction[8]) < 1) {
+        warnings.emplace_back("its axes are rotated and have different units; check the spacing");
+    }
+    setUnits(geometry, names, warnings);
     return geometry;
 }
 

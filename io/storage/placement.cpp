@@ -76,4 +76,20 @@ void setUnit(Geometry& geometry, std::string_view name, std::vector<std::string>
     }
 }
 
+void setUnits(Geometry& geometry, const std::array<std::string, 3>& names, std::vector<std::string>& warnings) {
+    for (int axis = 0; axis < 3; ++axis) {
+        Geometry along{.spacing = geometry.spacing, .origin = geometry.origin};
+        std::vector<std::string> unknown;
+        setUnit(along, names[axis], axis == 0 ? warnings : unknown);
+        geometry.unit = axis == 0 ? along.unit : geometry.unit;
+        if (geometry.unit != Unit::None && !unknown.empty()) {
+            warnings.push_back(std::string("the unit ") + excerpt(names[axis]) + " along " + "xyz"[axis] +
+                               " is unknown and taken as " + std::string(nameOf(geometry.unit)) +
+                               "; check the spacing");
+        }
+        geometry.spacing[axis] = along.inUnit(geometry.unit).spacing[axis];
+        geometry.origin[axis] = along.inUnit(geometry.unit).origin[axis];
+    }
+}
+
 }  // namespace voxlens

@@ -26,4 +26,7 @@ void repairGeometry(Geometry& geometry, std::vector<std::string>& warnings);
 /// For an unknown name, leaves the unit unset and warns.
 void setUnit(Geometry& geometry, std::string_view name, std::vector<std::string>& warnings);
 
+/// The same for lengths that have a unit for each axis. All are converted to the unit along x.
+void setUnits(Geometry& geometry, const std::array<std::string, 3>& names, std::vector<std::string>& warnings);
+
 }  // namespace voxlens

@@ -7,7 +7,7 @@ import mrcfile
 import nibabel as nib
 import numpy as np
 import pytest
-from conftest import DIRECTION, ORIGIN, RAS, SPACING, assert_oblique, same, voxels
+from conftest import DIRECTION, ORIGIN, RAS, SPACING, assert_oblique, same, turn, voxels
 
 
 def oblique(a=None):
@@ -31,6 +31,19 @@ def test_nifti_uses_the_qform_when_it_has_no_sform(cli):
     image.set_qform(RAS @ np.diag([1, 1, -1, 1]), 1)
     image.to_filename("a.nii")
     np.testing.assert_allclose(cli.info("a.nii")["direction"], (DIRECTION * [1, 1, -1]).ravel(), atol=1e-5)
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("angle", [np.pi, np.pi / 2, 3, -2])
+def test_the_qform_holds_any_turn_and_mirroring(cli, axis, angle):
+    affine = np.eye(4)
+    affine[:3, :3] = turn(axis, angle) * SPACING * [1, 1, np.sign(angle)]
+    image = nib.Nifti2Image(voxels().T, None)
+    image.set_qform(affine, 1)
+    image.to_filename("a.nii")
+    cli.ok("run", "a.nii", "-o", "b.nii")
+    for written in nib.load("b.nii").get_sform(), nib.load("b.nii").get_qform():
+        np.testing.assert_allclose(written, affine, atol=1e-5)
 
 
 def test_nifti_time_series_is_scaled(cli):
@@ -102,6 +115,17 @@ def test_nrrd_is_turned_into_lps(cli, space, signs, encoding):
     for name in "a.nrrd", "a.nhdr":
         same(cli.read(name), voxels())
         assert_oblique(cli.info(name))
+
+
+@pytest.mark.parametrize("fields", ['spacings: 250 250 2\nunits: "nm" "nm" "um"',
+                                    'space directions: (250,0,0) (0,250,0) (0,0,2)\nspace units: "nm" "nm" "um"'])
+def test_each_nrrd_axis_has_its_own_unit(cli, fields):
+    text = f"NRRD0005\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nencoding: raw\n{fields}\n\nabcdefgh"
+    Path("a.nrrd").write_text(text)
+    info = cli.info("a.nrrd")
+    assert (info["spacing"], info["unit"]) == (pytest.approx([250, 250, 2000]), "nm")
+    Path("a.nrrd").write_text(text.replace('"um"', '"steps"'))
+    assert "'steps' along z is unknown" in cli.ok("run", "a.nrrd", "-o", "a.npy").stderr
 
 
 def test_nrrd_header_holds_the_geometry(cli):

@@ -25,15 +25,11 @@ Geometry imageJGeometry(const HeaderFields& fields, const TiffTags& tags, std::v
     const auto number = [&](const std::string& name) { return parseNumber(fields.get({name})); };
     const Vector3 spacing{spacingOfResolution(tags.resolution[0]), spacingOfResolution(tags.resolution[1]),
                           std::abs(number("spacing").value_or(1))};
-    Geometry geometry;
+    const auto unit = [&](std::string_view name) { return imageJUnit(fields.get({name, "unit"})); };
+    Geometry geometry{.spacing = spacing};
+    setUnits(geometry, {unit("xunit"), unit("yunit"), unit("zunit")}, warnings);
     for (int axis = 0; axis < 3; ++axis) {
-        const std::string letter(1, "xyz"[axis]);
-        Geometry along{.spacing = spacing};
-        std::vector<std::string> repeated;
-        setUnit(along, imageJUnit(fields.get({letter + "unit", "unit"})), axis == 0 ? warnings : repeated);
-        geometry.unit = axis == 0 ? along.unit : geometry.unit;
-        geometry.spacing[axis] = along.inUnit(geometry.unit).spacing[axis];
-        geometry.origin[axis] = 0 - number(letter + "origin").value_or(0) * geometry.spacing[axis];
+        geometry.origin[axis] = 0 - number("xyz"[axis] + std::string("origin")).value_or(0) * geometry.spacing[axis];
     }
     if (tags.resolutionUnit == RESUNIT_CENTIMETER && geometry.unit != Unit::None && tags.resolution[0] > 1 &&
         lowerCase(fields.get({"unit"})) != "cm") {

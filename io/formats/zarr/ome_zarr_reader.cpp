@@ -150,30 +150,25 @@ std::string omeZarrAxes(const json& multiscale) {
 Geometry omeZarrGeometry(const json& multiscale, const json& dataset, const std::string& axes,
                          std::vector<std::string>& warnings) {
     Geometry geometry;
+    std::array<std::string, 3> units;
     for (int axis = 0; axis < 3; ++axis) {
         const std::size_t index = axes.find("xyz"[axis]);
         if (index == std::string::npos) {
             continue;
         }
-        Geometry along;
         for (const json* holder : {&dataset, &multiscale}) {
             for (const json& transform : holder->value("coordinateTransformations", json::array())) {
                 const double scale = transform.contains("scale") ? transform["scale"].at(index).get<double>() : 1;
                 const double shift =
                     transform.contains("translation") ? transform["translation"].at(index).get<double>() : 0;
-                along.spacing[0] *= scale;
-                along.origin[0] = along.origin[0] * scale + shift;
+                geometry.spacing[axis] *= scale;
+                geometry.origin[axis] = geometry.origin[axis] * scale + shift;
             }
         }
         const json described = multiscale.value("axes", json::array())[index];
-        std::vector<std::string> repeated;
-        setUnit(along,
-                described.is_object() && described.value("unit", json()).is_string() ? described.value("unit", "") : "",
-                axis == 0 ? warnings : repeated);
-        geometry.unit = axis == 0 ? along.unit : geometry.unit;
-        geometry.spacing[axis] = along.inUnit(geometry.unit).spacing[0];
-        geometry.origin[axis] = along.inUnit(geometry.unit).origin[0];
+        units[axis] = described.contains("unit") && described["unit"].is_string() ? described.value("unit", "") : "";
     }
+    setUnits(geometry, units, warnings);
     return geometry;
 }
 
