@@ -18,7 +18,6 @@ struct Team {
     };
 
     bool leads() const { return rank == 0; }
-    bool owns(std::int64_t task) const { return task % size == rank; }
     void meet() const { exchange({}); }
 
     /// The tasks that this process owns.

@@ -169,7 +169,8 @@ StoredImage readDigitalMicrograph(const ReadJob& job) {
     std::int64_t index = 0;
     for (const TagTree& image : tags.root["ImageList"].children) {
         if (const TagTree& data = image["ImageData"]; !thumbnails.contains(index++)) {
-            scenes.push_back({image["Name"].text, dmShape(data).info(Encoding{dmScalar(data)}.voxelType())});
+            scenes.push_back(
+                {image["Name"].text, describeShape(dmShape(data).info(Encoding{dmScalar(data)}.voxelType()))});
             images.push_back(&data);
         }
     }

@@ -122,11 +122,10 @@ struct LifListing {
     void add(const pugi::xml_node& element, const std::string& name, int depth) {
         requireSound(depth < 100 && std::ssize(scenes) <= sceneLimit);
         if (!element.first_element_by_path("Data/Image/ImageDescription/Channels/ChannelDescription").empty()) {
-            LifImage image(element);
-            image.info.acquisition = {};
+            const LifImage image(element);
             for (std::size_t index = 0; index < image.scenes.size(); ++index) {
-                scenes.push_back(
-                    {name + (image.scenes.size() > 1 ? " #" + std::to_string(index + 1) : ""), image.info});
+                scenes.push_back({name + (image.scenes.size() > 1 ? " #" + std::to_string(index + 1) : ""),
+                                  describeShape(image.info)});
                 places.emplace_back(element, image.scenes[index]);
             }
         }

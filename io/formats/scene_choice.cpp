@@ -14,7 +14,7 @@ std::size_t chosenScene(const std::vector<Scene>& scenes, const std::string& wan
         if (wanted.empty() ? scenes.size() == 1 : wanted == id) {
             return parts.size();
         }
-        parts.push_back({id, (scene.name.empty() ? "" : excerpt(scene.name) + ", ") + describeShape(scene.info)});
+        parts.push_back({id, (scene.name.empty() ? "" : excerpt(scene.name) + ", ") + scene.shape});
     }
     if (!wanted.empty() && std::ranges::count(scenes, wanted, &Scene::name) == 1) {
         return std::ranges::find(scenes, wanted, &Scene::name) - scenes.begin();

@@ -7,7 +7,7 @@ namespace voxlens {
 /// One of the images in a file: a scene, a stage position, a tile.
 struct Scene {
     std::string name;
-    ImageInfo info;  ///< Its shape and type.
+    std::string shape;  ///< Such as describeShape gives.
 };
 
 /// The one that `wanted` picks, by its number from 0 or else by its name. Throws PartNeeded if that leaves a choice.

@@ -16,7 +16,8 @@ auto recoded(const Convert& convert) -> decltype(convert()) {
 }
 
 std::string textOfLetters(const std::u16string& letters) {
-    return recoded([&] { return std::filesystem::path(letters.substr(0, letters.find(u'\0'))).string(); });
+    const std::u8string text = recoded([&] { return std::filesystem::path(letters.c_str()).u8string(); });
+    return {text.begin(), text.end()};
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ std::string textOfLatin1(std::string_view bytes) {
 }
 
 std::u16string utf16Of(const std::string& text) {
-    return recoded([&] { return std::filesystem::path(text).u16string(); });
+    return recoded([&] { return std::filesystem::path(std::u8string(text.begin(), text.end())).u16string(); });
 }
 
 }  // namespace voxlens

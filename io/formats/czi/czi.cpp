@@ -192,7 +192,7 @@ StoredImage readCzi(const ReadJob& job) {
     std::vector<Scene> scenes;
     scenes.reserve(full.size());
     for (const auto& [key, blocks] : full) {
-        scenes.push_back({cziSceneName(key, full, metadata), CziExtent(blocks).info});
+        scenes.push_back({cziSceneName(key, full, metadata), describeShape(CziExtent(blocks).info)});
     }
     const auto& [key, blocks] =
         *std::next(full.begin(), static_cast<std::ptrdiff_t>(chosenScene(scenes, job.options.part)));

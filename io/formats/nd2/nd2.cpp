@@ -159,7 +159,7 @@ StoredImage readNd2(const ReadJob& job) {
     std::vector<Scene> scenes;
     scenes.reserve(order.scenes.size());
     for (const auto& scene : order.scenes) {
-        scenes.push_back({scene.second, stored.info});
+        scenes.push_back({scene.second, describeShape(stored.info)});
     }
     const std::int64_t first = order.scenes[chosenScene(scenes, job.options.part)].first;
 

@@ -152,8 +152,8 @@ StoredImage readLsm(const ReadJob& job, const TiffDirectory& first) {
         stored.info.size = {pages.size[0], 1, pages.size[1]};
         stored.info.chunk = {1, 1, 1};
     }
-    const auto position =
-        static_cast<std::int64_t>(chosenScene(std::vector<Scene>(positions, {"", stored.info}), job.options.part));
+    const std::vector<Scene> scenes(positions, {"", describeShape(stored.info)});
+    const auto position = static_cast<std::int64_t>(chosenScene(scenes, job.options.part));
     stored.read = readByPlanes(pages.type, [=, bytes = job.bytes](Frame frame, const Region& region) {
         const std::int64_t plane = (position * times + frame.time) * depth + (alongZ ? 0 : region.start[2]);
         const Region box = (alongZ ? region.slab(1, region.start[2]) : region).slab(2, 0);

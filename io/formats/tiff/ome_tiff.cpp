@@ -7,7 +7,7 @@
 #include "compute/image/text.h"
 #include "io/formats/companion_file.h"
 #include "io/formats/header_text.h"
-#include "io/formats/part_choice.h"
+#include "io/formats/scene_choice.h"
 #include "io/formats/tiff/tiff_dialects.h"
 #include "io/storage/file_error.h"
 #include "io/storage/note.h"
@@ -38,24 +38,14 @@ std::int64_t omeInteger(const pugi::xml_node& node, const std::string& name, con
 
 pugi::xml_node chosenOmePixels(const pugi::xml_node& root, const std::string& wanted) {
     const auto images = omeChildren(root, "Image");
-    if (images.empty()) {
-        throw Error("its OME metadata describes no image; copy it again");
-    }
-    std::vector<PartNeeded::Part> parts;
+    std::vector<Scene> scenes;
     for (const pugi::xml_node& image : images) {
-        const pugi::xml_node pixels = omeChild(image, "Pixels");
-        const std::string id = std::to_string(parts.size());
-        if (wanted.empty() ? images.size() == 1 : id == wanted) {
-            return pixels;
-        }
-        parts.push_back({id, excerpt(image.attribute("Name").value()) + ", " + pixels.attribute("SizeX").value() + "x" +
-                                 pixels.attribute("SizeY").value() + "x" + pixels.attribute("SizeZ").value()});
+        const auto size = [&](const char* name) {
+            return std::string(omeChild(image, "Pixels").attribute(name).value());
+        };
+        scenes.push_back({image.attribute("Name").value(), size("SizeX") + "x" + size("SizeY") + "x" + size("SizeZ")});
     }
-    const auto nameOfImage = [](const pugi::xml_node& image) { return image.attribute("Name").value(); };
-    if (!wanted.empty() && std::ranges::count(images, wanted, nameOfImage) == 1) {
-        return omeChild(*std::ranges::find(images, wanted, nameOfImage), "Pixels");
-    }
-    throw choiceAmong(parts, PartNeeded::Kind::Series, wanted);
+    return omeChild(images[chosenScene(scenes, wanted)], "Pixels");
 }
 
 Geometry omeGeometry(const pugi::xml_node& pixels, std::vector<std::string>& warnings) {
