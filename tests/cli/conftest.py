@@ -2,10 +2,13 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+
+unsanitized = pytest.mark.skipif("VOXLENS_SANITIZED" in os.environ, reason="a sanitizer holds memory of its own")
 
 
 class Cli:
@@ -24,6 +27,12 @@ class Cli:
         done = self.call(*args, **options)
         assert done.returncode == status, done.stderr
         return done.stderr
+
+    def peak_bytes(self, *args):
+        """Measured from a small process, as a child starts with its parent's peak."""
+        script = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+                  "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)")
+        return 1024 * int(subprocess.check_output([sys.executable, "-S", "-c", script, self.program, *args]))
 
     def info(self, *args):
         return json.loads(self.ok("info", *args, "--json").stdout)

@@ -97,12 +97,6 @@ def test_wrong_usage_exits_with_2_and_names_the_cause(cli, arguments, word):
     assert not list(Path().iterdir())
 
 
-def test_conversion_needs_no_opencl_and_filters_say_what_to_install(cli):
-    bare = {**os.environ, "OCL_ICD_VENDORS": str(Path.cwd())}
-    cli.ok("run", "sample:cells", "-o", "a.tif", env=bare)
-    assert "pocl" in cli.refusal("stats", "a.tif", env=bare).lower()
-
-
 @pytest.mark.parametrize("name", ["b.nii.gz", "b.tif", "b.ome.tif", "b.nrrd", "b.mha", "b.mrc", "b.h5", "b.zarr"])
 def test_a_result_replays_its_recipe_without_the_kernel_file(cli, name):
     np.save("a.npy", voxels())

@@ -3,14 +3,13 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numcodecs
 import numpy as np
 import pytest
 import zarr
-from conftest import same, voxels
+from conftest import same, unsanitized, voxels
 
 STEPS = ["--step", "dilate:shape=box,radius=2x3x4,border=wrap"]
 ZARR3 = os.environ.get("VOXLENS_ZARR3_PYTHON")
@@ -26,12 +25,6 @@ def dilated(a):
 
 def files_of(store):
     return {path.relative_to(store): path.read_bytes() for path in Path(store).rglob("*") if path.is_file()}
-
-
-def peak_bytes(cli, *args):
-    """Measured from a small process, as a child starts with its parent's peak."""
-    script = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
-    return 1024 * int(subprocess.check_output([sys.executable, "-S", "-c", script, cli.program, *args]))
 
 
 @pytest.mark.parametrize("name", ["a.npy", "a.nii", "a.nrrd", "a.mhd", "a.tif", "a.h5", "a.zarr", "a/s##.tif"])
@@ -51,13 +44,13 @@ def test_the_recorded_hash_is_that_of_the_whole_input_however_it_was_read(cli, n
     assert cli.info(name)["provenance"]["input_hash"] == cli.info("loaded.zarr")["provenance"]["input_hash"]
 
 
-@pytest.mark.skipif("VOXLENS_SANITIZED" in os.environ, reason="a sanitizer holds memory of its own")
+@unsanitized
 @pytest.mark.parametrize("name", ["b.npy", "b.nii", "b.tif", "b.mrc"])
 def test_loading_takes_little_more_than_the_voxels_and_streaming_little_more_than_the_budget(cli, name):
     size = np.lib.format.open_memmap("a.npy", "w+", "uint16", (256, 512, 512)).nbytes
-    idle = peak_bytes(cli, "run", "sample:cells", "-o", "idle.npy")
-    assert peak_bytes(cli, "run", "a.npy", "-o", name, "--memory", "16M") - idle < 16 << 20
-    assert 0.8 * size < peak_bytes(cli, "run", name, "-o", "c.npy") - idle < 1.2 * size
+    idle = cli.peak_bytes("run", "sample:cells", "-o", "idle.npy")
+    assert cli.peak_bytes("run", "a.npy", "-o", name, "--memory", "16M") - idle < 16 << 20
+    assert 0.8 * size < cli.peak_bytes("run", name, "-o", "c.npy") - idle < 1.2 * size
     for path in Path().iterdir():
         path.unlink()
 

@@ -1,6 +1,5 @@
 """Runs that meet, outputs that hold more than the export, and limits on memory."""
 import json
-import os
 import resource
 import subprocess
 import time
@@ -10,9 +9,7 @@ import h5py
 import numpy as np
 import pytest
 import zarr
-from conftest import same, voxels
-
-sanitized = pytest.mark.skipif("VOXLENS_SANITIZED" in os.environ, reason="a sanitizer has memory of its own")
+from conftest import same, unsanitized, voxels
 
 
 @pytest.mark.parametrize("output", ["out.zarr", "out.npy", "out.mhd", "out/s###.tif"])
@@ -81,24 +78,18 @@ def test_overwriting_zarr_replaces_its_image_alone(cli):
     same(cli.read("b.zarr"), voxels() % 3)
 
 
-def peak_mib(*command):
-    script = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-              "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)")
-    return int(subprocess.run(["python3", "-c", script, *command], check=True, capture_output=True).stdout)
-
-
-@sanitized
+@unsanitized
 def test_measure_keeps_within_its_budget_and_gives_the_same_table(cli):
     labels = np.random.default_rng(0).permutation(600_000).astype("u4")
     np.save("labels.npy", np.tile(labels.reshape(60, 100, 100), (2, 1, 1)))
-    job = [cli.program, "measure", "labels.npy", "--content", "labels", "--intensity", "labels.npy", "-o"]
-    cli.ok(*job[1:], "whole.csv")
-    assert peak_mib(*job, "tight.csv", "--memory", "32M") < 32 + 150
+    job = ["measure", "labels.npy", "--content", "labels", "--intensity", "labels.npy", "-o"]
+    cli.ok(*job, "whole.csv")
+    assert cli.peak_bytes(*job, "tight.csv", "--memory", "32M") < (32 + 150) << 20
     assert Path("tight.csv").read_bytes() == Path("whole.csv").read_bytes()
     assert Path("tight.csv").read_bytes().count(b"\n") == 600_000
 
 
-@sanitized
+@unsanitized
 def test_under_a_limit_defaults_fit_and_too_large_a_budget_is_named(cli):
     np.lib.format.open_memmap("a.npy", "w+", "u1", (1200, 1024, 1024)).flush()
 
@@ -110,7 +101,7 @@ def test_under_a_limit_defaults_fit_and_too_large_a_budget_is_named(cli):
     assert "a.npy: there is no room for 1200 MiB of voxels" in message and "--memory" in message
 
 
-@sanitized
+@unsanitized
 def test_too_few_addresses_for_the_compiler_are_refused_at_once(cli):
     np.save("a.npy", voxels())
     message = cli.refusal("stats", "a.npy", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, [500 << 20] * 2))
