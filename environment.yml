@@ -1,0 +1,42 @@
+# Builds Voxlens without apt or root: VOXLENS_CONDA=1 ./run
+name: voxlens
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gcc=15.3.0
+  - gxx=15.3.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - pkg-config=0.29.2
+  - cli11=2.7.2
+  - nlohmann_json=3.12.0
+  - clhpp=2.0.16
+  - ocl-icd=2.3.4
+  - pocl-cpu=7.1
+  - blosc=1.21.6
+  - gdcm=3.2.4
+  - hdf5=2.2.0
+  - isa-l=2.32.1
+  - jxrlib=1.1
+  - libexif=0.6.26
+  - libjpeg-turbo=3.2.0
+  - liblzf=3.6
+  - libpng=1.6.59
+  - libtiff=4.7.2
+  - lz4-c=1.10.0
+  - openssl=3.6.5
+  - pugixml=1.15
+  - xxhash=0.8.3
+  - zlib=1.3.2
+  - zstd=1.5.7
+  - qt6-main=6.12.0
+  - vtk-base=9.7.0
+  - libgl-devel=1.7.0
+  - libegl-devel=1.7.0
+  - libopengl-devel=1.7.0
+  - python=3.12.15
+  - numpy=2.5.4
+  - pybind11=3.1.0
+  - gtest=1.17.0
+  - gmock=1.17.0
