@@ -8,6 +8,9 @@ set_target_properties(voxlens_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(voxlens_gui
   PUBLIC voxlens_workflow Qt6::Widgets
   PRIVATE Qt6::Svg nlohmann_json::nlohmann_json ${VTK_LIBRARIES})
+# GLEW's header cannot share a translation unit with Qt's for OpenGL.
+set_source_files_properties(render/offscreen_window.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 if(NOT CMAKE_UNITY_BUILD)
   target_precompile_headers(voxlens_gui PRIVATE <QtWidgets> <filesystem> <variant>)
 endif()

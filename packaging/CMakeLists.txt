@@ -52,7 +52,7 @@ intact. voxlens-cli runs the same steps without a display, also on volumes
 that are larger than memory.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so is not among the linked libraries.
-set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS "fonts-inter, libgl1-mesa-dri, pocl-opencl-icd, qt6-qpa-plugins")
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS "fonts-inter, libgl1-mesa-dri, pocl-opencl-icd, qt6-qpa-plugins, qt6-wayland")
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SUGGESTS "bash-completion, ffmpeg, openmpi-bin, xvfb")
 if(VOXLENS_PYTHON_PACKAGE)
   install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${share}/doc/python3-voxlens" RENAME copyright

@@ -39,8 +39,10 @@ public:
                           float /*from*/, float /*to*/) override {}
     void DrawEllipticArc(float /*x*/, float /*y*/, float /*radiusX*/, float /*radiusY*/, float /*from*/,
                          float /*to*/) override {}
+#if __has_include(<vtkUnicodeString.h>)
     void DrawString(float* /*point*/, const vtkUnicodeString& /*text*/) override {}
     void ComputeStringBounds(const vtkUnicodeString& /*text*/, float* /*bounds*/) override {}
+#endif
     void DrawMathTextString(float* /*point*/, const vtkStdString& /*text*/) override {}
     void DrawImage(float* /*point*/, float /*scale*/, vtkImageData* /*image*/) override {}
     void DrawImage(const vtkRectf& /*place*/, vtkImageData* /*image*/) override {}

@@ -4,7 +4,6 @@
 #include <vtkCamera.h>
 #include <vtkDataArray.h>
 #include <vtkGPUVolumeRayCastMapper.h>
-#include <vtkGenericOpenGLRenderWindow.h>
 #include <vtkImageData.h>
 #include <vtkLight.h>
 #include <vtkMath.h>
@@ -22,6 +21,7 @@
 
 #include "compute/image/error.h"
 #include "gui/render/cpu_mapper.h"
+#include "gui/render/offscreen_window.h"
 #include "gui/render/transfer_functions.h"
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
@@ -69,33 +69,6 @@ double worldScale(const ImageInfo& info) {
 }
 
 }  // namespace
-
-/// Draws into a context that is always current. VTK's own abort check comes only five times a second.
-class OffscreenWindow final : public vtkGenericOpenGLRenderWindow {
-public:
-    static OffscreenWindow* New() {
-        auto* window = new OffscreenWindow;
-        window->InitializeObjectBase();
-        return window;
-    }
-
-    bool IsCurrent() override { return true; }
-    int CheckAbortStatus() override { return GetAbortRender(); }
-
-    /// The CPU mapper asks before each row of rays.
-    int GetAbortRender() override {
-        if (control != nullptr && onCpu) {
-            control->giveWay();
-        }
-        return control != nullptr && mayAbandon && control->abandoned ? 1 : 0;
-    }
-
-    bool usable() const { return Initialized; }
-
-    const RenderControl* control = nullptr;
-    bool onCpu = false;
-    bool mayAbandon = false;
-};
 
 /// One resolution of one part of the scene, with its own mapper, which keeps the gradients or the texture for it.
 struct DetailLevel {
