@@ -176,14 +176,14 @@ QString writeMovie(FigureMaker& maker, const Motion& motion, int plane, const QS
     }
     StagedFiles files(file.absolutePath(), names, overwrite || mp4);
     const bool changesObjects = motion.kind == Motion::Kind::Time || motion.kind == Motion::Kind::Sweep;
-    const double surveyed = changesObjects && !maker.document().wantedColours().empty() ? 0.3 : 0;
-    for (int frame = 0; surveyed > 0 && frame < script.frames; ++frame) {
+    const double measuring = changesObjects && !maker.document().wantedColours().empty() ? 0.3 : 0;
+    for (int frame = 0; measuring > 0 && frame < script.frames; ++frame) {
         script.goTo(frame);
-        maker.widenObjectLevels(progress.part(0, surveyed).share(frame, script.frames));
+        maker.widenObjectLevels(progress.part(0, measuring).share(frame, script.frames));
     }
     std::optional<Mp4Encoder> encoder;
     for (int frame = 0; frame < script.frames; ++frame) {
-        const Progress part = progress.part(surveyed, 1).share(frame, script.frames);
+        const Progress part = progress.part(measuring, 1).share(frame, script.frames);
         const QImage picture = maker.draw(script.goTo(frame), part);
         if (mp4) {
             (encoder ? *encoder : encoder.emplace(files.pathOf(0), picture.size(), motion.framesPerSecond))

@@ -7,7 +7,7 @@
 #include "gui/display/wording.h"
 #include "gui/document/object_choice.h"
 #include "gui/panels/table_view.h"
-#include "gui/results/measurand.h"
+#include "gui/results/measured_voxels.h"
 #include "gui/widgets/controls.h"
 
 namespace voxlens::gui {
@@ -82,7 +82,7 @@ AnalysisPanel::AnalysisPanel(Results& results)
     });
     connect(&document_, &Document::pipelineChanged, this, &AnalysisPanel::ask);
     connect(&document_, &Document::roiChanged, this, &AnalysisPanel::ask);
-    connect(&results.survey(), &Survey::changed, this, &AnalysisPanel::sync);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &AnalysisPanel::sync);
     offerChoices();
 }
 
@@ -107,7 +107,7 @@ void AnalysisPanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void AnalysisPanel::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setAnalysis({});
+    results_.wholeFrame().setAnalysis({});
 }
 
 void AnalysisPanel::offerChoices() {
@@ -146,7 +146,7 @@ void AnalysisPanel::ask() {
     } catch (const Error& error) {
         problem_ = warningsText({error.what()});
     }
-    results_.survey().setAnalysis(wanted);
+    results_.wholeFrame().setAnalysis(wanted);
     sync();
 }
 
@@ -154,7 +154,7 @@ void AnalysisPanel::sync() {
     if (!isVisible()) {
         return;
     }
-    const std::shared_ptr<const Table> table = results_.survey().analysis();
+    const std::shared_ptr<const Table> table = results_.wholeFrame().analysis();
     const Selection selection = document_.selection();
     const bool inObjects = choice().kind == TableKind::Colocalisation && document_.showsOverlay();
     setLook(note_, "role", problem_.isEmpty() ? "muted" : "caution");

@@ -26,16 +26,16 @@ CoursePanel::CoursePanel(Results& results)
     row->addLayout(buttons);
     connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(plot_->curves().chart()); });
     connect(copy_, &QPushButton::clicked, this, &CoursePanel::copy);
-    connect(&results.survey(), &Survey::changed, this, &CoursePanel::sync);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &CoursePanel::sync);
 }
 
 void CoursePanel::showEvent(QShowEvent* /*event*/) {
-    results_.survey().setCourseWanted(true);
+    results_.wholeFrame().setCourseWanted(true);
     sync();
 }
 
 void CoursePanel::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setCourseWanted(false);
+    results_.wholeFrame().setCourseWanted(false);
 }
 
 void CoursePanel::copy() const {
@@ -52,9 +52,9 @@ void CoursePanel::sync() {
     if (!isVisible()) {
         return;
     }
-    const std::optional<TimeCourse>& course = results_.survey().course();
+    const std::optional<TimeCourse>& course = results_.wholeFrame().course();
     const TimeCourse wanted = TimeCourse::wantedBy(document_);
-    const ImageInfo& info = wanted.measurand.image->info;
+    const ImageInfo& info = wanted.measuredVoxels.image->info;
     const bool current = course && course->key() == wanted.key();
     copy_->setEnabled(current && info.times > 1);
     save_->setEnabled(copy_->isEnabled());
@@ -67,7 +67,7 @@ void CoursePanel::sync() {
         selection.region || selection.mask
             ? (document_.showsOverlay() ? "Mean of the whole region, objects or not" : "Mean of the region")
             : "At " + voxelText(document_.cursorVoxel(), info);
-    const QString channel = info.channels > 1 ? " · " + channelTitle(info, wanted.measurand.frame.channel) : "";
+    const QString channel = info.channels > 1 ? " · " + channelTitle(info, wanted.measuredVoxels.frame.channel) : "";
     const std::optional<double> step = info.acquisition.timeStep;
     plot_->showCurves({.values = course->means,
                        .title = current ? place + channel : "Updating…",

@@ -80,7 +80,7 @@ DisplayPanel::DisplayPanel(Results& results)
     connect(&document_, &Document::viewChanged, this, &DisplayPanel::sync);
     connect(&document_, &Document::pipelineChanged, this, &DisplayPanel::sync);
     connect(&document_, &Document::contrastChanged, this, &DisplayPanel::syncLevels);
-    connect(&results.survey(), &Survey::changed, this, &DisplayPanel::syncPresets);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &DisplayPanel::syncPresets);
     sync();
 }
 
@@ -197,7 +197,7 @@ void DisplayPanel::sync() {
 void DisplayPanel::syncPresets() {
     const Pipeline& before = document_.before();
     if (const Statistics* statistics =
-            results_.survey().wholeStatistics(before, chosenFrame(before.info(), document_.view()))) {
+            results_.wholeFrame().statisticsOf(before, chosenFrame(before.info(), document_.view()))) {
         isCt_ = looksLikeCt(before.info(), *statistics);
     }
     // A difference or an edge map of a CT is no longer in Hounsfield units.

@@ -89,7 +89,7 @@ ObjectsPanel::ObjectsPanel(Results& results)
         selected_ = 0;
         selectChosenObject();
     });
-    connect(&results.survey(), &Survey::changed, this, &ObjectsPanel::sync);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &ObjectsPanel::sync);
     connect(&document_, &Document::viewChanged, this, &ObjectsPanel::selectChosenObject);
     connect(&document_, &Document::viewChanged, this, &ObjectsPanel::syncLegend);
     syncIntensity();
@@ -137,23 +137,23 @@ void ObjectsPanel::syncLegend() {
 }
 
 void ObjectsPanel::showEvent(QShowEvent* /*event*/) {
-    results_.survey().setObjectsWanted(this, true);
+    results_.wholeFrame().setObjectsWanted(this, true);
 }
 
 void ObjectsPanel::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setObjectsWanted(this, false);
+    results_.wholeFrame().setObjectsWanted(this, false);
 }
 
 void ObjectsPanel::sync() {
-    const Survey& survey = results_.survey();
+    const WholeFrameResults& wholeFrame = results_.wholeFrame();
     const ImageInfo& info = document_.shown().info();
     const std::optional<ObjectMeasurement>& measurement = document_.tabulated();
-    const bool current = measurement && survey.objectsAreCurrent();
-    if (current && survey.objects() != model_->table()) {
-        model_->setTable(survey.objects(), info, measuredImageOf(document_));
+    const bool current = measurement && wholeFrame.objectsAreCurrent();
+    if (current && wholeFrame.objects() != model_->table()) {
+        model_->setTable(wholeFrame.objects(), info, measuredImageOf(document_));
         table_->resizeColumnsToContents();
         syncLegend();
-        totals_ = totalsOf(*survey.objects(), info, document_.selection());
+        totals_ = totalsOf(*wholeFrame.objects(), info, document_.selection());
         if (const std::uint32_t label = document_.view().chosenLabel;
             label != 0 && listsResult() && model_->rowOf(label) < 0) {
             document_.changeView([](ViewState& view) { view.chosenLabel = 0; });

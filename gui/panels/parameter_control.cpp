@@ -256,14 +256,14 @@ QString ParameterControl::Binding::name() const {
 
 const Statistics* ParameterControl::Binding::inputStatistics() const {
     const Pipeline input = document().inputOf(index);
-    return results.survey().wholeStatistics(input, chosenFrame(input.info(), document().view()));
+    return results.wholeFrame().statisticsOf(input, chosenFrame(input.info(), document().view()));
 }
 
 std::optional<double> ParameterControl::Binding::numberInEffect() const {
     if (const auto* number = std::get_if<double>(&value())) {
         return *number;
     }
-    const Findings* found = step.operation().find ? results.survey().findings(index) : nullptr;
+    const Findings* found = step.operation().find ? results.wholeFrame().findings(index) : nullptr;
     return found != nullptr && found->contains(parameter.name) ? std::optional(found->at(parameter.name))
                                                                : std::nullopt;
 }

@@ -17,9 +17,9 @@ namespace voxlens::gui {
 namespace {
 
 /// No taller than its content, so that what follows stays close to a short list and in sight below a long one.
-class SnugScrollArea final : public QScrollArea {
+class FittedScrollArea final : public QScrollArea {
 public:
-    explicit SnugScrollArea(QWidget* content) {
+    explicit FittedScrollArea(QWidget* content) {
         setWidget(content);
         setWidgetResizable(true);
         setFrameShape(NoFrame);
@@ -84,7 +84,7 @@ PipelinePanel::PipelinePanel(Results& results, Tasks& tasks)
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins(0, 0, 0, 0);
     outer->setSpacing(6);
-    outer->addWidget(scroller_ = new SnugScrollArea(content));
+    outer->addWidget(scroller_ = new FittedScrollArea(content));
     auto* foot = new QVBoxLayout;
     foot->setContentsMargins(8, 0, 4, 0);
     foot->addWidget(add_);

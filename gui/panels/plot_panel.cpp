@@ -42,17 +42,17 @@ PlotPanel::PlotPanel(Results& results)
     connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(view_->chart()); });
     connect(view_, &ChartView::clicked, this, &PlotPanel::chooseNearest);
     connect(view_, &ChartView::dragged, this, &PlotPanel::select);
-    connect(&results.survey(), &Survey::changed, this, &PlotPanel::sync);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &PlotPanel::sync);
     connect(&document_, &Document::viewChanged, this, &PlotPanel::markChosen);
 }
 
 void PlotPanel::showEvent(QShowEvent* /*event*/) {
-    results_.survey().setObjectsWanted(this, true);
+    results_.wholeFrame().setObjectsWanted(this, true);
     sync();
 }
 
 void PlotPanel::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setObjectsWanted(this, false);
+    results_.wholeFrame().setObjectsWanted(this, false);
 }
 
 void PlotPanel::offerColumns() {
@@ -84,9 +84,9 @@ void PlotPanel::sync() {
         return;
     }
     offerColumns();
-    const Survey& survey = results_.survey();
+    const WholeFrameResults& wholeFrame = results_.wholeFrame();
     const std::shared_ptr<const Table> table =
-        document_.tabulated() && survey.objectsAreCurrent() ? survey.objects() : nullptr;
+        document_.tabulated() && wholeFrame.objectsAreCurrent() ? wholeFrame.objects() : nullptr;
     const Column* x = table ? table->find(columnIn(x_)) : nullptr;
     const Column* y = table ? table->find(columnIn(y_)) : nullptr;
     const bool ready = x != nullptr && (y != nullptr || columnIn(y_).empty()) && table->rowCount() > 0;

@@ -105,7 +105,7 @@ void NumberControl::rescale() {
                     ? growingStops({parameter.limits.low < 0 ? -most : 0, most}, increment)
                     : stops;
     } else if (parameter.scale == Scale::Found) {
-        const Findings* found = binding.results.survey().findings(binding.index);
+        const Findings* found = binding.results.wholeFrame().findings(binding.index);
         if (found == nullptr || !found->contains("least") || !found->contains("greatest")) {
             return;
         }

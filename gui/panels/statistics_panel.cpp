@@ -53,7 +53,7 @@ StatisticsPanel::StatisticsPanel(Results& results)
         places_[end]->setCursor(Qt::PointingHandCursor);
         extremes_[end] = addFigure(name, places_[end]);
         connect(places_[end], &QToolButton::clicked, this, [this, end] {
-            if (const auto& figures = results_.survey().figures()) {
+            if (const auto& figures = results_.wholeFrame().figures()) {
                 document_.jumpTo(end == 0 ? figures->statistics.minAt : figures->statistics.maxAt);
             }
         });
@@ -82,7 +82,7 @@ StatisticsPanel::StatisticsPanel(Results& results)
     connect(save, &QToolButton::clicked, this, &StatisticsPanel::exportRequested);
     connect(clear_, &QToolButton::clicked, this, [this] { document_.setRoi({}, "Clear Region"); });
     connect(histogram_, &HistogramView::handleMoved, this, &StatisticsPanel::moveHandle);
-    connect(&results.survey(), &Survey::changed, this, &StatisticsPanel::sync);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &StatisticsPanel::sync);
     connect(&document_, &Document::contrastChanged, this, &StatisticsPanel::syncHandles);
     sync();
 }
@@ -97,11 +97,11 @@ void StatisticsPanel::Row::show(bool visible, const QString& text, bool estimate
 }
 
 void StatisticsPanel::sync() {
-    const LiveUpdate::Figures figures = results_.survey().figures().value_or(LiveUpdate::Figures());
+    const LiveUpdate::Figures figures = results_.wholeFrame().figures().value_or(LiveUpdate::Figures());
     const Statistics& statistics = figures.statistics;
     const bool estimate = figures.estimate;
-    const bool exact = results_.survey().statisticsFreshness() == Freshness::Exact;
-    const bool stale = results_.survey().statisticsFreshness() == Freshness::Stale;
+    const bool exact = results_.wholeFrame().statisticsFreshness() == Freshness::Exact;
+    const bool stale = results_.wholeFrame().statisticsFreshness() == Freshness::Stale;
     if (const std::pair shown(figures.key, stale); std::exchange(shown_, shown) != shown) {
         patience_.start(patienceMs);
     }
@@ -138,22 +138,23 @@ void StatisticsPanel::sync() {
     };
     count_.caption->setText(inWordsFor(document_.shown().info(), "Voxels"));
     const QString skipped = statistics.nanCount > 0 ? " (+ " + count(statistics.nanCount) + " NaN)" : "";
-    count_.show(true, results_.survey().figures() ? count(statistics.count) + skipped : "", estimate);
+    count_.show(true, results_.wholeFrame().figures() ? count(statistics.count) + skipped : "", estimate);
     syncObjects(statistics, estimate);
     syncHandles();
 }
 
 void StatisticsPanel::syncObjects(const Statistics& statistics, bool estimate) {
     const bool visible = document_.showsOverlay();
-    const std::optional<std::int64_t> count = results_.survey().objectCount();
+    const std::optional<std::int64_t> count = results_.wholeFrame().objectCount();
     objects_.show(visible, count ? countText(*count) : results_.settled() ? "" : "…", false);
     const VoxelGrid grid = document_.shown().info().grid();
     const double size = grid.sizeOf(static_cast<double>(statistics.count + statistics.nanCount));
     total_.caption->setText(grid.flatAxis() ? "Area" : "Volume");
     const QString unit = unitText(grid.geometry.unit) + (grid.flatAxis() ? "²" : "³");
-    total_.show(visible,
-                results_.survey().figures() ? amountText(estimate ? roundedToDigits(size, 3) : size) + ' ' + unit : "",
-                estimate);
+    total_.show(
+        visible,
+        results_.wholeFrame().figures() ? amountText(estimate ? roundedToDigits(size, 3) : size) + ' ' + unit : "",
+        estimate);
     const std::optional<ObjectMeasurement>& measurement = document_.measurement();
     const std::optional<std::size_t> stage = measurement ? measurement->intensityStage() : std::nullopt;
     source_.show(stage.has_value(), stageTitle(document_, stage.value_or(0)) + ", in the objects", false);
@@ -206,8 +207,8 @@ QString StatisticsPanel::scopeText() const {
     if (parts.isEmpty()) {
         parts << (isVolume(info) ? "Whole volume" : "Whole image");
     }
-    if (const Measurand measurand = measurandOf(document_); measurand.image->info.channels > 1) {
-        parts << channelTitle(measurand.image->info, measurand.frame.channel);
+    if (const MeasuredVoxels measuredVoxels = measuredVoxelsOf(document_); measuredVoxels.image->info.channels > 1) {
+        parts << channelTitle(measuredVoxels.image->info, measuredVoxels.frame.channel);
     }
     return parts.join(" · ");
 }

@@ -14,7 +14,7 @@
 
 namespace voxlens::gui {
 
-/// The histogram and figures of the document's measurand. The handles set the contrast.
+/// The histogram and figures of the document's measured voxels. The handles set the contrast.
 class StatisticsPanel : public QWidget {
     Q_OBJECT
 

@@ -45,7 +45,7 @@ StepCard::StepCard(Results& results, Tasks& tasks, std::size_t index)
     connect(&document_, &Document::layersChanged, this, &StepCard::sync);
     if (histogram_ != nullptr || operation_.find ||
         std::ranges::count(operation_.parameters, Parameter::Scale::Contrast, &Parameter::scale) > 0) {
-        connect(&results.survey(), &Survey::changed, this, &StepCard::sync);
+        connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &StepCard::sync);
     }
 }
 

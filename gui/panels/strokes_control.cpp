@@ -53,7 +53,7 @@ public:
         save_->setVisible(count > 0 && binding.step.operation().marks);
         showQuietly(doubts_, binding.document().view().showsDoubts);
 
-        const Findings* found = count > 0 ? binding.results.survey().findings(binding.index) : nullptr;
+        const Findings* found = count > 0 ? binding.results.wholeFrame().findings(binding.index) : nullptr;
         missRow_->setEnabled(found != nullptr);
         if (found == nullptr && count > 0 && binding.document().inGesture()) {
             return;  // The card keeps its height under a slider.

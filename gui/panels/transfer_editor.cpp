@@ -22,7 +22,7 @@ TransferEditor::TransferEditor(Results& results) : results_(results), document_(
     const auto redraw = qOverload<>(&QWidget::update);
     connect(&document_, &Document::renderingChanged, this, redraw);
     connect(&document_, &Document::contrastChanged, this, redraw);
-    connect(&results.survey(), &Survey::changed, this, redraw);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, redraw);
 }
 
 QPointF TransferEditor::positionOf(const OpacityPoint& point) const {
@@ -46,7 +46,7 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
     const Aspect aspect = document_.showsOverlay() ? Aspect::Before : Aspect::Result;
     const Pipeline& pipeline = pipelineOf(document_, aspect);
     if (const Statistics* statistics =
-            results_.survey().wholeStatistics(pipeline, chosenFrame(pipeline.info(), document_.view()))) {
+            results_.wholeFrame().statisticsOf(pipeline, chosenFrame(pipeline.info(), document_.view()))) {
         const ChannelStyle style = chosenStyle(document_, aspect);
         Levels span = style.levels;
         span.low += style.map == ColourMap::Diverging ? span.width() / 2 : 0;  // The curve serves both signs.

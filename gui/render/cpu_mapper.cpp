@@ -9,9 +9,9 @@ namespace {
 
 /// The mapper's own encoder takes two arc functions for each voxel. This is also the only code of ours that runs while
 /// the mapper finds gradients.
-class PoliteEncoder final : public vtkRecursiveSphereDirectionEncoder {
+class YieldingEncoder final : public vtkRecursiveSphereDirectionEncoder {
 public:
-    explicit PoliteEncoder(const RenderControl& control) : control_(control) {
+    explicit YieldingEncoder(const RenderControl& control) : control_(control) {
         InitializeObjectBase();
         InitializeIndexTable();  // Before several threads use it.
     }
@@ -32,7 +32,7 @@ public:
     CpuMapper(const RenderControl& control, bool coloured) {
         InitializeObjectBase();
         DirectionEncoder->Delete();
-        DirectionEncoder = new PoliteEncoder(control);
+        DirectionEncoder = new YieldingEncoder(control);
         GradientEstimator->SetDirectionEncoder(DirectionEncoder);
         if (coloured) {  // With dependent components, VTK 9.1 takes blocks for empty where two threads' parts meet.
             SpaceLeapFilter->SetEnableSMP(false);

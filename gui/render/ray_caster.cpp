@@ -132,11 +132,12 @@ struct RayCaster::Parts {
     double draftScale = 0.5;
 
     /// Shows the level of a part that suits the scene. Returns whether that had to be loaded.
-    bool stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection);
-    void dress(const Scene& scene, DisplayVolume::Part part, DetailLevel& level, const Projection& projection) const;
+    bool showLevel(const Scene& scene, DisplayVolume::Part part, const Projection& projection);
+    void applyLook(const Scene& scene, DisplayVolume::Part part, DetailLevel& level,
+                   const Projection& projection) const;
 
     /// Returns whether the picture comes out mirrored, as it does for left-handed voxel axes.
-    bool aim(const Projection& projection, double scale) const;
+    bool aimCamera(const Projection& projection, double scale) const;
 };
 
 RayCaster::RayCaster(bool onCpu, const RenderControl& control) : parts_(std::make_unique<Parts>()) {
@@ -167,7 +168,7 @@ RayCaster::RayCaster(bool onCpu, const RenderControl& control) : parts_(std::mak
 
 RayCaster::~RayCaster() = default;
 
-bool RayCaster::Parts::stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection) {
+bool RayCaster::Parts::showLevel(const Scene& scene, DisplayVolume::Part part, const Projection& projection) {
     const DisplayVolumePtr& volume = scene.volumes.at(part);
     const std::array wanted{volume, volume ? volume->draft : nullptr};
     const std::size_t shown = wanted[1] && (scene.draft || scene.isFaint(part)) ? 1 : 0;
@@ -181,14 +182,14 @@ bool RayCaster::Parts::stage(const Scene& scene, DisplayVolume::Part part, const
         }
         level.actor->SetVisibility(visible);
         if (visible) {
-            dress(scene, part, level, projection);
+            applyLook(scene, part, level, projection);
         }
     }
     return loaded;
 }
 
-void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, DetailLevel& level,
-                             const Projection& projection) const {
+void RayCaster::Parts::applyLook(const Scene& scene, DisplayVolume::Part part, DetailLevel& level,
+                                 const Projection& projection) const {
     const Rendering& rendering = scene.rendering;
     const double scale = worldScale(level.data->info);
     vtkVolumeProperty& property = *level.actor->GetProperty();
@@ -212,7 +213,7 @@ void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, Detai
     }
 }
 
-bool RayCaster::Parts::aim(const Projection& projection, double scale) const {
+bool RayCaster::Parts::aimCamera(const Projection& projection, double scale) const {
     const ViewBasis& basis = projection.basis;
     Vector3 focus{};
     Vector3 eye{};
@@ -237,9 +238,9 @@ QImage RayCaster::draw(const Scene& scene, bool mayAbandon) {
     bool reloaded = false;
     for (const auto part :
          {DisplayVolume::Image, DisplayVolume::Objects, DisplayVolume::ChosenObject, DisplayVolume::Shells}) {
-        reloaded |= parts.stage(scene, part, projection);
+        reloaded |= parts.showLevel(scene, part, projection);
     }
-    const bool mirrored = parts.aim(projection, worldScale(info));
+    const bool mirrored = parts.aimCamera(projection, worldScale(info));
 
     const auto start = RenderControl::Clock::now();
     const QSize size = (scene.pixels * (scene.draft ? parts.draftScale : 1)).expandedTo({8, 8});

@@ -7,7 +7,7 @@
 
 #include "compute/image/error.h"
 #include "gui/render/ray_caster.h"
-#include "gui/results/job_line.h"
+#include "gui/results/worker_lane.h"
 
 namespace voxlens::gui {
 

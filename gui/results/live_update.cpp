@@ -37,13 +37,13 @@ Lattice sampleOf(const Region& region, std::int64_t layers) {
     return Lattice::over(region.slab(axis, region.start[axis] + apart / 2, region.size[axis] - apart / 2), stride);
 }
 
-Statistics sampledStatistics(Engine& engine, const Measurand& measurand, std::int64_t layers,
+Statistics sampledStatistics(Engine& engine, const MeasuredVoxels& measuredVoxels, std::int64_t layers,
                              const Progress& progress) {
-    const Region bounds = measurand.bounds();
+    const Region bounds = measuredVoxels.bounds();
     const Lattice lattice = sampleOf(bounds, layers);
-    const NodePtr selected = selectedVoxels(measurand.selection, measurand.image->info, measurand.frame);
+    const NodePtr selected = selectedVoxels(measuredVoxels.selection, measuredVoxels.image->info, measuredVoxels.frame);
     const int axis = layerAxisOf(bounds);
-    Statistics found = engine.statistics(layersOf(measurand.image, lattice, axis), measurand.frame,
+    Statistics found = engine.statistics(layersOf(measuredVoxels.image, lattice, axis), measuredVoxels.frame,
                                          {.mask = selected ? layersOf(selected, lattice, axis) : nullptr}, progress);
     const double share = static_cast<double>(productOf(lattice.size)) / static_cast<double>(bounds.voxelCount());
     for (std::int64_t* count : {&found.count, &found.nanCount}) {
@@ -112,26 +112,29 @@ DisplayVolume estimatedVolume(Engine& engine, const VolumeRequest& request, std:
 void LiveUpdate::run(Engine& engine, const Progress& progress, const std::function<void(const Figures&)>& measured,
                      const std::function<void(DisplayVolume::Part, const DisplayVolumePtr&)>& encoded) const {
     Figures figures;
-    if (measurand) {
+    if (measuredVoxels) {
         const auto measure = [&](const Progress& timed) {
-            figures.statistics = engine.statistics(measurand->image, measurand->frame, measurand->selection, timed);
+            figures.statistics =
+                engine.statistics(measuredVoxels->image, measuredVoxels->frame, measuredVoxels->selection, timed);
         };
         // A GPU has nothing else to do, and what it last took may have been a compiler's time.
         const bool tries = !mayEstimate || expectedMs < exactBudgetMs || engine.device().gpu;
         const auto taken = tries ? netTimeOf(measure, progress, mayEstimate ? exactBudgetMs : INFINITY) : std::nullopt;
         if (!taken) {
-            const double each = layerMs(engine, measurand->image, measurand->frame, measurand->bounds(), progress);
+            const double each =
+                layerMs(engine, measuredVoxels->image, measuredVoxels->frame, measuredVoxels->bounds(), progress);
             const std::int64_t layers = std::llround(std::clamp(sampledStatisticsBudgetMs / each, 2.0, 16.0));
-            figures.statistics = sampledStatistics(engine, *measurand, layers, progress);
+            figures.statistics = sampledStatistics(engine, *measuredVoxels, layers, progress);
         }
-        figures = {measurand->key(), figures.statistics, !taken, taken.value_or(std::max(expectedMs, exactBudgetMs))};
+        figures = {measuredVoxels->key(), figures.statistics, !taken,
+                   taken.value_or(std::max(expectedMs, exactBudgetMs))};
         measured(figures);
     }
     for (const VolumeRequest& request : volumes) {
         const NodePtr& image = request.pipeline.result();
         const Frame frame{request.channels.front(), request.time};
         const Region whole = image->info.region();
-        const bool measuredWhole = figures.key == Measurand{image, frame}.key();
+        const bool measuredWhole = figures.key == MeasuredVoxels{image, frame}.key();
         const Index3 stride = request.strideFor(image->info, limits.live);
         DisplayVolume volume;
         const auto thin = [&](const Progress& timed) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "gui/results/measurand.h"
+#include "gui/results/measured_voxels.h"
 #include "gui/results/volume_request.h"
 
 namespace voxlens::gui {
@@ -15,7 +15,7 @@ namespace voxlens::gui {
 /// Estimates come from a few layers of the exact result. Where too few could be had in time to show a shape, as with
 /// wide filters, the 3D view gets the same steps on a coarser grid instead.
 struct LiveUpdate {
-    std::optional<Measurand> measurand{};
+    std::optional<MeasuredVoxels> measuredVoxels{};
     std::vector<VolumeRequest> volumes{};
     VolumeLimits limits{};
     double expectedMs = 0;    ///< What exact statistics are likely to take.

@@ -4,7 +4,7 @@ namespace voxlens::gui {
 
 MarkSlices::MarkSlices(Document& document, Worker& worker, std::int64_t byteLimit,
                        const std::array<Pane, planeCount>& panes)
-    : document_(document), byteLimit_(byteLimit), panes_(panes), line_(worker, Worker::Lane::Brush) {
+    : document_(document), byteLimit_(byteLimit), panes_(panes), lane_(worker, Worker::Lane::Brush) {
     connect(&document, &Document::marksChanged, this, &MarkSlices::refresh);
 }
 
@@ -23,9 +23,9 @@ void MarkSlices::refresh() {
         }
     }
     if (requests.empty()) {
-        line_.cancel();
-    } else if (key != line_.key()) {
-        line_.submit(key,
+        lane_.cancel();
+    } else if (key != lane_.key()) {
+        lane_.submit(key,
                      [this, requests, byteLimit = byteLimit_](Engine& engine, const Progress& progress) -> Delivery {
                          std::map<int, TilePtr> done;
                          for (const auto& [plane, request] : requests) {

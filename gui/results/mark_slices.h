@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/document/document.h"
-#include "gui/results/job_line.h"
 #include "gui/results/tile_request.h"
+#include "gui/results/worker_lane.h"
 
 namespace voxlens::gui {
 
@@ -15,7 +15,7 @@ public:
 
     /// Null without marks.
     const TilePtr& tile(int plane) const { return tiles_.at(plane); }
-    bool busy() const { return line_.busy(); }
+    bool busy() const { return lane_.busy(); }
     void refresh();
 
 signals:
@@ -25,7 +25,7 @@ private:
     Document& document_;
     std::int64_t byteLimit_;
     const std::array<Pane, planeCount>& panes_;
-    JobLine line_;
+    WorkerLane lane_;
     std::array<TilePtr, planeCount> tiles_;
 };
 

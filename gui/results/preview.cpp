@@ -24,7 +24,7 @@ constexpr std::int64_t previewPatienceMs = 700;
 Preview::Preview(Document& document, Worker& worker, std::int64_t byteLimit)
     : document_(document),
       byteLimit_(byteLimit),
-      line_(worker, Worker::Lane::Preview),
+      lane_(worker, Worker::Lane::Preview),
       marks_(document, worker, byteLimit, panes_) {
     connect(&document, &Document::layersChanged, this, &Preview::refresh);
     connect(&document, &Document::pipelineChanged, this, &Preview::refresh);
@@ -38,7 +38,7 @@ void Preview::setPane(int plane, const Pane& pane) {
 
 void Preview::setPaused(bool paused) {
     paused_ = paused;
-    line_.cancel();
+    lane_.cancel();
     refresh();
 }
 
@@ -61,18 +61,18 @@ void Preview::refresh() {
         key += keyOf(ruler->from) + keyOf(ruler->to) + keyOf({view.channel, view.time, ruler->third.has_value()}) +
                ruler->tilt.appliedTo(shown, false).key();
     }
-    if (paused_ || key == line_.key()) {
+    if (paused_ || key == lane_.key()) {
         return;
     }
     // A slice across the rows of a file on disk takes far longer than the first, which a moving slider should not wait
     // for.
     const bool huge = shown.info().region().voxelCount() > byteLimit_ / bytesOf(shown.info().type);
     const bool otherSteps = std::exchange(submittedSteps_, shown.key()) != shown.key();
-    if ((huge && partlyDelivered_) || (otherSteps && line_.waitedMs() > previewPatienceMs)) {
-        line_.cancel();
+    if ((huge && partlyDelivered_) || (otherSteps && lane_.waitedMs() > previewPatienceMs)) {
+        lane_.cancel();
         partlyDelivered_ = false;
     }
-    line_.submit(key,
+    lane_.submit(key,
                  [this, self = QPointer<QObject>(this), key, requests, view, shown, huge, before = document_.before(),
                   byteLimit = byteLimit_](Engine& engine, const Progress& progress) -> Delivery {
                      QElapsedTimer timer;
@@ -92,8 +92,8 @@ void Preview::refresh() {
                              deliver(self, [this, publish, done, key, huge] {
                                  partlyDelivered_ = true;
                                  publish(done);
-                                 if (huge && line_.busy() && line_.key() != key) {  // A later request waits.
-                                     line_.cancel();
+                                 if (huge && lane_.busy() && lane_.key() != key) {  // A later request waits.
+                                     lane_.cancel();
                                      refresh();
                                  }
                              });

@@ -8,10 +8,10 @@
 #include "gui/display/slice_mapping.h"
 #include "gui/display/tile.h"
 #include "gui/document/document.h"
-#include "gui/results/job_line.h"
 #include "gui/results/mark_slices.h"
 #include "gui/results/slice_request.h"
 #include "gui/results/tile_request.h"
+#include "gui/results/worker_lane.h"
 
 namespace voxlens::gui {
 
@@ -45,7 +45,7 @@ public:
     /// The name of the device that computed them.
     const std::string& device() const { return device_; }
 
-    JobLine& line() { return line_; }
+    WorkerLane& lane() { return lane_; }
     MarkSlices& marks() { return marks_; }
     void setPaused(bool paused);
 
@@ -57,7 +57,7 @@ private:
 
     Document& document_;
     std::int64_t byteLimit_;
-    JobLine line_;
+    WorkerLane lane_;
     std::array<Pane, planeCount> panes_;
     MarkSlices marks_;
     std::array<Slice, planeCount> slices_;

@@ -38,21 +38,21 @@ bool sharesContrast(const ImageInfo& info) {
 }  // namespace
 
 Results::Results(Document& document, Worker& worker, std::int64_t byteLimit)
-    : document_(document), preview_(document, worker, byteLimit), survey_(document, preview_, worker, byteLimit) {
+    : document_(document), preview_(document, worker, byteLimit), wholeFrame_(document, preview_, worker, byteLimit) {
     connect(&preview_, &Preview::changed, this, &Results::followValues);
-    connect(&survey_, &Survey::changed, this, &Results::followValues);
+    connect(&wholeFrame_, &WholeFrameResults::changed, this, &Results::followValues);
     connect(&preview_, &Preview::changed, this, &Results::fitLayers);
     connect(&document, &Document::layersChanged, this, &Results::fitLayers, Qt::QueuedConnection);
     connect(&document, &Document::gestureEnded, this, &Results::followValues);
-    connect(&preview_.line(), &JobLine::failed, this, &Results::failed);
-    connect(&survey_, &Survey::failed, this, &Results::failed);
+    connect(&preview_.lane(), &WorkerLane::failed, this, &Results::failed);
+    connect(&wholeFrame_, &WholeFrameResults::failed, this, &Results::failed);
     connect(&document, &Document::pipelineChanged, this, [this] { setPaused(false); });
 }
 
 void Results::setPaused(bool paused) {
     if (std::exchange(paused_, paused) != paused) {
         preview_.setPaused(paused);
-        survey_.setPaused(paused);
+        wholeFrame_.setPaused(paused);
         emit pausedChanged();
     }
 }
@@ -114,13 +114,13 @@ void Results::followAspect(Aspect aspect, int channel) {
         }
     }
     // The slices give a first guess. After that only whole frames count, where there will be any.
-    const bool surveyed =
+    const bool wholeComes =
         aspect != Aspect::Difference && !sharesContrast(info) && channel == chosenFrame(info, document_.view()).channel;
     const Statistics* whole = wholeStatisticsOf(aspect, channel);
     std::optional<Spread> spread;
     if (whole != nullptr) {
         spread = spreadOf(*whole);
-    } else if (reshaped || !surveyed) {
+    } else if (reshaped || !wholeComes) {
         spread = spreadInSight(aspect, channel);
     }
     if (!spread) {
@@ -129,7 +129,7 @@ void Results::followAspect(Aspect aspect, int channel) {
     if (sharesContrast(info) && info.type == VoxelType::UInt8 && aspect != Aspect::Difference) {
         spread = {0, 128, 255};  // A photograph is shown as it is.
     }
-    followed = {outline, whole != nullptr || !surveyed ? key : ""};
+    followed = {outline, whole != nullptr || !wholeComes ? key : ""};
     document_.changeContrast(channel, [&](ContrastMemory& memory) {
         if (reshaped) {
             memory.release(aspect);
@@ -203,7 +203,7 @@ const Statistics* Results::wholeStatisticsOf(Aspect aspect, int channel) const {
     if (aspect == Aspect::Difference || sharesContrast(pipeline.info())) {
         return nullptr;
     }
-    return survey_.wholeStatistics(pipeline, {channel, chosenFrame(pipeline.info(), document_.view()).time});
+    return wholeFrame_.statisticsOf(pipeline, {channel, chosenFrame(pipeline.info(), document_.view()).time});
 }
 
 }  // namespace voxlens::gui

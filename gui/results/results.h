@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "gui/results/survey.h"
+#include "gui/results/whole_frame_results.h"
 
 namespace voxlens::gui {
 
@@ -19,10 +19,10 @@ public:
 
     Document& document() { return document_; }
     Preview& preview() { return preview_; }
-    Survey& survey() { return survey_; }
+    WholeFrameResults& wholeFrame() { return wholeFrame_; }
 
     /// Whether nothing more is going to be computed.
-    bool settled() { return paused_ || (!preview_.line().busy() && !preview_.marks().busy() && survey_.settled()); }
+    bool settled() { return paused_ || (!preview_.lane().busy() && !preview_.marks().busy() && wholeFrame_.settled()); }
 
     /// Stops computing, until the steps change or this is called with false.
     void setPaused(bool paused);
@@ -62,7 +62,7 @@ private:
 
     Document& document_;
     Preview preview_;
-    Survey survey_;
+    WholeFrameResults wholeFrame_;
     std::map<std::pair<Aspect, int>, Followed> followed_;
     bool paused_ = false;
 };

@@ -16,10 +16,10 @@ TimeCourse TimeCourse::wantedBy(const Document& document) {
 }
 
 void TimeCourse::find(Engine& engine, const Progress& progress) {
-    const int times = measurand.image->info.times;
+    const int times = measuredVoxels.image->info.times;
     for (int time = 0; time < times; ++time) {
-        const Statistics found = engine.statistics(measurand.image, {measurand.frame.channel, time},
-                                                   measurand.selection, progress.share(time, times));
+        const Statistics found = engine.statistics(measuredVoxels.image, {measuredVoxels.frame.channel, time},
+                                                   measuredVoxels.selection, progress.share(time, times));
         means.push_back(found.count > 0 ? found.mean : NAN);
     }
 }

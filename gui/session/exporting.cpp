@@ -13,7 +13,7 @@
 #include "gui/document/files.h"
 #include "gui/document/layer_images.h"
 #include "gui/document/object_choice.h"
-#include "gui/results/measurand.h"
+#include "gui/results/measured_voxels.h"
 #include "workflow/hand_edits.h"
 
 namespace voxlens::gui {
@@ -191,12 +191,13 @@ void Exporting::exportStatistics(const Document& document, const QString& path) 
                                  ? "These are the statistics of the intensities under the objects."
                                  : "Only the objects are counted. Without intensities, the values are their labels.");
     }
-    exportTable("Exporting the statistics", path,
-                [measurand = measurandOfEveryFrame(document), source = document.source(), remarks](
-                    Engine& engine, const TextSink& write, const Warn& warn, const Progress& progress) {
-                    std::ranges::for_each(remarks, warn);
-                    write(formatCsv(statisticsTable(engine, measurand.image, measurand.selection, source, progress)));
-                });
+    exportTable(
+        "Exporting the statistics", path,
+        [measuredVoxels = measuredVoxelsOfEveryFrame(document), source = document.source(), remarks](
+            Engine& engine, const TextSink& write, const Warn& warn, const Progress& progress) {
+            std::ranges::for_each(remarks, warn);
+            write(formatCsv(statisticsTable(engine, measuredVoxels.image, measuredVoxels.selection, source, progress)));
+        });
 }
 
 void Exporting::exportTabulation(const Document& document, const TableChoice& choice, const QString& path) {

@@ -112,7 +112,7 @@ void Session::show(Document* document) {
             emit noticed({Notice::Level::Error, message});
         });
         connect(results_.get(), &Results::outdated, this, &Session::withdrawn);
-        connect(&results_->preview().line(), &JobLine::delivered, this, [this] {
+        connect(&results_->preview().lane(), &WorkerLane::delivered, this, [this] {
             if (device_ && !results_->preview().device().empty() && results_->preview().device() != device_->name) {
                 askForDevice();  // The engine has moved, by choice or because its device was lost.
             }

@@ -43,7 +43,7 @@ void Tasks::read(const QString& title, std::function<Delivery(const Progress&)> 
     });
 }
 
-void Tasks::write(const QString& title, JobLine::Work work) {
+void Tasks::write(const QString& title, WorkerLane::Work work) {
     const auto task = enlist(title, true);
     const auto conclude = [this, self = QPointer<QObject>(this), task](const Delivery& delivery) {
         deliver(self, [this, task, delivery] { finish(task, delivery); });

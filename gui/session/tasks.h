@@ -9,7 +9,7 @@
 #include <memory>
 #include <vector>
 
-#include "gui/results/job_line.h"
+#include "gui/results/worker_lane.h"
 
 namespace voxlens::gui {
 
@@ -35,7 +35,7 @@ public:
     void read(const QString& title, std::function<Delivery(const Progress&)> work);
 
     /// Runs `work` on the worker, after earlier such work and between previews.
-    void write(const QString& title, JobLine::Work work);
+    void write(const QString& title, WorkerLane::Work work);
 
     const std::vector<std::shared_ptr<Task>>& running() const { return running_; }
 

@@ -5,24 +5,24 @@
 namespace voxlens::gui {
 namespace {
 
-void drawStroke(Document& document, Stroke::Kind kind, const Touch& touch, const std::vector<Index3>& points) {
-    Drawing(document, strokeFor(document, kind, touch.normal(), points, touch.labelAt(points.front()))).finish();
+void drawStroke(Document& document, Stroke::Kind kind, const SlicePointer& pointer, const std::vector<Index3>& points) {
+    Drawing(document, strokeFor(document, kind, pointer.normal(), points, pointer.labelAt(points.front()))).finish();
 }
 
 class BrushDrag final : public SliceDrag {
 public:
-    BrushDrag(Document& document, const Touch& touch)
-        : drawing_(document, strokeFor(document, Stroke::Kind::Brush, touch.normal(), {touch.voxel()},
-                                       touch.labelAt(touch.voxel()))),
-          slice_(touch.voxel()[touch.normal()]) {}
+    BrushDrag(Document& document, const SlicePointer& pointer)
+        : drawing_(document, strokeFor(document, Stroke::Kind::Brush, pointer.normal(), {pointer.voxel()},
+                                       pointer.labelAt(pointer.voxel()))),
+          slice_(pointer.voxel()[pointer.normal()]) {}
 
-    void move(const Touch& touch) override {
-        Index3 voxel = touch.voxel();
-        voxel[touch.normal()] = slice_;  // The wheel may have turned.
+    void move(const SlicePointer& pointer) override {
+        Index3 voxel = pointer.voxel();
+        voxel[pointer.normal()] = slice_;  // The wheel may have turned.
         drawing_.drawOnTo(voxel);
     }
 
-    void release(const Touch& /*touch*/, bool /*moved*/) override { drawing_.finish(); }
+    void release(const SlicePointer& /*pointer*/, bool /*moved*/) override { drawing_.finish(); }
 
 private:
     Drawing drawing_;
@@ -33,11 +33,11 @@ class KnifeDrag final : public SliceDrag {
 public:
     explicit KnifeDrag(Document& document) : document_(document) {}
 
-    void move(const Touch& touch) override { addToSketch(document_, touch); }
+    void move(const SlicePointer& pointer) override { addToSketch(document_, pointer); }
 
-    void release(const Touch& touch, bool /*moved*/) override {
+    void release(const SlicePointer& pointer, bool /*moved*/) override {
         if (const std::vector<Index3> path = takeSketch(document_); path.size() > 1) {
-            drawStroke(document_, Stroke::Kind::Split, touch, path);
+            drawStroke(document_, Stroke::Kind::Split, pointer, path);
         }
     }
 
@@ -48,23 +48,25 @@ private:
 /// Two clicks, which may be in different slices, or a drag from one object to the other.
 class MergeDrag final : public SliceDrag {
 public:
-    MergeDrag(Document& document, const Touch& touch) : document_(document), first_(document.view().sketch.empty()) {
+    MergeDrag(Document& document, const SlicePointer& pointer)
+        : document_(document), first_(document.view().sketch.empty()) {
         if (first_) {
-            addToSketch(document, touch);
-            document.changeView([&](ViewState& view) { view.chosenLabel = labelCode(touch.labelAt(touch.voxel())); });
+            addToSketch(document, pointer);
+            document.changeView(
+                [&](ViewState& view) { view.chosenLabel = labelCode(pointer.labelAt(pointer.voxel())); });
         }
     }
 
-    void move(const Touch& /*touch*/) override {}
+    void move(const SlicePointer& /*pointer*/) override {}
 
-    void release(const Touch& touch, bool moved) override {
-        const std::uint32_t label = labelCode(touch.labelAt(touch.voxel()));
+    void release(const SlicePointer& pointer, bool moved) override {
+        const std::uint32_t label = labelCode(pointer.labelAt(pointer.voxel()));
         const bool other = label != 0 && label != document_.view().chosenLabel;
         if (first_ && !moved) {
             return;
         }
         if (const std::vector<Index3> start = takeSketch(document_); other && !start.empty()) {
-            drawStroke(document_, Stroke::Kind::Merge, touch, {start.front(), touch.voxel()});
+            drawStroke(document_, Stroke::Kind::Merge, pointer, {start.front(), pointer.voxel()});
         }
         document_.changeView([](ViewState& view) { view.chosenLabel = 0; });
     }
@@ -76,23 +78,24 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SliceDrag> pressEditTool(Document& document, const Touch& touch) {
+std::unique_ptr<SliceDrag> pressEditTool(Document& document, const SlicePointer& pointer) {
     const Tool tool = document.view().tool;
-    const bool onObject = touch.labelAt(touch.voxel()) != 0;
+    const bool onObject = pointer.labelAt(pointer.voxel()) != 0;
     if (!suitsDocument(tool, document)) {
         return nullptr;
     }
     switch (tool) {
         case Tool::Brush:
         case Tool::Eraser:
-            return std::make_unique<BrushDrag>(document, touch);
+            return std::make_unique<BrushDrag>(document, pointer);
         case Tool::Polygon:
-            return pressPolygonTool(document, touch, paintPolygon);
+            return pressPolygonTool(document, pointer, paintPolygon);
         case Tool::Split:
-            addToSketch(document, touch);
+            addToSketch(document, pointer);
             return std::make_unique<KnifeDrag>(document);
         case Tool::Merge:
-            return onObject || !document.view().sketch.empty() ? std::make_unique<MergeDrag>(document, touch) : nullptr;
+            return onObject || !document.view().sketch.empty() ? std::make_unique<MergeDrag>(document, pointer)
+                                                               : nullptr;
         default:
             break;
     }
@@ -101,13 +104,13 @@ std::unique_ptr<SliceDrag> pressEditTool(Document& document, const Touch& touch)
                    tool == Tool::Fill   ? Stroke::Kind::Fill
                    : tool == Tool::Keep ? Stroke::Kind::Keep
                                         : Stroke::Kind::Delete,
-                   touch, {touch.voxel()});
+                   pointer, {pointer.voxel()});
     }
     return nullptr;
 }
 
-void paintPolygon(Document& document, const Touch& touch, const std::vector<Index3>& corners) {
-    drawStroke(document, Stroke::Kind::Polygon, touch, corners);
+void paintPolygon(Document& document, const SlicePointer& pointer, const std::vector<Index3>& corners) {
+    drawStroke(document, Stroke::Kind::Polygon, pointer, corners);
 }
 
 }  // namespace voxlens::gui

@@ -12,13 +12,13 @@ Roi regionFrom(const Document& document, const Region& box) {
 
 class RegionDrawing final : public SliceDrag {
 public:
-    RegionDrawing(Document& document, const Touch& touch)
-        : document_(document), from_(touch.voxel()), earlier_(document.selection()) {}
+    RegionDrawing(Document& document, const SlicePointer& pointer)
+        : document_(document), from_(pointer.voxel()), earlier_(document.selection()) {}
 
-    void move(const Touch& touch) override {
+    void move(const SlicePointer& pointer) override {
         const ImageInfo& info = document_.shown().info();
-        const PlaneAxes& axes = touch.mapping.axes();
-        const Index3 to = touch.voxel();
+        const PlaneAxes& axes = pointer.mapping.axes();
+        const Index3 to = pointer.voxel();
         const Tool tool = document_.view().tool;
         const bool round = tool == Tool::Ellipsoid;
         // A view sets two axes. The third is kept from the earlier region, else as deep as the image or as round as can
@@ -58,14 +58,14 @@ private:
 
 class RegionMove final : public SliceDrag {
 public:
-    RegionMove(Document& document, const Touch& touch, const Region& box)
-        : document_(document), start_(touch.mapping.pointAt(touch.position)), box_(box) {}
+    RegionMove(Document& document, const SlicePointer& pointer, const Region& box)
+        : document_(document), start_(pointer.mapping.pointAt(pointer.position)), box_(box) {}
 
-    void move(const Touch& touch) override {
+    void move(const SlicePointer& pointer) override {
         const ImageInfo& info = document_.shown().info();
         Region box = box_;
-        const Vector3 point = touch.mapping.pointAt(touch.position);
-        for (const int axis : {touch.mapping.axes().across, touch.mapping.axes().down}) {
+        const Vector3 point = pointer.mapping.pointAt(pointer.position);
+        for (const int axis : {pointer.mapping.axes().across, pointer.mapping.axes().down}) {
             const std::int64_t last = std::max<std::int64_t>(0, info.size[axis] - box.size[axis]);
             box.start[axis] =
                 std::clamp<std::int64_t>(box.start[axis] + std::llround(point[axis] - start_[axis]), 0, last);
@@ -83,20 +83,20 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SliceDrag> pressRegionTool(Document& document, const Touch& touch) {
+std::unique_ptr<SliceDrag> pressRegionTool(Document& document, const SlicePointer& pointer) {
     const Selection selection = document.selection();
     const ViewState& view = document.view();
-    if (selection.region && view.sketch.empty() && touch.isNear(touch.mapping.toPane(*selection.region).center())) {
-        return std::make_unique<RegionMove>(document, touch, *selection.region);
+    if (selection.region && view.sketch.empty() && pointer.isNear(pointer.mapping.toPane(*selection.region).center())) {
+        return std::make_unique<RegionMove>(document, pointer, *selection.region);
     }
-    if (view.tool == Tool::Prism && (selection.corners.empty() || selection.axis == touch.normal())) {
-        return pressPolygonTool(document, touch, takePolygonAsRegion);
+    if (view.tool == Tool::Prism && (selection.corners.empty() || selection.axis == pointer.normal())) {
+        return pressPolygonTool(document, pointer, takePolygonAsRegion);
     }
-    return std::make_unique<RegionDrawing>(document, touch);
+    return std::make_unique<RegionDrawing>(document, pointer);
 }
 
-void takePolygonAsRegion(Document& document, const Touch& touch, const std::vector<Index3>& corners) {
-    const int normal = touch.normal();
+void takePolygonAsRegion(Document& document, const SlicePointer& pointer, const std::vector<Index3>& corners) {
+    const int normal = pointer.normal();
     Region depth = document.selection().region.value_or(document.shown().info().region());
     const std::int64_t slice = corners.front()[normal];
     depth = slice >= depth.start[normal] && slice < depth.end(normal) ? depth : document.shown().info().region();

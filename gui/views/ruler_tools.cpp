@@ -18,18 +18,18 @@ public:
     RulerDrag(Document& document, std::size_t point, std::optional<Index3> start = {})
         : document_(document), point_(point), start_(start) {}
 
-    void move(const Touch& touch) override {
+    void move(const SlicePointer& pointer) override {
         if (start_) {
-            addRuler(document_, {*start_, touch.voxel()});
+            addRuler(document_, {*start_, pointer.voxel()});
             start_.reset();
         }
         document_.changeView([&](ViewState& view) {
             if (view.ruler() != nullptr) {
                 Ruler& ruler = view.rulers[view.chosenRuler];
                 Index3& point = point_ == 0 ? ruler.from : point_ == 2 && ruler.third ? *ruler.third : ruler.to;
-                const std::int64_t slice = point[touch.normal()];
-                point = touch.voxel();
-                point[touch.normal()] = slice;
+                const std::int64_t slice = point[pointer.normal()];
+                point = pointer.voxel();
+                point[pointer.normal()] = slice;
             }
         });
     }
@@ -42,23 +42,24 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SliceDrag> pressRulerTool(Document& document, const Touch& touch) {
+std::unique_ptr<SliceDrag> pressRulerTool(Document& document, const SlicePointer& pointer) {
     const ViewState& view = document.view();
     for (std::size_t index = 0; view.sketch.empty() && index < view.rulers.size(); ++index) {
         const std::vector<Index3> points = view.rulers[index].points();
-        const bool inSight = view.rulers[index].tilt == view.tilt &&
-                             boxAround(points).slab(touch.normal(), touch.voxel()[touch.normal()]) == boxAround(points);
+        const bool inSight =
+            view.rulers[index].tilt == view.tilt &&
+            boxAround(points).slab(pointer.normal(), pointer.voxel()[pointer.normal()]) == boxAround(points);
         const auto held = std::ranges::find_if(
-            points, [&](const Index3& point) { return touch.isNear(touch.mapping.centreOf(point)); });
+            points, [&](const Index3& point) { return pointer.isNear(pointer.mapping.centreOf(point)); });
         if (inSight && held != points.end()) {
             document.changeView([&](ViewState& changed) { changed.chosenRuler = static_cast<int>(index); });
             return std::make_unique<RulerDrag>(document, held - points.begin());
         }
     }
     if (view.tool == Tool::Ruler) {
-        return std::make_unique<RulerDrag>(document, 1, touch.voxel());
+        return std::make_unique<RulerDrag>(document, 1, pointer.voxel());
     }
-    addToSketch(document, touch);
+    addToSketch(document, pointer);
     if (view.sketch.size() < 3) {
         return nullptr;
     }

@@ -8,11 +8,11 @@ public:
     CornerDrag(Document& document, PolygonUse finish)
         : document_(document), finish_(finish), fresh_(document.view().sketch.size() == 1) {}
 
-    void move(const Touch& touch) override { addToSketch(document_, touch); }
+    void move(const SlicePointer& pointer) override { addToSketch(document_, pointer); }
 
-    void release(const Touch& touch, bool moved) override {
+    void release(const SlicePointer& pointer, bool moved) override {
         if (moved && fresh_ && document_.view().sketch.size() > 5) {  // A lasso, and not a click that slipped.
-            closePolygon(document_, touch, finish_);
+            closePolygon(document_, pointer, finish_);
         }
     }
 
@@ -24,10 +24,10 @@ private:
 
 }  // namespace
 
-void addToSketch(Document& document, const Touch& touch) {
-    const Index3 voxel = touch.voxel();
+void addToSketch(Document& document, const SlicePointer& pointer) {
+    const Index3 voxel = pointer.voxel();
     document.changeView([&](ViewState& view) {
-        const int normal = touch.normal();
+        const int normal = pointer.normal();
         if (std::exchange(view.sketchNormal, normal) != normal ||
             (!view.sketch.empty() && view.sketch.front()[normal] != voxel[normal])) {
             view.sketch.clear();
@@ -44,20 +44,20 @@ std::vector<Index3> takeSketch(Document& document) {
     return points;
 }
 
-void closePolygon(Document& document, const Touch& touch, PolygonUse finish) {
-    if (document.view().sketch.size() >= 3 && document.view().sketchNormal == touch.normal()) {
-        finish(document, touch, takeSketch(document));
+void closePolygon(Document& document, const SlicePointer& pointer, PolygonUse finish) {
+    if (document.view().sketch.size() >= 3 && document.view().sketchNormal == pointer.normal()) {
+        finish(document, pointer, takeSketch(document));
     }
 }
 
-std::unique_ptr<SliceDrag> pressPolygonTool(Document& document, const Touch& touch, PolygonUse finish) {
+std::unique_ptr<SliceDrag> pressPolygonTool(Document& document, const SlicePointer& pointer, PolygonUse finish) {
     const ViewState& view = document.view();
-    if (view.sketch.size() >= 3 && view.sketchNormal == touch.normal() &&
-        touch.isNear(touch.mapping.centreOf(view.sketch.front()))) {
-        closePolygon(document, touch, finish);
+    if (view.sketch.size() >= 3 && view.sketchNormal == pointer.normal() &&
+        pointer.isNear(pointer.mapping.centreOf(view.sketch.front()))) {
+        closePolygon(document, pointer, finish);
         return nullptr;
     }
-    addToSketch(document, touch);
+    addToSketch(document, pointer);
     return std::make_unique<CornerDrag>(document, finish);
 }
 

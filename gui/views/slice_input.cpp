@@ -95,10 +95,10 @@ void SliceInput::press(const QMouseEvent& event, const Pane& pane) {
         pick(mappingOf(pane).voxelAt(start_));
     } else if (drag_ == Drag::Tool) {
         const Tool tool = document_.view().tool;
-        useTool(start_, pane, [&](const Touch& touch) {
+        useTool(start_, pane, [&](const SlicePointer& pointer) {
             tool_ = (tool >= Tool::Brush ? pressEditTool
                      : tool >= Tool::Box ? pressRegionTool
-                                         : pressRulerTool)(document_, touch);
+                                         : pressRulerTool)(document_, pointer);
         });
     }
 }
@@ -128,7 +128,7 @@ void SliceInput::move(const QPointF& position, const Pane& pane) {
             break;
         case Drag::Tool:
             if (tool_) {
-                useTool(position, pane, [this](const Touch& touch) { tool_->move(touch); });
+                useTool(position, pane, [this](const SlicePointer& pointer) { tool_->move(pointer); });
             }
             break;
         case Drag::None:
@@ -140,7 +140,7 @@ void SliceInput::release(const QPointF& position, const Pane& pane) {
     if (!moved_ && drag_ == Drag::Pan) {
         pick(mappingOf(pane).voxelAt(position));
     } else if (const std::unique_ptr<SliceDrag> tool = std::move(tool_)) {
-        useTool(position, pane, [&](const Touch& touch) { tool->release(touch, moved_); });
+        useTool(position, pane, [&](const SlicePointer& pointer) { tool->release(pointer, moved_); });
     }
     drag_ = Drag::None;
     moved_ = false;
@@ -160,14 +160,15 @@ bool SliceInput::finishSketch(const Pane& pane) {
     const Tool tool = document_.view().tool;
     const bool closes = tool == Tool::Prism || tool == Tool::Polygon;
     if (closes) {
-        useTool(start_, pane, [&](const Touch& touch) {
-            closePolygon(document_, touch, tool == Tool::Prism ? takePolygonAsRegion : paintPolygon);
+        useTool(start_, pane, [&](const SlicePointer& pointer) {
+            closePolygon(document_, pointer, tool == Tool::Prism ? takePolygonAsRegion : paintPolygon);
         });
     }
     return closes;
 }
 
-void SliceInput::useTool(const QPointF& position, const Pane& pane, const std::function<void(const Touch&)>& act) {
+void SliceInput::useTool(const QPointF& position, const Pane& pane,
+                         const std::function<void(const SlicePointer&)>& act) {
     try {
         act({mappingOf(pane), results_.preview().slice(plane_), position});
     } catch (const Error& error) {

@@ -37,7 +37,7 @@ private:
     void doubleClick(const QMouseEvent& event, const Pane& pane);
 
     /// Lets a tool act at a position, and tells the user what it throws.
-    void useTool(const QPointF& position, const Pane& pane, const std::function<void(const Touch&)>& act);
+    void useTool(const QPointF& position, const Pane& pane, const std::function<void(const SlicePointer&)>& act);
     bool finishSketch(const Pane& pane);
 
     /// Sets the magnification, with `point` of the slice at `position`.

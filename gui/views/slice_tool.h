@@ -7,7 +7,7 @@
 namespace voxlens::gui {
 
 /// Where the mouse is in a slice view.
-struct Touch {
+struct SlicePointer {
     const SliceMapping& mapping;
     const Slice& slice;
     QPointF position;
@@ -27,27 +27,27 @@ struct Touch {
 class SliceDrag {
 public:
     virtual ~SliceDrag() = default;
-    virtual void move(const Touch& touch) = 0;
-    virtual void release(const Touch& /*touch*/, bool /*moved*/) {}
+    virtual void move(const SlicePointer& pointer) = 0;
+    virtual void release(const SlicePointer& /*pointer*/, bool /*moved*/) {}
 };
 
 // Each starts the drag of the view's tool, which is one of its family. Null if the press has done all.
-std::unique_ptr<SliceDrag> pressRulerTool(Document& document, const Touch& touch);
-std::unique_ptr<SliceDrag> pressRegionTool(Document& document, const Touch& touch);
-std::unique_ptr<SliceDrag> pressEditTool(Document& document, const Touch& touch);
+std::unique_ptr<SliceDrag> pressRulerTool(Document& document, const SlicePointer& pointer);
+std::unique_ptr<SliceDrag> pressRegionTool(Document& document, const SlicePointer& pointer);
+std::unique_ptr<SliceDrag> pressEditTool(Document& document, const SlicePointer& pointer);
 
 /// Adds a corner to the view's sketch, or with a drag a free line. `finish` gets the corners of a closed polygon.
-using PolygonUse = void (*)(Document& document, const Touch& touch, const std::vector<Index3>& corners);
-std::unique_ptr<SliceDrag> pressPolygonTool(Document& document, const Touch& touch, PolygonUse finish);
+using PolygonUse = void (*)(Document& document, const SlicePointer& pointer, const std::vector<Index3>& corners);
+std::unique_ptr<SliceDrag> pressPolygonTool(Document& document, const SlicePointer& pointer, PolygonUse finish);
 
 /// Closes the sketch, as a double click or Enter asks.
-void closePolygon(Document& document, const Touch& touch, PolygonUse finish);
+void closePolygon(Document& document, const SlicePointer& pointer, PolygonUse finish);
 
-void takePolygonAsRegion(Document& document, const Touch& touch, const std::vector<Index3>& corners);
-void paintPolygon(Document& document, const Touch& touch, const std::vector<Index3>& corners);
+void takePolygonAsRegion(Document& document, const SlicePointer& pointer, const std::vector<Index3>& corners);
+void paintPolygon(Document& document, const SlicePointer& pointer, const std::vector<Index3>& corners);
 
 /// Adds a point to the view's sketch, which starts afresh in another slice.
-void addToSketch(Document& document, const Touch& touch);
+void addToSketch(Document& document, const SlicePointer& pointer);
 
 /// Gives the sketch's points, and clears it.
 std::vector<Index3> takeSketch(Document& document);

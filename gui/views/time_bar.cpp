@@ -53,7 +53,7 @@ void TimeBar::play(bool on) {
 }
 
 void TimeBar::advance() {
-    if (!results_.preview().line().busy() && !document_.stroking()) {
+    if (!results_.preview().lane().busy() && !document_.stroking()) {
         document_.changeView([this](ViewState& view) { view.time = (view.time + 1) % document_.shown().info().times; });
     }
 }

@@ -28,13 +28,13 @@ VolumeView::VolumeView(Results& results, VolumeRenderer& renderer)
     stillness_.setSingleShot(true);
     stillness_.setInterval(250);
     connect(&stillness_, &QTimer::timeout, this, &VolumeView::refine);
-    connect(&results.survey(), &Survey::changed, this, &VolumeView::refresh);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &VolumeView::refresh);
     connect(&document_, &Document::renderingChanged, this, &VolumeView::refresh);
     connect(&document_, &Document::contrastChanged, this, &VolumeView::refresh);
     connect(&results, &Results::pausedChanged, this, qOverload<>(&QWidget::update));
     connect(&results, &Results::failed, this, qOverload<>(&QWidget::update));
     connect(&renderer, &VolumeRenderer::readyChanged, this, [this] {
-        results_.survey().setVolumeLimits(isVisible() ? renderer_.limits() : VolumeLimits());
+        results_.wholeFrame().setVolumeLimits(isVisible() ? renderer_.limits() : VolumeLimits());
         update();
     });
     connect(&renderer, &VolumeRenderer::drawn, this, [this](const Scene& scene, const QImage& picture) {
@@ -62,11 +62,12 @@ bool VolumeView::settled() const {
     if (renderer_.limits().still == 0) {
         return false;
     }
-    return results_.survey().volumeFreshness() == Freshness::Exact ? shown_ == wantedScene(false) : results_.settled();
+    return results_.wholeFrame().volumeFreshness() == Freshness::Exact ? shown_ == wantedScene(false)
+                                                                       : results_.settled();
 }
 
 Scene VolumeView::wantedScene(bool draft) const {
-    Scene scene{results_.survey().volumes(), document_.rendering(), {}, size() * devicePixelRatioF(), draft};
+    Scene scene{results_.wholeFrame().volumes(), document_.rendering(), {}, size() * devicePixelRatioF(), draft};
     if (!solidLayersOf(document_).empty() && scene.subject() == scene.volumes[DisplayVolume::Image]) {
         return {};
     }
@@ -82,8 +83,8 @@ Scene VolumeView::wantedScene(bool draft) const {
 }
 
 void VolumeView::refresh() {
-    renderer_.setSlicesWaiting(results_.preview().line().busy());
-    const Freshness freshness = results_.survey().volumeFreshness();
+    renderer_.setSlicesWaiting(results_.preview().lane().busy());
+    const Freshness freshness = results_.wholeFrame().volumeFreshness();
     if (const Freshness earlier = std::exchange(freshness_, freshness); earlier != freshness) {
         if (earlier == Freshness::Exact) {
             renderer_.interrupt();  // The processor is needed for the slices.
@@ -139,7 +140,7 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
     } else if (volume.reducedTo != volume.info.size) {
         drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop, "Reduced to " + sizeText(volume.reducedTo));
     }
-    if (freshness_ != Freshness::Exact || shown_.volumes != results_.survey().volumes()) {
+    if (freshness_ != Freshness::Exact || shown_.volumes != results_.wholeFrame().volumes()) {
         drawStaleBadge(painter, rect(), results_.settled() && freshness_ != Freshness::Exact);
     }
     emit painted();
@@ -151,13 +152,13 @@ void VolumeView::resizeEvent(QResizeEvent* /*event*/) {
 
 void VolumeView::showEvent(QShowEvent* /*event*/) {
     renderer_.start();
-    results_.survey().setVolumeLimits(renderer_.limits());
+    results_.wholeFrame().setVolumeLimits(renderer_.limits());
     refresh();
     stillness_.start();
 }
 
 void VolumeView::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setVolumeLimits({});
+    results_.wholeFrame().setVolumeLimits({});
 }
 
 void VolumeView::mousePressEvent(QMouseEvent* event) {

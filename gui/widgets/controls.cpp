@@ -144,7 +144,7 @@ void guardDrag(QWidget* widget) {
 namespace {
 
 /// Its list is as wide as the entries need, however narrow the box is.
-class RoomyCombo final : public QComboBox {
+class WideListCombo final : public QComboBox {
 public:
     void showPopup() override {
         view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 36, 600));
@@ -155,7 +155,7 @@ public:
 }  // namespace
 
 QComboBox* compactCombo(const QString& name) {
-    auto* combo = named(new RoomyCombo, name);
+    auto* combo = named(new WideListCombo, name);
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     combo->setMinimumContentsLength(3);
     combo->setItemDelegate(new QStyledItemDelegate(combo));

@@ -48,11 +48,11 @@ void StatusLine::follow() {
     probe_->clear();
     times_->clear();
     if (Results* results = session_.results()) {
-        connect(&results->preview().line(), &JobLine::delivered, this, [this](double milliseconds) {
+        connect(&results->preview().lane(), &WorkerLane::delivered, this, [this](double milliseconds) {
             slicesMs_ = milliseconds;
             syncTimes();
         });
-        connect(&results->survey(), &Survey::changed, this, &StatusLine::syncProgress);
+        connect(&results->wholeFrame(), &WholeFrameResults::changed, this, &StatusLine::syncProgress);
         connect(results, &Results::pausedChanged, this, &StatusLine::syncProgress);
     }
     syncProgress();
@@ -72,10 +72,10 @@ void StatusLine::syncProgress() {
             text += ", " + durationText(std::max(1000.0, task->age.elapsed() * (1 - fraction) / fraction)) + " left";
         }
     } else if (results != nullptr) {
-        for (const JobLine* line : {&results->survey().line(), &results->preview().line()}) {
-            if (line->waitedMs() > noticeableMs) {
+        for (const WorkerLane* lane : {&results->wholeFrame().lane(), &results->preview().lane()}) {
+            if (lane->waitedMs() > noticeableMs) {
                 text = "Computing";
-                fraction = line->fraction();
+                fraction = lane->fraction();
             }
         }
     }
@@ -94,7 +94,7 @@ void StatusLine::syncProgress() {
 
 void StatusLine::syncTimes() {
     if (Results* results = session_.results()) {
-        const double wholeMs = results->survey().settled() ? results->survey().spentMs() : 0;
+        const double wholeMs = results->wholeFrame().settled() ? results->wholeFrame().spentMs() : 0;
         times_->setText("In view " + durationText(slicesMs_) +
                         (wholeMs > 0 ? " · whole " + durationText(wholeMs) : ""));
     }

@@ -37,7 +37,7 @@ protected:
 
     void slideTo(double value) {
         moveTo(held, handleAt(held, dynamic_cast<SliderField&>(*held->parentWidget()).notchOf(value)));
-        waitUntil([this] { return !results().preview().line().busy(); }, "the slices");
+        waitUntil([this] { return !results().preview().lane().busy(); }, "the slices");
     }
 
     void letGo() { release(held, handleAt(held, held->value())); }
@@ -132,7 +132,7 @@ TEST_F(Following, AutomaticContrast_KeepsUpWithAKernelsWeight) {
     const double before = levels().high;
     QAbstractItemModel* cells = find<QTableView>("Cells")->model();
     cells->setData(cells->index(1, 1), "104");
-    waitUntil([this] { return !results().preview().line().busy(); }, "the slices");
+    waitUntil([this] { return !results().preview().lane().busy(); }, "the slices");
     EXPECT_NEAR(levels().high / before, 100, 10);
 }
 
@@ -160,7 +160,7 @@ TEST_F(Following, Contrast_StaysUnderAMildFilter_AndWheneverTheUserHasSetIt) {
 TEST_F(Following, VolumeEstimate_IsMarked_AndGivesWayWhileTheSliderIsHeld) {
     open(writeBall());
     addStep("erode");
-    results().survey().setVolumeLimits({.still = 1 << 24, .live = 4000});
+    results().wholeFrame().setVolumeLimits({.still = 1 << 24, .live = 4000});
     settle();
     auto* view = find<VolumeView>("3D view");
 
@@ -189,12 +189,12 @@ TEST_F(Following, VolumeEstimate_IsMarked_AndGivesWayWhileTheSliderIsHeld) {
 TEST_F(Following, StatisticsEstimate_IsMarked_CannotBeCopiedOrExported_AndIsReplaced) {
     window().session().add({"waves", {{{"waves"}}, wavyImage({160, 160, 160})}});
     setSteps({Step::parse("median:radius=2")});
-    Survey& survey = results().survey();
+    WholeFrameResults& wholeFrame = results().wholeFrame();
     bool seen = false;
     const QObject scope;
-    QObject::connect(&survey, &Survey::changed, &scope, [&] {
+    QObject::connect(&wholeFrame, &WholeFrameResults::changed, &scope, [&] {
         const auto* mean = qobject_cast<QLabel*>(lookFor("Mean"));
-        if (survey.statisticsFreshness() == Freshness::Estimate && mean != nullptr) {
+        if (wholeFrame.statisticsFreshness() == Freshness::Estimate && mean != nullptr) {
             seen = true;
             EXPECT_THAT(textOf("Statistics scope"), Mentions("Estimate"));
             EXPECT_THAT(mean->text(), Mentions("≈"));
@@ -205,14 +205,14 @@ TEST_F(Following, StatisticsEstimate_IsMarked_CannotBeCopiedOrExported_AndIsRepl
     // An estimate comes whenever the exact result takes a while, which a larger radius makes sure of.
     for (int radius = 2; !seen && radius <= 12; ++radius) {
         setSteps({Step::parse("median:radius=" + std::to_string(radius))});
-        waitUntil([&] { return survey.statisticsFreshness() != Freshness::Stale; }, "statistics");
+        waitUntil([&] { return wholeFrame.statisticsFreshness() != Freshness::Stale; }, "statistics");
     }
     ASSERT_TRUE(seen);
     click("Export the statistics as CSV");
     answerFileDialog(file("statistics.csv"));
     settle();
     const Statistics exact = Engine().statistics(document().shown(), {});
-    EXPECT_EQ(survey.statisticsFreshness(), Freshness::Exact);
+    EXPECT_EQ(wholeFrame.statisticsFreshness(), Freshness::Exact);
     EXPECT_EQ(textOf("Mean"), numberText(exact.mean, 6));
     EXPECT_EQ(textOf("Statistics scope"), "Whole volume");
     EXPECT_NEAR(readText(file("statistics.csv")).split('\n').at(1).split(',').at(6).toDouble(), exact.mean, 1e-9);
@@ -224,7 +224,7 @@ TEST(LiveUpdate, Estimates_ResembleTheExactResult) {
         SCOPED_TRACE(step);
         const Pipeline pipeline(wavyImage({96, 96, 96}), {Step::parse(step)});
         const Selection round{.region = Region{{4, 8, 8}, {40, 80, 80}}, .ellipsoid = true};
-        const LiveUpdate update{.measurand = Measurand{pipeline.result(), {}, round},
+        const LiveUpdate update{.measuredVoxels = MeasuredVoxels{pipeline.result(), {}, round},
                                 .volumes = {{DisplayVolume::Image, pipeline, {0}}},
                                 .limits = {.live = 40'000},
                                 .expectedMs = 1e6};

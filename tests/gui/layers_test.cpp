@@ -39,7 +39,7 @@ TEST_F(Layered, AnAtlas_ShowsItsNamesAndColours_AndMeasuresTheImageUnderIt) {
 
     click("Tabulate the layer");
     settle();
-    EXPECT_THAT((*results().survey().objects())["mean"], testing::ElementsAre(66.5, 98.5));
+    EXPECT_THAT((*results().wholeFrame().objects())["mean"], testing::ElementsAre(66.5, 98.5));
     click(sliceView(), pointOf({30, 20, 0}));
     EXPECT_EQ(find<QTableView>("Objects")->currentIndex().siblingAtColumn(0).data().toString(), "700  Right, far");
     click("Export the objects as CSV");

@@ -71,7 +71,7 @@ TEST_F(Measured, ARangeInThePlot_BecomesAStep_AndThePlotAVectorFile) {
     drag(plot, plot->placeOf({17, 0.5}), plot->placeOf({60, 0.5}));
     settle();
     EXPECT_THAT(stepsText(), Mentions("label selectobjects:above="));
-    EXPECT_THAT((*results().survey().objects())["label"], testing::ElementsAre(2, 3));
+    EXPECT_THAT((*results().wholeFrame().objects())["label"], testing::ElementsAre(2, 3));
     for (const auto& [name, part] : {std::pair{"plot.svg", "Area (px²)"}, {"plot.pdf", "%PDF"}}) {
         click("Save the plot");
         answerFileDialog(file(name));
@@ -90,7 +90,7 @@ TEST_F(Measured, ColumnsAndColours_AreChosen_AndKeptInTheWorkspace) {
     EXPECT_EQ(colourAt({3, 5, 0}), QColor(tableOf(ColourMap::Viridis).back()));
     EXPECT_EQ(colourAt({53, 8, 0}), QColor(tableOf(ColourMap::Viridis).front()));
     pickColumns({"Count within Each", "1 · Threshold"});
-    EXPECT_THAT((*results().survey().objects())["children"], testing::ElementsAre(1, 1, 1, 1));
+    EXPECT_THAT((*results().wholeFrame().objects())["children"], testing::ElementsAre(1, 1, 1, 1));
     click("Export the objects as CSV");
     answerFileDialog(file("objects.csv"));
     settle();

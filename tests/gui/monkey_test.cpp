@@ -90,9 +90,9 @@ protected:
         if (const auto* view = qobject_cast<VolumeView*>(lookFor("3D view"))) {
             ASSERT_TRUE(view->shownScene().subject());
             const DisplayVolume& drawn = *view->shownScene().subject();
-            fresh.survey().setVolumeLimits({.still = 1 << 24, .live = 1 << 20});
+            fresh.wholeFrame().setVolumeLimits({.still = 1 << 24, .live = 1 << 20});
             waitUntil([&] { return fresh.settled(); }, "the fresh volume");
-            const DisplayVolumePtr expected = Scene{.volumes = fresh.survey().volumes()}.subject();
+            const DisplayVolumePtr expected = Scene{.volumes = fresh.wholeFrame().volumes()}.subject();
             EXPECT_TRUE(!drawn.estimate && expected && sameVoxels(expected->codes, drawn.codes));
         }
     }
@@ -283,7 +283,7 @@ private:
 
     void closeInMidCompute() {
         document().addStep(Step("dilate"));
-        note("close in mid-compute", results().preview().line().busy());
+        note("close in mid-compute", results().preview().lane().busy());
         window().session().close(window().session().currentIndex());
     }
 

@@ -81,7 +81,7 @@ TEST_F(Window, NumberBeingTyped_OutlastsNewResults_AndLeavesTheMenusTheirKeys) {
     field->setFocus();
     pressKeys(QKeySequence::SelectAll);
     QTest::keyClicks(field, "100000000");
-    emit results().survey().changed();
+    emit results().wholeFrame().changed();
     QTest::keyClick(field, Qt::Key_Return);
     EXPECT_EQ(std::get<double>(document().steps()[0].value("high")), 1e8);
     EXPECT_GT(field->width(), narrow);
@@ -286,7 +286,7 @@ TEST_F(Window, TheRecipeForSpots_OffersToCountThemInEachCell) {
     settle();
     click("Notice action");
     settle();
-    EXPECT_GT(std::ranges::max((*results().survey().objects())["children"]), 1);
+    EXPECT_GT(std::ranges::max((*results().wholeFrame().objects())["children"]), 1);
 }
 
 TEST_F(Window, HundredThousandObjects_AreListedAndSorted) {

@@ -35,7 +35,7 @@ nlohmann::ordered_json timeOpening(const QString& folder, const QString& input) 
     driver.drop({input});
     time("first_slice_ms", [&] { return slicesDone() > 0; });
     time("three_slices_ms", [&] { return slicesDone() == planeCount; });
-    time("volume_ms", [&] { return driver.results().survey().volumeFreshness() == Freshness::Exact; });
+    time("volume_ms", [&] { return driver.results().wholeFrame().volumeFreshness() == Freshness::Exact; });
 
     driver.addStep("erode");
     time("compiled", [&] { return slicesDone() > 0; });

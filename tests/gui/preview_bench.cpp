@@ -257,11 +257,11 @@ private:
         if (goal == Goal::Slices) {
             return timeUntilPainted(act);
         }
-        const Survey& survey = driver_.results().survey();
+        const WholeFrameResults& wholeFrame = driver_.results().wholeFrame();
         auto* view = WindowDriver::find<VolumeView>("3D view");
         bool painted = false;
         PaintWatcher watcher(WindowDriver::find("Histogram"), [&] {
-            painted |= goal == Goal::Statistics && survey.statisticsFreshness() != Freshness::Stale;
+            painted |= goal == Goal::Statistics && wholeFrame.statisticsFreshness() != Freshness::Stale;
         });
         QObject::connect(view, &VolumeView::painted, &watcher, [&] {
             painted |= goal == Goal::Volume &&
@@ -274,7 +274,7 @@ private:
         const double taken = timer.nsecsElapsed() / 1e6;
         if (goal == Goal::Statistics) {
             ++timedStatistics_;
-            exactStatistics_ += survey.statisticsFreshness() == Freshness::Exact ? 1 : 0;
+            exactStatistics_ += wholeFrame.statisticsFreshness() == Freshness::Exact ? 1 : 0;
         }
         return taken;
     }

@@ -100,7 +100,7 @@ TEST_F(Window, VolumeView_FollowsEachOfItsControls) {
 
 TEST_F(Window, VolumeTooLargeForTheRenderer_IsReduced) {
     open(writeBall());
-    results().survey().setVolumeLimits({.still = 8000, .live = 1000});
+    results().wholeFrame().setVolumeLimits({.still = 8000, .live = 1000});
     settle();
     EXPECT_EQ(find<VolumeView>("3D view")->shownScene().subject()->size, (Index3{20, 16, 24}));
     EXPECT_GT(litPixels(picture("3D view")), 5000);

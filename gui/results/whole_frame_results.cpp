@@ -1,4 +1,4 @@
-#include "gui/results/survey.h"
+#include "gui/results/whole_frame_results.h"
 
 #include <QPointer>
 #include <algorithm>
@@ -15,7 +15,7 @@ constexpr int restMs = 200;
 /// the full 3D view waits for a longer rest.
 constexpr int heldRestMs = 1000;
 
-constexpr double quickSurveyMs = 40;
+constexpr double quickJobsMs = 40;
 
 /// Live updates that take longer than this slow the slices down. They wait for a short pause in the drag, but come a
 /// few times a second without one.
@@ -28,27 +28,27 @@ constexpr std::int64_t livePatienceMs = 2000;
 
 }  // namespace
 
-Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_t byteLimit)
+WholeFrameResults::WholeFrameResults(Document& document, Preview& preview, Worker& worker, std::int64_t byteLimit)
     : document_(document),
       preview_(preview),
       byteLimit_(byteLimit),
-      line_(worker, Worker::Lane::Settle),
+      lane_(worker, Worker::Lane::Settle),
       live_(worker, Worker::Lane::Live),
       showedObjects_(document.showsOverlay()) {
     for (QTimer* timer : {&resting_, &pausing_, &holding_}) {
         timer->setSingleShot(true);
-        connect(timer, &QTimer::timeout, this, &Survey::advance);
+        connect(timer, &QTimer::timeout, this, &WholeFrameResults::advance);
     }
-    connect(&document, &Document::pipelineChanged, this, &Survey::restart);
+    connect(&document, &Document::pipelineChanged, this, &WholeFrameResults::restart);
     connect(&document, &Document::marksChanged, this, [this] {
         if (document_.stroking()) {  // The stroke is about to outdate their work, and the brush needs the cores.
-            line_.cancel();
+            lane_.cancel();
             live_.cancel();
         }
     });
     for (const auto change : {&Document::viewChanged, &Document::roiChanged, &Document::renderingChanged,
                               &Document::layersChanged, &Document::gestureEnded}) {
-        connect(&document, change, this, &Survey::advance);
+        connect(&document, change, this, &WholeFrameResults::advance);
     }
     connect(
         &document, &Document::contrastChanged, this,
@@ -58,7 +58,7 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
             }
         },
         Qt::QueuedConnection);
-    connect(&preview.line(), &JobLine::delivered, this, [this] {
+    connect(&preview.lane(), &WorkerLane::delivered, this, [this] {
         if (liveMs_ > costlyLiveMs && (live_.busy() || !sinceLive_.hasExpired(liveIntervalMs))) {
             pausing_.start(livePauseMs);
         } else {
@@ -67,20 +67,21 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
         }
         advance();
     });
-    connect(&live_, &JobLine::delivered, this, [this](double milliseconds) {
+    connect(&live_, &WorkerLane::delivered, this, [this](double milliseconds) {
         liveMs_ = milliseconds;
         sinceLive_.start();
     });
-    connect(&preview.line(), &JobLine::failed, this, &Survey::advance);
-    for (JobLine* line : {&line_, &live_}) {
-        connect(line, &JobLine::delivered, this, [this](double milliseconds) {
+    connect(&preview.lane(), &WorkerLane::failed, this, &WholeFrameResults::advance);
+    for (WorkerLane* lane : {&lane_, &live_}) {
+        connect(lane, &WorkerLane::delivered, this, [this](double milliseconds) {
             spentMs_ += milliseconds;
             advance();
         });
     }
-    connect(&live_, &JobLine::failed, this, &Survey::advance);  // The chore that follows says what is wrong.
-    connect(&line_, &JobLine::failed, this, [this](const QString& message) {
-        failedKeys_.insert(line_.key());
+    connect(&live_, &WorkerLane::failed, this,
+            &WholeFrameResults::advance);  // The job that follows says what is wrong.
+    connect(&lane_, &WorkerLane::failed, this, [this](const QString& message) {
+        failedKeys_.insert(lane_.key());
         dropEstimates();
         emit failed(message);
         advance();
@@ -88,23 +89,23 @@ Survey::Survey(Document& document, Preview& preview, Worker& worker, std::int64_
     resting_.start(0);
 }
 
-Freshness Survey::statisticsFreshness() const {
-    return !figures_ || figures_->key != measurandOf(document_).key() ? Freshness::Stale
-           : figures_->estimate                                       ? Freshness::Estimate
-                                                                      : Freshness::Exact;
+Freshness WholeFrameResults::statisticsFreshness() const {
+    return !figures_ || figures_->key != measuredVoxelsOf(document_).key() ? Freshness::Stale
+           : figures_->estimate                                            ? Freshness::Estimate
+                                                                           : Freshness::Exact;
 }
 
-const Statistics* Survey::wholeStatistics(const Pipeline& pipeline, Frame frame) const {
-    const auto found = statistics_.find(Measurand{pipeline.result(), frame}.key());
+const Statistics* WholeFrameResults::statisticsOf(const Pipeline& pipeline, Frame frame) const {
+    const auto found = statistics_.find(MeasuredVoxels{pipeline.result(), frame}.key());
     return found == statistics_.end() ? nullptr : &found->second;
 }
 
-const Findings* Survey::findings(std::size_t index) const {
+const Findings* WholeFrameResults::findings(std::size_t index) const {
     const auto found = findings_.find(findingsKey(index));
     return found == findings_.end() ? nullptr : &found->second;
 }
 
-void Survey::setVolumeLimits(const VolumeLimits& limits) {
+void WholeFrameResults::setVolumeLimits(const VolumeLimits& limits) {
     if (std::exchange(limits_, limits) != limits) {
         if (limits.still > 0 && std::exchange(thinnedFor_, limits) != limits) {
             volumes_ = {};
@@ -114,7 +115,7 @@ void Survey::setVolumeLimits(const VolumeLimits& limits) {
     }
 }
 
-DisplayVolumes Survey::volumes() const {
+DisplayVolumes WholeFrameResults::volumes() const {
     DisplayVolumes shown;
     for (const VolumeRequest& request : wantedVolumes()) {
         const DisplayVolumePtr& latest = volumes_.at(request.part);
@@ -126,7 +127,7 @@ DisplayVolumes Survey::volumes() const {
     return shown;
 }
 
-Freshness Survey::volumeFreshness() const {
+Freshness WholeFrameResults::volumeFreshness() const {
     Freshness least = Freshness::Exact;
     for (const VolumeRequest& request : wantedVolumes()) {
         const DisplayVolumePtr& latest = volumes_.at(request.part);
@@ -137,13 +138,13 @@ Freshness Survey::volumeFreshness() const {
     return least;
 }
 
-void Survey::setObjectsWanted(const QObject* asker, bool wanted) {
+void WholeFrameResults::setObjectsWanted(const QObject* asker, bool wanted) {
     if (wanted ? objectsWanted_.insert(asker).second : objectsWanted_.erase(asker) > 0) {
         advance();
     }
 }
 
-void Survey::setAnalysis(const std::optional<Tabulation>& wanted) {
+void WholeFrameResults::setAnalysis(const std::optional<Tabulation>& wanted) {
     const std::string earlier = analysisKey();
     analysisWanted_ = wanted;
     if (analysisKey() != earlier) {
@@ -151,35 +152,35 @@ void Survey::setAnalysis(const std::optional<Tabulation>& wanted) {
     }
 }
 
-std::string Survey::analysisKey() const {
+std::string WholeFrameResults::analysisKey() const {
     return analysisWanted_ ? analysisWanted_->key() + objectsKeyOf(analysisWanted_->subject()) : "";
 }
 
-void Survey::setCourseWanted(bool wanted) {
+void WholeFrameResults::setCourseWanted(bool wanted) {
     if (std::exchange(courseWanted_, wanted) != wanted) {
         advance();
     }
 }
 
-std::optional<std::int64_t> Survey::objectCount() const {
+std::optional<std::int64_t> WholeFrameResults::objectCount() const {
     return document_.measurement() && counted_.first == objectsKeyOf(document_.measurement())
                ? std::optional(counted_.second)
                : std::nullopt;
 }
 
-bool Survey::settled() const {
-    return !resting_.isActive() && !mayMoveAgain() && !line_.busy() && !live_.busy() && !nextAmong(chores());
+bool WholeFrameResults::settled() const {
+    return !resting_.isActive() && !mayMoveAgain() && !lane_.busy() && !live_.busy() && !nextAmong(wantedJobs());
 }
 
-void Survey::setPaused(bool paused) {
+void WholeFrameResults::setPaused(bool paused) {
     paused_ = paused;
     live_.cancel();
     restart();
 }
 
-void Survey::restart() {
+void WholeFrameResults::restart() {
     constexpr std::size_t mostPassed = 64;
-    line_.cancel();
+    lane_.cancel();
     failedKeys_.clear();
     spentMs_ = 0;
     if (std::exchange(showedObjects_, document_.showsOverlay()) != document_.showsOverlay()) {
@@ -196,22 +197,22 @@ void Survey::restart() {
     emit changed();
 }
 
-void Survey::advance() {
+void WholeFrameResults::advance() {
     if (objectsAreCurrent()) {
         document_.setObjectColours(*objects_);
     }
-    const std::vector<Chore> wanted = chores();
-    const auto isWanted = [&](const std::string& key) { return std::ranges::count(wanted, key, &Chore::key) > 0; };
-    const std::optional<Chore> next = nextAmong(wanted);
-    // Beyond memory a chore can take minutes, which one that has come before it should not wait for.
-    if (line_.busy() && (!isWanted(line_.key()) || (beyondMemory() && next && next->key != line_.key()))) {
-        line_.cancel();
+    const std::vector<Job> wanted = wantedJobs();
+    const auto isWanted = [&](const std::string& key) { return std::ranges::count(wanted, key, &Job::key) > 0; };
+    const std::optional<Job> next = nextAmong(wanted);
+    // Beyond memory a job can take minutes, which one that has come before it should not wait for.
+    if (lane_.busy() && (!isWanted(lane_.key()) || (beyondMemory() && next && next->key != lane_.key()))) {
+        lane_.cancel();
     }
-    const std::string measured = measurandOf(document_).key();
+    const std::string measured = measuredVoxelsOf(document_).key();
     if (const auto known = statistics_.find(measured); known != statistics_.end()) {
         figures_ = {measured, known->second};
     }
-    const bool slicesDone = !preview_.line().busy() && !pausing_.isActive();
+    const bool slicesDone = !preview_.lane().busy() && !pausing_.isActive();
     if (slicesDone) {
         followSlices();
     }
@@ -219,9 +220,9 @@ void Survey::advance() {
         std::erase_if(statistics_, [&](const auto& entry) { return !isWanted(entry.first); });
         std::erase_if(findings_, [&](const auto& entry) { return !isWanted(entry.first); });
         if (!next) {
-            quick_ = spentMs_ > 0 ? spentMs_ < quickSurveyMs : quick_;
-        } else if (!line_.busy()) {
-            line_.submit(next->key, [this, work = next->work](Engine& engine, const Progress& progress) {
+            quick_ = spentMs_ > 0 ? spentMs_ < quickJobsMs : quick_;
+        } else if (!lane_.busy()) {
+            lane_.submit(next->key, [this, work = next->work](Engine& engine, const Progress& progress) {
                 return [this, store = work(engine, progress)] { store(*this); };
             });
         }
@@ -229,12 +230,12 @@ void Survey::advance() {
     emit changed();
 }
 
-LiveUpdate Survey::liveUpdate() const {
-    const Measurand measurand = measurandOf(document_);
-    const std::int64_t voxels = measurand.bounds().voxelCount();
+LiveUpdate WholeFrameResults::liveUpdate() const {
+    const MeasuredVoxels measuredVoxels = measuredVoxelsOf(document_);
+    const std::int64_t voxels = measuredVoxels.bounds().voxelCount();
     LiveUpdate update{.limits = limits_, .expectedMs = msPerVoxel_ * voxels, .mayEstimate = !beyondMemory()};
     if (update.mayEstimate || voxels <= byteLimit_ / 16) {
-        update.measurand = measurand;
+        update.measuredVoxels = measuredVoxels;
     }
     if (update.mayEstimate) {
         update.volumes = wantedVolumes();
@@ -242,7 +243,7 @@ LiveUpdate Survey::liveUpdate() const {
     return update;
 }
 
-void Survey::followSlices() {
+void WholeFrameResults::followSlices() {
     const std::string& shown = preview_.pipelineKey();
     const auto passed = std::ranges::find(passed_, shown, &decltype(passed_)::value_type::first);
     const bool current = shown == document_.shown().key();
@@ -251,7 +252,7 @@ void Survey::followSlices() {
     }
     LiveUpdate update = current ? liveUpdate() : passed->second;
     passed_.erase(passed_.begin(), current ? passed_.end() : passed);
-    std::string key = update.measurand ? update.measurand->key() : "";
+    std::string key = update.measuredVoxels ? update.measuredVoxels->key() : "";
     for (VolumeRequest& request : update.volumes) {
         key += request.key();
         if (request.pipeline.key() == shown &&
@@ -265,10 +266,10 @@ void Survey::followSlices() {
     std::erase_if(update.volumes, [this](const VolumeRequest& request) {
         return volumes_.at(request.part) && volumes_.at(request.part)->key == request.key();
     });
-    if (update.measurand && statistics_.contains(update.measurand->key())) {
-        update.measurand.reset();
+    if (update.measuredVoxels && statistics_.contains(update.measuredVoxels->key())) {
+        update.measuredVoxels.reset();
     }
-    if (!update.measurand && update.volumes.empty()) {
+    if (!update.measuredVoxels && update.volumes.empty()) {
         live_.cancel();
         return;
     }
@@ -286,19 +287,19 @@ void Survey::followSlices() {
     });
 }
 
-void Survey::accept(const LiveUpdate::Figures& figures) {
-    const Measurand measurand = measurandOf(document_);
+void WholeFrameResults::accept(const LiveUpdate::Figures& figures) {
+    const MeasuredVoxels measuredVoxels = measuredVoxelsOf(document_);
     if (!figures.estimate) {
         statistics_[figures.key] = figures.statistics;
     }
-    msPerVoxel_ = figures.milliseconds / std::max<double>(1, measurand.bounds().voxelCount());
-    if (statisticsFreshness() == Freshness::Stale || (figures.key == measurand.key() && !figures.estimate)) {
+    msPerVoxel_ = figures.milliseconds / std::max<double>(1, measuredVoxels.bounds().voxelCount());
+    if (statisticsFreshness() == Freshness::Stale || (figures.key == measuredVoxels.key() && !figures.estimate)) {
         figures_ = figures;
     }
     emit changed();
 }
 
-void Survey::accept(DisplayVolume::Part part, const DisplayVolumePtr& volume) {
+void WholeFrameResults::accept(DisplayVolume::Part part, const DisplayVolumePtr& volume) {
     const std::vector<VolumeRequest> wanted = wantedVolumes();
     const auto request = std::ranges::find(wanted, part, &VolumeRequest::part);
     DisplayVolumePtr& latest = volumes_.at(part);
@@ -310,7 +311,7 @@ void Survey::accept(DisplayVolume::Part part, const DisplayVolumePtr& volume) {
 }
 
 /// For when nothing exact is going to replace them.
-void Survey::dropEstimates() {
+void WholeFrameResults::dropEstimates() {
     if (figures_ && figures_->estimate) {
         figures_.reset();
     }
@@ -319,25 +320,25 @@ void Survey::dropEstimates() {
     }
 }
 
-std::vector<VolumeRequest> Survey::wantedVolumes() const {
+std::vector<VolumeRequest> WholeFrameResults::wantedVolumes() const {
     return limits_.still > 0 ? volumeRequestsOf(document_) : std::vector<VolumeRequest>();
 }
 
-bool Survey::beyondMemory() const {
+bool WholeFrameResults::beyondMemory() const {
     const ImageSource& image = *document_.image();
     const std::int64_t voxels =
         std::max(image.info().region().voxelCount(), document_.shown().info().region().voxelCount());
     return voxels > (image.resident({}).empty() ? byteLimit_ / 8 : 2 * byteLimit_);
 }
 
-std::string Survey::findingsKey(std::size_t index) const {
+std::string WholeFrameResults::findingsKey(std::size_t index) const {
     const Pipeline input = document_.inputOf(index);
-    return "findings " + Measurand{input.result(), chosenFrame(input.info(), document_.view())}.key() +
+    return "findings " + MeasuredVoxels{input.result(), chosenFrame(input.info(), document_.view())}.key() +
            (document_.steps()[index].strokes() != nullptr ? document_.pipeline().upTo(index + 1).key()
                                                           : document_.steps()[index].text());
 }
 
-std::string Survey::objectsKeyOf(const std::optional<ObjectMeasurement>& measurement) const {
+std::string WholeFrameResults::objectsKeyOf(const std::optional<ObjectMeasurement>& measurement) const {
     const Frame frame = measurement ? chosenFrame(measurement->info(), document_.view()) : Frame();
     return measurement ? measurement->key() + keyOf({frame.channel, frame.time, 0}) : "";
 }

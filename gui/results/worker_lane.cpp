@@ -1,4 +1,4 @@
-#include "gui/results/job_line.h"
+#include "gui/results/worker_lane.h"
 
 #include <QCoreApplication>
 #include <utility>
@@ -18,11 +18,11 @@ void deliver(const QPointer<QObject>& receiver, Delivery delivery) {
         Qt::QueuedConnection);
 }
 
-JobLine::~JobLine() {
+WorkerLane::~WorkerLane() {
     cancel();
 }
 
-void JobLine::submit(const std::string& key, Work work) {
+void WorkerLane::submit(const std::string& key, Work work) {
     key_ = key;
     if (!std::exchange(busy_, true)) {
         waiting_.start();
@@ -55,12 +55,12 @@ void JobLine::submit(const std::string& key, Work work) {
             }
         });
     };
-    worker_.submit(lane_, {run, fail, [fraction = fraction_](double done) { *fraction = done; }});
+    worker_.submit(id_, {run, fail, [fraction = fraction_](double done) { *fraction = done; }});
 }
 
-void JobLine::cancel() {
+void WorkerLane::cancel() {
     if (std::exchange(busy_, false)) {
-        worker_.cancel(lane_);
+        worker_.cancel(id_);
     }
     cancelledUpTo_ = submitted_;
     key_.clear();

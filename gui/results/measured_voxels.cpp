@@ -1,4 +1,4 @@
-#include "gui/results/measurand.h"
+#include "gui/results/measured_voxels.h"
 
 #include "compute/ops/selection.h"
 #include "gui/document/aspects.h"
@@ -7,7 +7,7 @@ namespace voxlens::gui {
 namespace {
 
 /// `objects` only matter if the document shows such.
-Measurand under(const NodePtr& objects, const Document& document) {
+MeasuredVoxels under(const NodePtr& objects, const Document& document) {
     const NodePtr image = intensitiesOf(document) ? intensitiesOf(document) : document.shown().result();
     return {image, chosenFrame(image->info, document.view()),
             document.showsOverlay() ? narrowedTo(document.selection(), objects) : document.selection()};
@@ -15,22 +15,22 @@ Measurand under(const NodePtr& objects, const Document& document) {
 
 }  // namespace
 
-std::string Measurand::key() const {
+std::string MeasuredVoxels::key() const {
     return Signature("statistics", image->key, frame.channel, frame.time, keyOf(selection)).digest();
 }
 
-Region Measurand::bounds() const {
+Region MeasuredVoxels::bounds() const {
     return boundsOf(selection, image->info);
 }
 
-Measurand measurandOf(const Document& document) {
+MeasuredVoxels measuredVoxelsOf(const Document& document) {
     const NodePtr& shown = document.shown().result();
     const bool picksObjects = document.showsOverlay() && shown->info.channels > 1;
     return under(picksObjects ? channelNode(shown, chosenFrame(shown->info, document.view()).channel) : shown,
                  document);
 }
 
-Measurand measurandOfEveryFrame(const Document& document) {
+MeasuredVoxels measuredVoxelsOfEveryFrame(const Document& document) {
     return under(document.shown().result(), document);
 }
 

@@ -1,11 +1,11 @@
-// What a Survey does once the sliders rest, and in which order.
+// What WholeFrameResults computes once the sliders rest, and in which order.
 
 #include <algorithm>
 
 #include "compute/pipeline/rehearsal.h"
 #include "gui/document/aspects.h"
 #include "gui/results/net_time.h"
-#include "gui/results/survey.h"
+#include "gui/results/whole_frame_results.h"
 
 namespace voxlens::gui {
 namespace {
@@ -18,23 +18,23 @@ bool takesIntensity(const Step& step) {
 
 }  // namespace
 
-std::optional<Survey::Chore> Survey::nextAmong(const std::vector<Chore>& wanted) const {
-    for (const Chore& chore : wanted) {
-        if (!chore.done && !failedKeys_.contains(chore.key)) {
-            return chore;
+std::optional<WholeFrameResults::Job> WholeFrameResults::nextAmong(const std::vector<Job>& wanted) const {
+    for (const Job& job : wanted) {
+        if (!job.done && !failedKeys_.contains(job.key)) {
+            return job;
         }
     }
     return std::nullopt;
 }
 
-std::vector<Survey::Chore> Survey::chores() const {
-    std::vector<Chore> all;
+std::vector<WholeFrameResults::Job> WholeFrameResults::wantedJobs() const {
+    std::vector<Job> all;
     const auto addStatistics = [&](const Pipeline& pipeline) {
-        all.push_back(statisticsChore({pipeline.result(), chosenFrame(pipeline.info(), document_.view())}));
+        all.push_back(statisticsJob({pipeline.result(), chosenFrame(pipeline.info(), document_.view())}));
     };
     const auto addVolumes = [&] {
         for (const VolumeRequest& request : wantedVolumes()) {
-            all.push_back(volumeChore(request));
+            all.push_back(volumeJob(request));
         }
     };
     const std::size_t planned = std::min(document_.steps().size(), document_.pipeline().lastStage() + 1);
@@ -45,12 +45,12 @@ std::vector<Survey::Chore> Survey::chores() const {
                 addStatistics(document_.inputOf(index));
             }
             if (step.enabled && step.operation().find && index < document_.pipeline().lastStage()) {
-                all.push_back(findingsChore(index));
+                all.push_back(findingsJob(index));
             }
         }
     };
     if (courseWanted_) {  // First, as it outlasts each time point of a playing series.
-        all.push_back(courseChore());
+        all.push_back(courseJob());
     }
     if (!beyondMemory()) {
         addWhatCardsShow();
@@ -61,7 +61,7 @@ std::vector<Survey::Chore> Survey::chores() const {
         const Step& step = document_.steps()[index];
         const Pipeline input = document_.inputOf(index);
         if (step.enabled) {
-            all.push_back(rehearsalChore(
+            all.push_back(rehearsalJob(
                 rehearsalKey(step, input.info()),
                 [=, frame = chosenFrame(input.info(), document_.view())](Engine& engine, const Progress& progress) {
                     rehearse(engine, step, input, frame, progress);
@@ -72,123 +72,123 @@ std::vector<Survey::Chore> Survey::chores() const {
         addVolumes();
         addWhatCardsShow();
     }
-    all.push_back(statisticsChore(measurandOf(document_)));
+    all.push_back(statisticsJob(measuredVoxelsOf(document_)));
     if (!document_.showsOverlay()) {
         addStatistics(document_.shown());
     }
     const std::optional<ObjectMeasurement>& measurement = document_.measurement();
     if (document_.tabulated() && (!objectsWanted_.empty() || !document_.wantedColours().empty())) {
-        all.push_back(objectsChore(*document_.tabulated(), false));
+        all.push_back(objectsJob(*document_.tabulated(), false));
     }
     if (analysisWanted_ && handsOff) {
-        all.push_back(analysisChore(*analysisWanted_));
+        all.push_back(analysisJob(*analysisWanted_));
     }
     if (!mayMoveAgain()) {
         addVolumes();
     }
     addStatistics(document_.before());
     if (measurement && handsOff && !beyondMemory()) {
-        all.push_back(objectsChore(*measurement, true));
+        all.push_back(objectsJob(*measurement, true));
     }
     if (handsOff) {
-        all.push_back(rehearsalChore("display", rehearseDisplay));
+        all.push_back(rehearsalJob("display", rehearseDisplay));
     }
     return all;
 }
 
-Survey::Chore Survey::statisticsChore(const Measurand& measurand) const {
-    const std::string key = measurand.key();
-    return {key, statistics_.contains(key), [key, measurand](Engine& engine, const Progress& progress) {
+WholeFrameResults::Job WholeFrameResults::statisticsJob(const MeasuredVoxels& measuredVoxels) const {
+    const std::string key = measuredVoxels.key();
+    return {key, statistics_.contains(key), [key, measuredVoxels](Engine& engine, const Progress& progress) {
                 LiveUpdate::Figures figures{key, {}};
                 const auto measure = [&](const Progress& timed) {
                     figures.statistics =
-                        engine.statistics(measurand.image, measurand.frame, measurand.selection, timed);
+                        engine.statistics(measuredVoxels.image, measuredVoxels.frame, measuredVoxels.selection, timed);
                 };
                 figures.milliseconds = netTimeOf(measure, progress).value_or(0);
-                return [figures](Survey& survey) {
-                    survey.statistics_[figures.key] = figures.statistics;
-                    if (figures.key == measurandOf(survey.document_).key()) {
-                        survey.accept(figures);
+                return [figures](WholeFrameResults& wholeFrame) {
+                    wholeFrame.statistics_[figures.key] = figures.statistics;
+                    if (figures.key == measuredVoxelsOf(wholeFrame.document_).key()) {
+                        wholeFrame.accept(figures);
                     }
                 };
             }};
 }
 
-Survey::Chore Survey::findingsChore(std::size_t index) const {
+WholeFrameResults::Job WholeFrameResults::findingsJob(std::size_t index) const {
     const std::string key = findingsKey(index);
     const Pipeline input = document_.inputOf(index);
     return {key, findings_.contains(key),
             [key, input, step = document_.recipe().renumbered().steps()[index],
              frame = chosenFrame(input.info(), document_.view())](Engine& engine, const Progress& progress) {
-                return [key, found = engine.findings(input, step, frame, progress)](Survey& survey) {
-                    survey.findings_[key] = found;
+                return [key, found = engine.findings(input, step, frame, progress)](WholeFrameResults& wholeFrame) {
+                    wholeFrame.findings_[key] = found;
                 };
             }};
 }
 
-Survey::Chore Survey::courseChore() const {
+WholeFrameResults::Job WholeFrameResults::courseJob() const {
     const TimeCourse wanted = TimeCourse::wantedBy(document_);
     return {wanted.key(), course_ && course_->key() == wanted.key(),
             [wanted](Engine& engine, const Progress& progress) {
                 TimeCourse course = wanted;
                 course.find(engine, progress);
-                return [course](Survey& survey) { survey.course_ = course; };
+                return [course](WholeFrameResults& wholeFrame) { wholeFrame.course_ = course; };
             }};
 }
 
-Survey::Chore Survey::analysisChore(const Tabulation& wanted) const {
+WholeFrameResults::Job WholeFrameResults::analysisJob(const Tabulation& wanted) const {
     const std::string key = analysisKey();
     return {
         key, analysis_.first == key,
         [=, frame = chosenFrame(wanted.subject().info(), document_.view())](Engine& engine, const Progress& progress) {
-            return
-                [key, table = std::make_shared<const Table>(wanted.ofFrame(engine, frame, progress))](Survey& survey) {
-                    survey.analysis_ = {key, table};
-                };
+            return [key, table = std::make_shared<const Table>(wanted.ofFrame(engine, frame, progress))](
+                       WholeFrameResults& wholeFrame) {
+                wholeFrame.analysis_ = {key, table};
+            };
         }};
 }
 
-Survey::Chore Survey::volumeChore(const VolumeRequest& request) const {
+WholeFrameResults::Job WholeFrameResults::volumeJob(const VolumeRequest& request) const {
     const DisplayVolumePtr& latest = volumes_.at(request.part);
     const std::string key = request.key();
-    return {key, latest && latest->key == key && !latest->estimate,
-            [request, limits = limits_, byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
-                const auto volume =
-                    std::make_shared<DisplayVolume>(request.fulfil(engine, limits, byteLimit, progress));
-                return [part = request.part, volume](Survey& survey) { survey.accept(part, volume); };
-            }};
+    return {
+        key, latest && latest->key == key && !latest->estimate,
+        [request, limits = limits_, byteLimit = byteLimit_](Engine& engine, const Progress& progress) {
+            const auto volume = std::make_shared<DisplayVolume>(request.fulfil(engine, limits, byteLimit, progress));
+            return [part = request.part, volume](WholeFrameResults& wholeFrame) { wholeFrame.accept(part, volume); };
+        }};
 }
 
-Survey::Chore Survey::objectsChore(const ObjectMeasurement& measurement, bool onlyCounts) const {
+WholeFrameResults::Job WholeFrameResults::objectsJob(const ObjectMeasurement& measurement, bool onlyCounts) const {
     const std::string key = objectsKeyOf(measurement);
     const Frame frame = chosenFrame(measurement.info(), document_.view());
     if (onlyCounts) {
         return {"count " + key, counted_.first == key, [=](Engine& engine, const Progress& progress) {
-                    return [key, count = measurement.countIn(engine, frame, progress)](Survey& survey) {
-                        survey.counted_ = {key, count};
+                    return [key, count = measurement.countIn(engine, frame, progress)](WholeFrameResults& wholeFrame) {
+                        wholeFrame.counted_ = {key, count};
                     };
                 }};
     }
     return {key, objectsKey_ == key, [=](Engine& engine, const Progress& progress) {
                 return [key, objects = std::make_shared<Table>(measurement.ofFrame(engine, frame, progress))](
-                           Survey& survey) {
-                    survey.objects_ = objects;
-                    survey.objectsKey_ = key;
-                    if (key == survey.objectsKeyOf(survey.document_.measurement())) {
-                        survey.counted_ = {key, objects->rowCount()};
+                           WholeFrameResults& wholeFrame) {
+                    wholeFrame.objects_ = objects;
+                    wholeFrame.objectsKey_ = key;
+                    if (key == wholeFrame.objectsKeyOf(wholeFrame.document_.measurement())) {
+                        wholeFrame.counted_ = {key, objects->rowCount()};
                     }
                 };
             }};
 }
 
-Survey::Chore Survey::rehearsalChore(const std::string& key,
-                                     const std::function<void(Engine&, const Progress&)>& work) const {
+WholeFrameResults::Job WholeFrameResults::rehearsalJob(
+    const std::string& key, const std::function<void(Engine&, const Progress&)>& work) const {
     return {key, rehearsed_.contains(key), [key, work](Engine& engine, const Progress& progress) {
                 try {
                     work(engine, progress);
                 } catch (const Error&) {  // Nobody has asked for these values; whoever does will hear what is wrong.
                 }
-                return [key](Survey& survey) { survey.rehearsed_.insert(key); };
+                return [key](WholeFrameResults& wholeFrame) { wholeFrame.rehearsed_.insert(key); };
             }};
 }
 

@@ -6,7 +6,7 @@
 namespace voxlens::gui {
 
 /// Voxels to take the statistics of.
-struct Measurand {
+struct MeasuredVoxels {
     NodePtr image;
     Frame frame;
     Selection selection{};
@@ -18,10 +18,10 @@ struct Measurand {
 
 /// What the Statistics panel shows, within the region of interest: the shown stage or, if that has objects, the
 /// intensities under them. Without intensities it is the objects' own voxels, which then are only counted.
-Measurand measurandOf(const Document& document);
+MeasuredVoxels measuredVoxelsOf(const Document& document);
 
 /// The same, with a selection that serves every channel and time point.
-Measurand measurandOfEveryFrame(const Document& document);
+MeasuredVoxels measuredVoxelsOfEveryFrame(const Document& document);
 
 /// The intensities in which the shown objects are measured; null if there are none.
 NodePtr intensitiesOf(const Document& document);

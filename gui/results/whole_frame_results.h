@@ -29,20 +29,20 @@ enum class Freshness {
 
 /// Keeps what needs whole frames up to date with a document: statistics, objects and the 3D view's volumes.
 ///
-/// A live update follows each set of slices. Once the sliders rest, chores work through whatever is not exact yet.
-class Survey : public QObject {
+/// A live update follows each set of slices. Once the sliders rest, jobs work through whatever is not exact yet.
+class WholeFrameResults : public QObject {
     Q_OBJECT
 
 public:
-    Survey(Document& document, Preview& preview, Worker& worker, std::int64_t byteLimit);
+    WholeFrameResults(Document& document, Preview& preview, Worker& worker, std::int64_t byteLimit);
 
-    /// Of the document's measurand. They linger until newer ones come.
+    /// Of the document's measured voxels. They linger until newer ones come.
     const std::optional<LiveUpdate::Figures>& figures() const { return figures_; }
     Freshness statisticsFreshness() const;
 
     /// Of a whole frame of the shown stage, of the stage before, or of the input of a step that takes an intensity.
     /// Null until they are computed, and never an estimate.
-    const Statistics* wholeStatistics(const Pipeline& pipeline, Frame frame) const;
+    const Statistics* statisticsOf(const Pipeline& pipeline, Frame frame) const;
 
     /// What the step at `index` has found in the chosen frame of its input. Null until that is known.
     const Findings* findings(std::size_t index) const;
@@ -76,7 +76,7 @@ public:
     /// What the jobs have taken since the steps last changed.
     double spentMs() const { return spentMs_; }
 
-    JobLine& line() { return line_; }
+    WorkerLane& lane() { return lane_; }
     void setPaused(bool paused);
 
 signals:
@@ -84,9 +84,9 @@ signals:
     void failed(const QString& message);
 
 private:
-    using Store = std::function<void(Survey&)>;
+    using Store = std::function<void(WholeFrameResults&)>;
 
-    struct Chore {
+    struct Job {
         std::string key;
         bool done;
         std::function<Store(Engine&, const Progress&)> work;
@@ -106,24 +106,24 @@ private:
     std::string analysisKey() const;
     std::string objectsKeyOf(const std::optional<ObjectMeasurement>& measurement) const;
 
-    // In survey_chores.cpp.
-    std::optional<Chore> nextAmong(const std::vector<Chore>& wanted) const;
-    std::vector<Chore> chores() const;
-    Chore statisticsChore(const Measurand& measurand) const;
-    Chore findingsChore(std::size_t index) const;
-    Chore courseChore() const;
-    Chore analysisChore(const Tabulation& wanted) const;
-    Chore volumeChore(const VolumeRequest& request) const;
-    Chore objectsChore(const ObjectMeasurement& measurement, bool onlyCounts) const;
-    Chore rehearsalChore(const std::string& key, const std::function<void(Engine&, const Progress&)>& work) const;
+    // In whole_frame_jobs.cpp.
+    std::optional<Job> nextAmong(const std::vector<Job>& wanted) const;
+    std::vector<Job> wantedJobs() const;
+    Job statisticsJob(const MeasuredVoxels& measuredVoxels) const;
+    Job findingsJob(std::size_t index) const;
+    Job courseJob() const;
+    Job analysisJob(const Tabulation& wanted) const;
+    Job volumeJob(const VolumeRequest& request) const;
+    Job objectsJob(const ObjectMeasurement& measurement, bool onlyCounts) const;
+    Job rehearsalJob(const std::string& key, const std::function<void(Engine&, const Progress&)>& work) const;
 
     Document& document_;
     Preview& preview_;
     std::int64_t byteLimit_;
     VolumeLimits limits_;
     VolumeLimits thinnedFor_;  ///< The latest limits of a visible view.
-    JobLine line_;
-    JobLine live_;
+    WorkerLane lane_;
+    WorkerLane live_;
     bool showedObjects_;
     QTimer resting_;
     QTimer pausing_;
@@ -134,7 +134,7 @@ private:
     bool courseWanted_ = false;
     bool paused_ = false;
     double spentMs_ = 0;
-    bool quick_ = false;     ///< The last survey was so short that the next need not wait for the sliders to rest.
+    bool quick_ = false;  ///< The last round of jobs was so short that the next need not wait for the sliders to rest.
     double msPerVoxel_ = 0;  ///< What the latest exact statistics took.
 
     /// By pipeline key, for the places that a slider has passed and the slices have yet to show.

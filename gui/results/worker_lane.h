@@ -20,14 +20,14 @@ using Delivery = std::function<void()>;
 void deliver(const QPointer<QObject>& receiver, Delivery delivery);
 
 /// One lane of the worker as the window's thread sees it: what it was last asked for, and how far that is.
-class JobLine : public QObject {
+class WorkerLane : public QObject {
     Q_OBJECT
 
 public:
     using Work = std::function<Delivery(Engine&, const Progress&)>;
 
-    JobLine(Worker& worker, Worker::Lane lane) : worker_(worker), lane_(lane) {}
-    ~JobLine() override;
+    WorkerLane(Worker& worker, Worker::Lane id) : worker_(worker), id_(id) {}
+    ~WorkerLane() override;
 
     /// `key` names what the work gives.
     void submit(const std::string& key, Work work);
@@ -38,7 +38,7 @@ public:
     const std::string& key() const { return key_; }
     double fraction() const { return *fraction_; }
 
-    /// How long the line has been busy without delivering.
+    /// How long the lane has been busy without delivering.
     std::int64_t waitedMs() const { return busy_ ? waiting_.elapsed() : 0; }
 
 signals:
@@ -48,7 +48,7 @@ signals:
 
 private:
     Worker& worker_;
-    Worker::Lane lane_;
+    Worker::Lane id_;
     std::string key_;
     std::uint64_t submitted_ = 0;
     std::uint64_t cancelledUpTo_ = 0;
