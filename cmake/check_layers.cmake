@@ -16,13 +16,22 @@ set(app/flags ${gui})
 set(app/cli ${gui} app/flags compute/device)
 set(app/window ${app/cli} gui)
 
+# Each folder of gui may include from those before it.
+set(gui_folders display document results render session widgets charts views panels dialogs window)
+list(TRANSFORM gui_folders PREPEND gui/)
+set(earlier ${gui})
+foreach(folder IN LISTS gui_folders)
+  set(${folder} ${earlier})
+  list(APPEND earlier ${folder})
+endforeach()
+
 # The libraries that only some folders may see, as pairs of patterns: their headers, and those folders.
 set(confined "^CL/" "^compute/device/" "^Q[A-Za-z]+$" "^(gui|app/window)/" "^vtk" "^gui/(render|charts)/"
   "^mpi\\.h" "^app/cli/" "^pybind11/" "^python/"
   "^gdcm" "^io/formats/dicom/decoder/" "^compute/device/opencl\\.h" "^compute/device/")
 
 foreach(layer compute/image compute/device compute/algorithms compute/ops compute/pipeline library io workflow gui
-    python app/flags app/cli app/window)
+    ${gui_folders} python app/flags app/cli app/window)
   set(allowed ${layer} ${${layer}})
   list(JOIN allowed "|" pattern)
   file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/${layer}/*.h" "${ROOT}/${layer}/*.cpp")

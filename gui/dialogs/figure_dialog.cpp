@@ -9,7 +9,7 @@
 #include "gui/dialogs/form_dialog.h"
 #include "gui/display/wording.h"
 #include "gui/document/aspects.h"
-#include "gui/panels/step_wording.h"
+#include "gui/document/step_wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
 #include "gui/widgets/number_field.h"

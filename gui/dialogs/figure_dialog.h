@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/movie.h"
+#include "gui/render/movie.h"
 
 namespace voxlens::gui {
 

@@ -2,8 +2,8 @@
 
 #include <QPushButton>
 
+#include "gui/charts/curve_plot.h"
 #include "gui/results/results.h"
-#include "gui/widgets/curve_plot.h"
 
 namespace voxlens::gui {
 

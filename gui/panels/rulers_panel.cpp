@@ -9,7 +9,7 @@
 #include "compute/image/table.h"
 #include "compute/image/text.h"
 #include "gui/display/wording.h"
-#include "gui/views/annotations.h"
+#include "gui/render/annotations.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
 

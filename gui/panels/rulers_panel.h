@@ -3,8 +3,8 @@
 #include <QPushButton>
 #include <QTableWidget>
 
+#include "gui/charts/curve_plot.h"
 #include "gui/results/results.h"
-#include "gui/widgets/curve_plot.h"
 
 namespace voxlens::gui {
 

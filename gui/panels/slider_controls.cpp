@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "gui/display/wording.h"
-#include "gui/panels/step_wording.h"
+#include "gui/document/step_wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
 

@@ -12,8 +12,8 @@
 
 #include "gui/display/wording.h"
 #include "gui/document/step_region.h"
+#include "gui/document/step_wording.h"
 #include "gui/panels/grid_editor.h"
-#include "gui/panels/step_wording.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/layouts.h"
 #include "gui/widgets/theme.h"

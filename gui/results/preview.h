@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "gui/display/slice_mapping.h"
 #include "gui/display/tile.h"
 #include "gui/document/document.h"
+#include "gui/document/slice_mapping.h"
 #include "gui/results/mark_slices.h"
 #include "gui/results/slice_request.h"
 #include "gui/results/tile_request.h"

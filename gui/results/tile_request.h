@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compute/pipeline/engine.h"
-#include "gui/display/slice_mapping.h"
 #include "gui/display/tile.h"
+#include "gui/document/slice_mapping.h"
 #include "gui/document/view_state.h"
 
 namespace voxlens::gui {

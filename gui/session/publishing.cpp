@@ -7,7 +7,7 @@
 #include "gui/display/wording.h"
 #include "gui/document/aspects.h"
 #include "gui/document/files.h"
-#include "gui/figures/mesh_files.h"
+#include "gui/render/mesh_files.h"
 #include "gui/session/exporting.h"
 #include "workflow/methods_text.h"
 

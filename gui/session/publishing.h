@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/figures/movie.h"
 #include "gui/render/mesh.h"
+#include "gui/render/movie.h"
 #include "gui/session/session.h"
 
 namespace voxlens::gui {

@@ -8,8 +8,8 @@
 #include "gui/document/aspects.h"
 #include "gui/document/drawing.h"
 #include "gui/document/layer_images.h"
+#include "gui/render/annotations.h"
 #include "gui/render/scene.h"
-#include "gui/views/annotations.h"
 #include "gui/views/probe_text.h"
 #include "gui/widgets/controls.h"
 

@@ -10,8 +10,8 @@
 #include <optional>
 #include <vector>
 
+#include "gui/render/layer_painter.h"
 #include "gui/results/results.h"
-#include "gui/views/layer_painter.h"
 #include "gui/views/slice_input.h"
 
 namespace voxlens::gui {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "gui/views/annotations.h"
+#include "gui/render/annotations.h"
 #include "gui/views/brush_bar.h"
 #include "gui/views/time_bar.h"
 #include "gui/widgets/controls.h"

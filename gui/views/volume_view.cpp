@@ -15,7 +15,7 @@
 #include "gui/display/wording.h"
 #include "gui/document/aspects.h"
 #include "gui/document/layer_images.h"
-#include "gui/views/annotations.h"
+#include "gui/render/annotations.h"
 
 namespace voxlens::gui {
 

@@ -9,7 +9,7 @@
 
 #include "gui/session/exporting.h"
 #include "gui/session/opening.h"
-#include "gui/session/settings.h"
+#include "gui/window/settings.h"
 #include "workflow/script_text.h"
 
 namespace voxlens::gui {

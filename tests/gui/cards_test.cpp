@@ -9,8 +9,8 @@
 #include <QTest>
 #include <algorithm>
 
+#include "gui/document/step_wording.h"
 #include "gui/panels/slider_controls.h"
-#include "gui/panels/step_wording.h"
 #include "tests/gui/window_fixture.h"
 
 namespace voxlens::gui {

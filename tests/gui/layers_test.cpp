@@ -3,10 +3,10 @@
 #include <QListWidget>
 #include <QTableView>
 
+#include "gui/charts/curve_plot.h"
 #include "gui/document/layer_images.h"
 #include "gui/session/recovery.h"
 #include "gui/views/volume_view.h"
-#include "gui/widgets/curve_plot.h"
 #include "tests/gui/window_fixture.h"
 
 namespace voxlens::gui {

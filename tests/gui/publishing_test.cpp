@@ -6,8 +6,8 @@
 
 #include "gui/document/files.h"
 #include "gui/document/object_choice.h"
-#include "gui/figures/movie.h"
 #include "gui/render/mesh.h"
+#include "gui/render/movie.h"
 #include "tests/gui/window_fixture.h"
 
 namespace voxlens::gui {

@@ -104,6 +104,7 @@ def test_the_desktop_files_are_valid_and_name_known_types(prefix, window):
 @pytest.mark.parametrize("source, header, allowed", [
     ("io/a.cpp", '"compute/image/image.h"', True), ("io/a.cpp", '"compute/pipeline/engine.h"', False),
     ("compute/ops/a.h", '"compute/pipeline/step.h"', False), ("compute/image/a.h", "<QString>", False),
+    ("gui/display/a.cpp", '"gui/document/document.h"', False), ("gui/views/a.cpp", '"gui/render/scene.h"', True),
     ("gui/views/a.cpp", "<vtkNew.h>", False), ("app/cli/a.cpp", '"gui/display/wording.h"', False),
     ("workflow/a.cpp", "<QString>", False)])
 def test_the_build_refuses_a_dependency_that_points_the_wrong_way(tmp_path, source, header, allowed):

@@ -1,4 +1,4 @@
-#include "gui/views/annotations.h"
+#include "gui/render/annotations.h"
 
 #include <QLine>
 #include <QPen>

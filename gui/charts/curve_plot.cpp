@@ -1,4 +1,4 @@
-#include "gui/widgets/curve_plot.h"
+#include "gui/charts/curve_plot.h"
 
 #include <QPainter>
 #include <QPainterPath>

@@ -1,14 +1,14 @@
-#include "gui/figures/figure.h"
+#include "gui/render/figure.h"
 
 #include "gui/display/orientation.h"
 #include "gui/display/wording.h"
 #include "gui/document/aspects.h"
 #include "gui/document/files.h"
 #include "gui/document/layer_images.h"
-#include "gui/figures/legend.h"
+#include "gui/render/annotations.h"
+#include "gui/render/layer_painter.h"
+#include "gui/render/legend.h"
 #include "gui/results/volume_request.h"
-#include "gui/views/annotations.h"
-#include "gui/views/layer_painter.h"
 
 namespace voxlens::gui {
 namespace {

@@ -1,4 +1,4 @@
-#include "gui/panels/step_wording.h"
+#include "gui/document/step_wording.h"
 
 #include <QFileInfo>
 #include <QStringList>

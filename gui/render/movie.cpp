@@ -1,4 +1,4 @@
-#include "gui/figures/movie.h"
+#include "gui/render/movie.h"
 
 #include <QDir>
 #include <QProcess>

@@ -1,4 +1,4 @@
-#include "gui/views/layer_painter.h"
+#include "gui/render/layer_painter.h"
 
 #include "gui/document/aspects.h"
 #include "gui/document/layer_images.h"

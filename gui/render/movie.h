@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/figures/figure.h"
+#include "gui/render/figure.h"
 
 namespace voxlens::gui {
 

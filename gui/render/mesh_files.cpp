@@ -1,4 +1,4 @@
-#include "gui/figures/mesh_files.h"
+#include "gui/render/mesh_files.h"
 
 #include <QDataStream>
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "gui/session/settings.h"
+#include "gui/window/settings.h"
 
 namespace voxlens::gui {
 

@@ -1,4 +1,4 @@
-#include "gui/display/slice_mapping.h"
+#include "gui/document/slice_mapping.h"
 
 #include <algorithm>
 #include <cmath>

@@ -5,8 +5,8 @@
 #include <QRect>
 #include <QString>
 
-#include "gui/display/slice_mapping.h"
 #include "gui/document/document.h"
+#include "gui/document/slice_mapping.h"
 
 namespace voxlens::gui {
 

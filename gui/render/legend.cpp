@@ -1,9 +1,9 @@
-#include "gui/figures/legend.h"
+#include "gui/render/legend.h"
 
 #include "gui/display/wording.h"
 #include "gui/document/aspects.h"
 #include "gui/document/layer_images.h"
-#include "gui/views/annotations.h"
+#include "gui/render/annotations.h"
 
 namespace voxlens::gui {
 namespace {
