@@ -74,6 +74,16 @@ void colourPoints(vtkPlotPoints& plot, vtkTable& table, const Chart& chart, cons
     plot.ScalarVisibilityOn();
 }
 
+/// Whether one scale would flatten either of two lines, as an image's does a mask's.
+bool needsTwoScales(const Chart& chart) {
+    if (chart.kind != Chart::Kind::Lines || chart.series.size() != 2) {
+        return false;
+    }
+    const Levels a = finiteSpanOf(chart.series[0].y);
+    const Levels b = finiteSpanOf(chart.series[1].y);
+    return std::min(a.width(), b.width()) <= 0.3 * (std::max(a.high, b.high) - std::min(a.low, b.low));
+}
+
 void addSeries(vtkChartXY& plots, const Chart& chart, std::size_t index, const QSize& size,
                const ChartColours& colours) {
     const Chart::Series& series = chart.series[index];
@@ -90,9 +100,13 @@ void addSeries(vtkChartXY& plots, const Chart& chart, std::size_t index, const Q
     const auto [red, green, blue] =
         std::array<uchar, 3>{uchar(colour.red()), uchar(colour.green()), uchar(colour.blue())};
     plot.SetInputData(table, 0, 1);
+    if (index == 1 && needsTwoScales(chart)) {
+        plots.SetPlotCorner(&plot, 1);
+    }
     plot.SetLabel(series.name.toStdString());
     plot.SetColor(red, green, blue, 255);
-    plot.GetPen()->SetWidth(1.6F);
+    plot.GetPen()->SetWidth(
+        chart.kind == Chart::Kind::Lines && rows.size() >= 1500 ? 1 : 1.6F);  // Thin lines are far quicker.
     if (chart.kind == Chart::Kind::Bars) {
         plot.GetPen()->SetLineType(vtkPen::NO_PEN);
     }
@@ -134,6 +148,15 @@ Levels widened(const Levels& span, double margin) {
 
 }  // namespace
 
+Chart Chart::linesOf(std::vector<Series> series, double end, const QString& xTitle, const QString& yTitle) {
+    Chart chart{Kind::Lines, {}, std::move(series), xTitle, yTitle};
+    const std::size_t count = chart.series.front().y.size();
+    for (std::size_t index = 0; index < count; ++index) {
+        chart.x.push_back(end * index / std::max<std::size_t>(count - 1, 1));
+    }
+    return chart;
+}
+
 Chart Chart::histogramOf(const std::vector<double>& values, const QString& title) {
     const Levels span = finiteSpanOf(values);
     const bool whole =
@@ -164,7 +187,8 @@ ChartFrame drawChart(QPainter& painter, const QSize& size, const Chart& chart, c
         heights.insert(heights.end(), chart.series[index].y.begin(), chart.series[index].y.end());
     }
     Levels across = finiteSpanOf(chart.x);
-    Levels up = finiteSpanOf(heights);
+    const bool twoScales = needsTwoScales(chart);
+    Levels up = finiteSpanOf(twoScales ? chart.series[0].y : heights);
     across = widened(across, bars                                ? (chart.x.size() > 1 ? chart.x[1] - chart.x[0] : 1)
                              : chart.kind == Chart::Kind::Points ? across.width() / 30
                                                                  : 0);
@@ -172,8 +196,14 @@ ChartFrame drawChart(QPainter& painter, const QSize& size, const Chart& chart, c
     vtkAxis& bottom = *plots->GetAxis(vtkAxis::BOTTOM);
     vtkAxis& left = *plots->GetAxis(vtkAxis::LEFT);
     styleAxis(bottom, chart.xTitle, across, size.width() - 70, 44, colours);
-    styleAxis(left, chart.yTitle, up, size.height() - 50, bars ? std::max(22.0, (size.height() - 50) / up.high) : 22,
-              colours);
+    styleAxis(left, twoScales ? chart.series[0].name : chart.yTitle, up, size.height() - 50,
+              bars ? std::max(22.0, (size.height() - 50) / up.high) : 22, colours);
+    if (twoScales) {
+        const Levels span = finiteSpanOf(chart.series[1].y);
+        vtkAxis& right = *plots->GetAxis(vtkAxis::RIGHT);
+        styleAxis(right, chart.series[1].name, widened(span, span.width() / 20), size.height() - 50, 22, colours);
+        right.SetGridVisible(false);
+    }
     plots->SetBarWidthFraction(0.9F);
     plots->SetHiddenAxisBorder(14);
     plots->SetShowLegend(chart.series.size() > 1);

@@ -24,6 +24,9 @@ struct Chart {
     std::vector<QRgb> colours{};           ///< Of each of the points, unless it is empty.
     std::optional<ColourBar> colourBar{};  ///< What those stand for. A saved chart has it.
 
+    /// Lines through evenly spaced values, from 0 to `end`. Two that would flatten each other get an axis each.
+    static Chart linesOf(std::vector<Series> series, double end, const QString& xTitle, const QString& yTitle);
+
     /// Bars of equal and round widths. Whole numbers are never shared out unevenly.
     static Chart histogramOf(const std::vector<double>& values, const QString& title);
 };

@@ -13,7 +13,7 @@ namespace voxlens::gui {
 CoursePanel::CoursePanel(Results& results)
     : results_(results),
       document_(results.document()),
-      plot_(new CurvePlot("Time course")),
+      plot_(new ChartView("Time course", false)),
       copy_(named(new QPushButton("Copy"), "Copy the time course")),
       save_(named(new QPushButton("Save Plot…"), "Save the time course")) {
     auto* row = new QHBoxLayout(this);
@@ -24,7 +24,7 @@ CoursePanel::CoursePanel(Results& results)
     buttons->addWidget(save_);
     buttons->addStretch();
     row->addLayout(buttons);
-    connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(plot_->curves().chart()); });
+    connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(plot_->chart()); });
     connect(copy_, &QPushButton::clicked, this, &CoursePanel::copy);
     connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &CoursePanel::sync);
 }
@@ -41,7 +41,7 @@ void CoursePanel::hideEvent(QHideEvent* /*event*/) {
 void CoursePanel::copy() const {
     const std::optional<double> step = document_.shown().info().acquisition.timeStep;
     Table table{.columns = {{"time"}, {"seconds"}, {"mean"}}};
-    for (const double mean : plot_->curves().values) {
+    for (const double mean : plot_->chart().series.at(0).y) {
         const auto time = static_cast<double>(table.rowCount());
         table.addRow({time, roundedToDigits(time * step.value_or(NAN), 12), mean});
     }
@@ -59,7 +59,7 @@ void CoursePanel::sync() {
     copy_->setEnabled(current && info.times > 1);
     save_->setEnabled(copy_->isEnabled());
     if (!course || info.times == 1) {
-        plot_->showCurves({.title = info.times == 1 ? "This image has one time point." : "Measuring…"});
+        plot_->showChart({}, info.times == 1 ? "This image has one time point." : "Measuring…");
         return;
     }
     const Selection selection = document_.selection();
@@ -69,12 +69,9 @@ void CoursePanel::sync() {
             : "At " + voxelText(document_.cursorVoxel(), info);
     const QString channel = info.channels > 1 ? " · " + channelTitle(info, wanted.measuredVoxels.frame.channel) : "";
     const std::optional<double> step = info.acquisition.timeStep;
-    plot_->showCurves({.values = course->means,
-                       .title = current ? place + channel : "Updating…",
-                       .end = (info.times - 1) * step.value_or(1),
-                       .unit = step ? "s" : "",
-                       .quantity = step ? "Time" : "Time point",
-                       .marked = document_.view().time});
+    const QString across = (step ? "Time (s) · " : "Time point · ") + (current ? place + channel : "Updating…");
+    plot_->showChart(Chart::linesOf({{course->means}}, (info.times - 1) * step.value_or(1), across, "Value"));
+    plot_->mark(QPointF(document_.view().time * step.value_or(1), 0));
 }
 
 }  // namespace voxlens::gui

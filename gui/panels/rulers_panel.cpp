@@ -19,7 +19,7 @@ RulersPanel::RulersPanel(Results& results)
     : results_(results),
       document_(results.document()),
       list_(named(new QTableWidget(0, 2), "Rulers")),
-      plot_(new CurvePlot("Line profile")),
+      plot_(new ChartView("Line profile", false)),
       save_(named(new QPushButton("Save…"), "Save the profile")) {
     list_->horizontalHeader()->hide();
     list_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -58,7 +58,7 @@ RulersPanel::RulersPanel(Results& results)
             }
         });
     });
-    connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(plot_->curves().chart()); });
+    connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(plot_->chart()); });
     connect(copyAll, &QPushButton::clicked, this, &RulersPanel::copy);
     connect(&document_, &Document::viewChanged, this, &RulersPanel::syncList);
     connect(&document_, &Document::pipelineChanged, this, &RulersPanel::syncList);
@@ -112,10 +112,13 @@ void RulersPanel::syncList() {
 
 void RulersPanel::syncPlot() {
     const Profile& profile = results_.preview().profile();
-    plot_->showCurves(
-        {profile.after,
-         profile.after.size() < 2 ? "Draw a line with the ruler (R) to see the values along it." : "After",
-         profile.before, "Before", profile.length, unitText(document_.shown().info().geometry.unit), "Distance"});
+    std::vector<Chart::Series> series{{profile.after, "After"}};
+    if (profile.before != profile.after) {
+        series.push_back({profile.before, "Before"});
+    }
+    const QString across = "Distance (" + unitText(document_.shown().info().geometry.unit) + ')';
+    plot_->showChart(profile.after.size() > 1 ? Chart::linesOf(series, profile.length, across, "Value") : Chart(),
+                     "Draw a line with the ruler (R) to see the values along it.");
     save_->setEnabled(profile.after.size() > 1);
 }
 

@@ -3,7 +3,7 @@
 #include <QPushButton>
 #include <QTableWidget>
 
-#include "gui/charts/curve_plot.h"
+#include "gui/charts/chart_view.h"
 #include "gui/results/results.h"
 
 namespace voxlens::gui {
@@ -27,7 +27,7 @@ private:
     Results& results_;
     Document& document_;
     QTableWidget* list_;
-    CurvePlot* plot_;
+    ChartView* plot_;
     QPushButton* save_;
 };
 

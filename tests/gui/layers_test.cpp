@@ -3,7 +3,7 @@
 #include <QListWidget>
 #include <QTableView>
 
-#include "gui/charts/curve_plot.h"
+#include "gui/charts/chart_view.h"
 #include "gui/document/layer_images.h"
 #include "gui/session/recovery.h"
 #include "gui/views/volume_view.h"
@@ -139,11 +139,11 @@ TEST_F(Layered, ASeries_Plays_AndPlotsTheCrosshairOrTheRegion) {
     click("Plot the time course");
     document().jumpTo({7, 3, 1});
     settle();
-    EXPECT_THAT(find<CurvePlot>("Time course")->curves().values, testing::ElementsAre(7, 17, 27, 37));
+    EXPECT_THAT(find<ChartView>("Time course")->chart().series.at(0).y, testing::ElementsAre(7, 17, 27, 37));
     pressKeys(Qt::Key_B);
     drag(sliceView(), pointOf({2, 2, 1}), pointOf({5, 9, 1}));
     settle();
-    EXPECT_THAT(find<CurvePlot>("Time course")->curves().values, testing::ElementsAre(3.5, 13.5, 23.5, 33.5));
+    EXPECT_THAT(find<ChartView>("Time course")->chart().series.at(0).y, testing::ElementsAre(3.5, 13.5, 23.5, 33.5));
     click("Play or pause");
     waitUntil([this] { return document().view().time == 3; }, "the last time point");
     waitUntil([this] { return document().view().time == 0; }, "the first again");
