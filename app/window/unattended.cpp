@@ -22,7 +22,10 @@ void settle(MainWindow& window, bool reports) {
         if (notice.level == Notice::Level::Error) {
             failure = notice.text;
         } else if (reports) {
-            (notice.level == Notice::Level::Done ? std::cout : std::cerr) << notice.text.toStdString() << '\n';
+            for (const QString& line : notice.text.split('\n')) {  // Warnings may follow what has been saved.
+                const bool warns = notice.level == Notice::Level::Warning && !line.startsWith("Saved ");
+                (warns ? std::cerr << "voxlens: warning: " : std::cout) << line.toStdString() << '\n';
+            }
         }
     });
     const auto refuseToAsk = [&] {

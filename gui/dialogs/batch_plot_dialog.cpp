@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QLabel>
+#include <cmath>
 
 #include "gui/charts/chart_view.h"
 #include "gui/dialogs/form_dialog.h"
@@ -12,17 +13,24 @@
 namespace voxlens::gui {
 namespace {
 
+/// A length in pixels cannot be compared with one in millimetres.
+bool unitsAgree(const Table& table, const Table& first) {
+    return (table.unit == Unit::None) == (first.unit == Unit::None);
+}
+
 /// A histogram of `x`, or with `y` a scatter. A few files each get a series of their own.
 Chart chartOfBatch(const BatchTables& tables, const QComboBox& x, const QComboBox& y) {
     constexpr std::size_t mostSeries = 8;
+    const Table& first = tables->front().second;
     const auto valuesOf = [&](const QComboBox& axis, const Table* only) {
         std::vector<double> values;
         for (const auto& [path, table] : *tables) {
             const Column* column = table.find(axis.currentData().toString().toStdString());
-            // Lengths in another unit than the title's are left out.
             if (column != nullptr && (only == nullptr || only == &table) &&
-                (column->lengthPower == 0 || table.unit == tables->front().second.unit)) {
-                values.insert(values.end(), column->values.begin(), column->values.end());
+                (column->lengthPower == 0 || unitsAgree(table, first))) {
+                const double scale = std::pow(unitRatio(table.unit, first.unit), column->lengthPower);
+                std::ranges::transform(column->values, std::back_inserter(values),
+                                       [scale](double value) { return value * scale; });
             } else {
                 values.resize(values.size() + table.rowCount(), NAN);
             }
@@ -49,14 +57,18 @@ Chart chartOfBatch(const BatchTables& tables, const QComboBox& x, const QComboBo
 
 void showBatchPlot(QWidget* parent, const BatchTables& tables, const ImageInfo& info,
                    const std::function<void(const Chart&)>& save) {
-    auto* dialog =
-        new FormDialog(parent, "Plot of the Batch", QString("The rows of all %1 files.").arg(tables->size()), "Save…");
+    const Table& first = tables->front().second;
+    QString introduction = QString("The rows of all %1 files.").arg(tables->size());
+    if (!std::ranges::all_of(*tables, [&](const auto& file) { return unitsAgree(file.second, first); })) {
+        introduction += first.unit == Unit::None ? " Sizes are left out for the files that have a unit."
+                                                 : " Sizes are left out for the files without a unit.";
+    }
+    auto* dialog = new FormDialog(parent, "Plot of the Batch", introduction, "Save…");
     QComboBox* x = compactCombo("Batch plot across");
     QComboBox* y = compactCombo("Batch plot up");
     auto* view = new ChartView("Batch plot", false);
     view->setMinimumSize(560, 340);
     y->addItem("Count");
-    const Table& first = tables->front().second;
     for (const Column& column : first.columns) {
         for (QComboBox* axis : {x, y}) {
             axis->addItem(columnTitle(first, column, info, info), qt(column.name));

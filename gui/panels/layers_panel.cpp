@@ -59,6 +59,7 @@ QWidget* LayersPanel::createButtons() {
         document_.changeView([this](ViewState& view) {  // The next layer may get its identity.
             view.beside = view.beside == chosen_ ? Layer::beforeId : view.beside;
             view.tabulated = view.tabulated == chosen_ ? Layer::resultId : view.tabulated;
+            view.children = view.children == chosen_ ? -1 : view.children;
         });
         document_.changeLayers([this](Layers& layers) {
             std::erase_if(layers, [this](const Layer& layer) { return layer.id == chosen_; });

@@ -56,6 +56,9 @@ QString probeText(const Document& document, const Slice& slice, const Index3& un
                     valuesText(*tile, held, labelNamesOf(layer, image->info));
         }
     }
+    if (view.slab > 1 && isVolume(slice.info)) {
+        text += "   maximum of the slab";
+    }
     return text + (slice.result->averaged                 ? "   in the reduced level"
                    : view.tilt.isOblique() && view.smooth ? "   interpolated"
                                                           : "");

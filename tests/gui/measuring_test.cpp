@@ -1,3 +1,4 @@
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
@@ -5,6 +6,8 @@
 #include <numeric>
 
 #include "gui/charts/chart_view.h"
+#include "gui/dialogs/batch_plot_dialog.h"
+#include "gui/document/layer_images.h"
 #include "gui/document/object_choice.h"
 #include "gui/session/workspace.h"
 #include "tests/gui/window_fixture.h"
@@ -97,6 +100,25 @@ TEST_F(Measured, ColumnsAndColours_AreChosen_AndKeptInTheWorkspace) {
     EXPECT_THAT(readText(file("objects.csv")), Mentions("mean,unit,surface,children\n"));
     writeWorkspace(workspaceOf(window().session()), file("kept.voxlens"));
     EXPECT_EQ(readWorkspace(file("kept.voxlens"), 0, {}).documents.at(0).view.value_or(ViewState()).colourBy, "mean");
+}
+
+TEST_F(Measured, ANewLayer_IsNotCounted_InPlaceOfARemovedOne) {
+    openSquares();
+    pickColumns({"Count within Each", "1 · Threshold"});
+    click("Remove the layer");
+    addLayer(document(), {document().recipe().idOf(1)});
+    settle();
+    EXPECT_EQ(results().wholeFrame().objects()->find("children"), nullptr);
+}
+
+TEST_F(Measured, ABatchsPlot_BringsSizesToOneUnit_AndSaysWhatItLeavesOut) {
+    const auto fileIn = [](Unit unit) { return std::pair{std::string("a"), Table{unit, {{"volume", 2, {4e6}}}}}; };
+    const std::vector files{fileIn(Unit::Millimetre), fileIn(Unit::Micrometre), fileIn(Unit::None)};
+    showBatchPlot(&window(), std::make_shared<BatchTables::element_type>(files), {.size = {9, 9, 1}}, {});
+    choose("Batch plot up", "Area");
+    const ChartView* plot = find<ChartView>("Batch plot");
+    EXPECT_THAT(plot->chart().x, testing::ElementsAre(4e6, testing::DoubleEq(4), testing::IsNan()));
+    EXPECT_THAT(plot->window()->findChild<QLabel*>()->text(), Mentions("without a unit"));
 }
 
 TEST_F(Measured, TheAnalysis_FollowsTheStepsAndTheRegion) {

@@ -47,10 +47,12 @@ protected:
         process.setWorkingDirectory(scratch.path());
         process.start(VOXLENS_WINDOW, arguments);
         process.waitForFinished(120'000);
-        return process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0
-                   ? ""
-                   : "failed: " + process.readAllStandardError();
+        const bool worked = process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0;
+        complaints = process.readAllStandardError();
+        return worked ? "" : "failed: " + complaints;
     }
+
+    QString complaints;  ///< Of the latest run, even if it has worked.
 };
 
 TEST_F(Published, AFigure_HasItsSizeAndResolution_AndOnlyTheVoxelsOwnColours) {
@@ -177,6 +179,8 @@ TEST_F(Published, FiguresMoviesAndMeshes_NeedNoPersonAndNoDisplay) {
     EXPECT_GT(QFileInfo(file(canWriteMp4() ? "m.mp4" : "m-0005.png")).size(), 500);
     EXPECT_THAT(unattended(labels + QStringList{"--figure", "f.png"}), Mentions("--overwrite"));
     EXPECT_THAT(unattended(labels + QStringList{"--figure", "g.png", "--view", "3d"}), Mentions("xvfb-run"));
+    EXPECT_EQ(unattended({"sample:phantom", "--figure", "h.png", "--view", "xy", "--size", "40", "--dpi", "48"}), "");
+    EXPECT_THAT(complaints, Mentions("voxlens: warning: the figure has fewer pixels"));
     EXPECT_THAT(unattended({writeBall(), "--mesh", "ball.obj"}), Mentions("needs a level"));
     EXPECT_EQ(unattended(labels + QStringList{"--mesh", "all.obj", "--ras"}), "");
     EXPECT_TRUE(readText(file("all.obj")).startsWith("# Voxlens SPACE=RAS"));

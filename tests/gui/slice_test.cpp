@@ -160,6 +160,8 @@ TEST_F(Window, Slab_ShowsTheMaximumOfNeighbouringSlices) {
     for (int plane = 0; plane < planeCount; ++plane) {
         EXPECT_EQ(colourAt({3, 3, 8}, plane), QColor(Qt::white)) << plane;
     }
+    moveTo(sliceView(), pointOf({1, 1, 0}));
+    EXPECT_THAT(textOf("Value under the pointer"), Mentions("maximum of the slab"));
 }
 
 TEST_F(Window, InterpolationCrosshairAndScaleBar_CanBeSwitched) {
