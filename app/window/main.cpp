@@ -1,10 +1,7 @@
-
-
 #include <QApplication>
 #include <QLoggingCategory>
 #include <QStandardPaths>
 #include <QTemporaryDir>
-#include <QTimer>
 #include <iostream>
 #include <memory>
 

@@ -38,8 +38,4 @@ struct ViewBasis {
 /// The volume seen from the front, then turned about its upright and tilted, in degrees.
 ViewBasis viewBasisOf(const ImageInfo& info, double azimuth, double elevation);
 
-inline double dot(const Vector3& a, const Vector3& b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 }  // namespace voxlens::gui

@@ -1,6 +1,6 @@
 #include "gui/display/wording.h"
 
-#include <QFile>
+#include <QFileInfo>
 #include <QLocale>
 #include <QRegularExpression>
 #include <array>
@@ -17,11 +17,11 @@ QString qt(std::string_view text) {
 }
 
 QString qtPath(const std::filesystem::path& path) {
-    return QFile::decodeName(path.string().c_str());
+    return QFileInfo(path).filePath();
 }
 
 std::filesystem::path pathOf(const QString& text) {
-    return QFile::encodeName(text).toStdString();
+    return text.toStdU16String();
 }
 
 QString numberText(double value, int digits) {
@@ -31,8 +31,9 @@ QString numberText(double value, int digits) {
 
 double roundedToDigits(double value, int digits) {
     std::array<char, 32> text{};
-    std::from_chars(text.begin(),
-                    std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr, value);
+    std::from_chars(
+        text.data(),
+        std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, digits).ptr, value);
     return value;
 }
 

@@ -100,6 +100,7 @@ public:
 
     /// The part of the region of interest that applies to the shown stage.
     Selection selection() const;
+    bool isRestricted() const { return mask_.node || selection().region; }
 
     /// Why the mask does not apply to the shown stage, or what the user should know of how it does.
     const std::vector<std::string>& maskRemarks() const { return mask_.warnings; }

@@ -91,7 +91,7 @@ void selectObjects(Document& document, const std::vector<std::pair<std::string, 
         throw Error(
             "these objects are a layer's, and steps work on the image; open the layer's file to select among them");
     }
-    if (document.selection().region || document.selection().mask) {
+    if (document.isRestricted()) {
         throw Error(
             "these values are of objects cut at the region, and a step would measure them whole; clear the region "
             "first");

@@ -1,5 +1,6 @@
 #include "gui/document/ruler.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -23,6 +24,11 @@ double Ruler::degrees(const Geometry& geometry) const {
     return from == to || third.value_or(to) == to
                ? NAN
                : std::atan2(std::sqrt(dotOf(across, across)), dotOf(first, second)) * 180 / std::numbers::pi;
+}
+
+bool Ruler::liesIn(const Tilt& slices, int normal, const Index3& voxel) const {
+    return tilt == slices &&
+           std::ranges::all_of(points(), [&](const Index3& point) { return point[normal] == voxel[normal]; });
 }
 
 std::string freeName(const std::vector<Ruler>& rulers, const std::string& stem) {

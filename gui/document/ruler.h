@@ -20,6 +20,9 @@ struct Ruler {
     /// NaN if an arm has no length.
     double degrees(const Geometry& geometry) const;
 
+    /// Whether it lies in the slice across `normal` through `voxel`.
+    bool liesIn(const Tilt& slices, int normal, const Index3& voxel) const;
+
     std::vector<Index3> points() const { return third ? std::vector{from, to, *third} : std::vector{from, to}; }
     bool operator==(const Ruler&) const = default;
 };

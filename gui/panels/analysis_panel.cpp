@@ -9,6 +9,7 @@
 #include "gui/panels/table_view.h"
 #include "gui/results/measured_voxels.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {
@@ -127,9 +128,7 @@ void AnalysisPanel::offerChoices() {
     material_->setVisible(kind == TableKind::Summary);
     axis_->setVisible(kind == TableKind::Slices);
     const bool rows = kind == TableKind::Slices || kind == TableKind::Branches;
-    for (QWidget* part : std::initializer_list<QWidget*>{plotted_, save_, table_, chart_}) {
-        part->setVisible(rows);
-    }
+    showRow({plotted_, save_, table_, chart_}, rows);
     figures_->setVisible(!rows);
 }
 
@@ -155,15 +154,13 @@ void AnalysisPanel::sync() {
         return;
     }
     const std::shared_ptr<const Table> table = results_.wholeFrame().analysis();
-    const Selection selection = document_.selection();
     const bool inObjects = choice().kind == TableKind::Colocalisation && document_.showsOverlay();
     setLook(note_, "role", problem_.isEmpty() ? "muted" : "caution");
-    note_->setText(!problem_.isEmpty() ? problem_
-                   : !table            ? (results_.settled() ? "Out of date" : "Measuring…")
-                   : selection.region || selection.mask
-                       ? (inObjects ? "Within the objects in the region" : "Within the region")
-                   : inObjects ? "Within the objects"
-                               : "Of the whole image");
+    note_->setText(!problem_.isEmpty()        ? problem_
+                   : !table                   ? (results_.settled() ? "Out of date" : "Measuring…")
+                   : document_.isRestricted() ? (inObjects ? "Within the objects in the region" : "Within the region")
+                   : inObjects                ? "Within the objects"
+                                              : "Of the whole image");
     export_->setEnabled(table != nullptr);
     save_->setEnabled(table && table->rowCount() > 0);
     if (std::exchange(shown_, table) == table) {

@@ -62,9 +62,8 @@ void CoursePanel::sync() {
         plot_->showChart({}, info.times == 1 ? "This image has one time point." : "Measuring…");
         return;
     }
-    const Selection selection = document_.selection();
     const QString place =
-        selection.region || selection.mask
+        document_.isRestricted()
             ? (document_.showsOverlay() ? "Mean of the whole region, objects or not" : "Mean of the region")
             : "At " + voxelText(document_.cursorVoxel(), info);
     const QString channel = info.channels > 1 ? " · " + channelTitle(info, wanted.measuredVoxels.frame.channel) : "";

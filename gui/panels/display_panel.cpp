@@ -159,11 +159,6 @@ void DisplayPanel::addTiltRows(QGridLayout* form) {
 void DisplayPanel::sync() {
     const ViewState& view = document_.view();
     const ImageInfo& info = pipelineOf(document_, adjustedAspect(document_)).info();
-    const auto showRow = [](const QList<QWidget*>& row, bool visible) {
-        for (QWidget* part : row) {
-            part->setVisible(visible);
-        }
-    };
     showRow(channelRow_, info.channels > 1);
     showRow(slabRow_, isVolume(info));
     showRow(opacityRow_, document_.showsOverlay());
@@ -210,7 +205,7 @@ void DisplayPanel::syncLevels() {
     const ChannelStyle style = chosenStyle(document_, adjustedAspect(document_));
     low_->showQuietly(style.levels.low);
     high_->showQuietly(style.levels.high);
-    const auto* window = std::ranges::find(ctWindows, style.levels, &CtWindow::levels);
+    const auto window = std::ranges::find(ctWindows, style.levels, &CtWindow::levels);
     presets_->setCurrentIndex(window == ctWindows.end() ? -1 : static_cast<int>(window - ctWindows.begin()));
     if (const QVariant look = QVariantList{static_cast<int>(style.map), style.tint};
         map_->currentIndex() == 0 && map_->itemData(0) != look) {

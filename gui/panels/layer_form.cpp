@@ -132,17 +132,12 @@ void LayerForm::showLayer(int id) {
     const Layer& layer = *layerOf(document_, id);
     const SecondImage& image = document_.imageOf(layer);
     const bool objects = hasObjects(document_, layer);
-    const auto showRow = [this](const QWidget* first, bool visible) {
-        for (QWidget* part : rows_.at(first)) {
-            part->setVisible(visible);
-        }
-    };
     remarks_->setText(warningsText(image.warnings).replace(capitalised(qt(formatValue(layer.source))) + ' ', "It "));
     remarks_->setVisible(!image.warnings.empty());
     showQuietly(opacity_, qRound(100 * opacityOf(document_, layer)));
 
     const bool canDeclare = layer.source.image && !isColour(layer.source.image->info());
-    showRow(look_, objects || canDeclare);
+    showRow(rows_.at(look_), objects || canDeclare);
     if (look_->count() != (canDeclare ? 3 : 2)) {
         look_->clear();
         look_->addItems(QStringList{"Filled objects", "Outlines", "Intensities"}.mid(0, canDeclare ? 3 : 2));
@@ -152,7 +147,7 @@ void LayerForm::showLayer(int id) {
 
     const ImageInfo own = ownInfoOf(document_, layer);
     const bool oneChannel = image.node && image.node->info.channels == 1;
-    showRow(channel_, !layer.isBuiltIn() && own.channels > 1 && oneChannel);
+    showRow(rows_.at(channel_), !layer.isBuiltIn() && own.channels > 1 && oneChannel);
     QStringList channels;
     for (int channel = 0; !layer.isBuiltIn() && channel < own.channels; ++channel) {
         channels << channelTitle(own, channel);
@@ -165,13 +160,13 @@ void LayerForm::showLayer(int id) {
     channel_->setCurrentIndex(layer.channel);
 
     // The built-in layers have theirs on the Slices page.
-    showRow(map_, !layer.isBuiltIn() && !objects && oneChannel);
-    showRow(low_, !layer.isBuiltIn() && !objects && image.node);
+    showRow(rows_.at(map_), !layer.isBuiltIn() && !objects && oneChannel);
+    showRow(rows_.at(low_), !layer.isBuiltIn() && !objects && image.node);
     map_->setCurrentIndex(map_->findData(static_cast<int>(layer.map)));
     low_->showQuietly(layer.levels.low);
     high_->showQuietly(layer.levels.high);
 
-    showRow(names_, objects && id != Layer::beforeId);
+    showRow(rows_.at(names_), objects && id != Layer::beforeId);
     beside_->setEnabled(id != Layer::resultId);
     showQuietly(beside_, document_.view().comparison == Comparison::Beside && document_.view().beside == id);
     const std::optional<Operand>& mask = document_.roi().mask;

@@ -119,9 +119,7 @@ void RenderingPanel::sync() {
                                                                : static_cast<int>(preset - transferPresets().begin()));
     preset_->setVisible(composite);
     editor_->setVisible(composite);
-    for (QWidget* part : isoRow_) {
-        part->setVisible(rendering.mode == RenderMode::Isosurface && !objects);
-    }
+    showRow(isoRow_, rendering.mode == RenderMode::Isosurface && !objects);
     showQuietly(iso_, qRound(200 * rendering.isoLevel));
     isoValue_->setText(numberText(isosurfaceLevel(document_), 4));
     for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -138,18 +138,19 @@ QString readingOf(const Ruler& ruler, const Geometry& geometry) {
     return std::isnan(ruler.degrees(geometry)) ? "—" : numberText(ruler.degrees(geometry), 4) + "°";
 }
 
-void drawRuler(QPainter& painter, const SliceMapping& mapping, const Ruler& ruler, const Geometry& geometry,
-               const Index3& cursor, bool withName) {
-    const int normal = mapping.axes().normal;
-    if (std::ranges::any_of(ruler.points(), [&](const Index3& point) { return point[normal] != cursor[normal]; })) {
-        return;
+void drawRulers(QPainter& painter, const SliceMapping& mapping, const ViewState& view, const Geometry& geometry) {
+    for (const Ruler& ruler : view.rulers) {
+        if (!ruler.liesIn(view.tilt, mapping.axes().normal, view.cursor)) {
+            continue;
+        }
+        drawSketch(painter, mapping, ruler.points(), {});
+        const QPointF anchor =
+            ruler.third ? mapping.centreOf(ruler.to) : (mapping.centreOf(ruler.from) + mapping.centreOf(ruler.to)) / 2;
+        const QString name = painter.fontMetrics().elidedText(qt(ruler.name).simplified(), Qt::ElideRight, 120);
+        drawBadge(painter, QRectF(anchor - QPointF(150, 40), QSizeF(300, 40)), Qt::AlignHCenter | Qt::AlignBottom,
+                  (view.rulers.size() > 1 && !name.isEmpty() ? name + ": " : "") + readingOf(ruler, geometry),
+                  markerColour);
     }
-    drawSketch(painter, mapping, ruler.points(), {});
-    const QPointF anchor =
-        ruler.third ? mapping.centreOf(ruler.to) : (mapping.centreOf(ruler.from) + mapping.centreOf(ruler.to)) / 2;
-    const QString name = painter.fontMetrics().elidedText(qt(ruler.name).simplified(), Qt::ElideRight, 120);
-    drawBadge(painter, QRectF(anchor - QPointF(150, 40), QSizeF(300, 40)), Qt::AlignHCenter | Qt::AlignBottom,
-              (withName && !name.isEmpty() ? name + ": " : "") + readingOf(ruler, geometry), markerColour);
 }
 
 void drawSketch(QPainter& painter, const SliceMapping& mapping, const std::vector<Index3>& points,

@@ -34,9 +34,8 @@ void drawSideLetters(QPainter& painter, const QRectF& area, const PlaneAxes& axe
 void drawRegion(QPainter& painter, const SliceMapping& mapping, const Selection& selection, const Index3& cursor,
                 bool withHandle);
 
-/// The ruler with its length or angle, if it lies in the slice.
-void drawRuler(QPainter& painter, const SliceMapping& mapping, const Ruler& ruler, const Geometry& geometry,
-               const Index3& cursor, bool withName);
+/// The rulers that lie in the slice, each with its length or angle.
+void drawRulers(QPainter& painter, const SliceMapping& mapping, const ViewState& view, const Geometry& geometry);
 
 /// "12.5 mm" or "37.2°".
 QString readingOf(const Ruler& ruler, const Geometry& geometry);

@@ -185,11 +185,7 @@ QImage FigureMaker::drawSlice(int plane, const QSize& pixels, bool twin, const P
     if (view.comparison == Comparison::Split) {
         drawSplitter(painter, area, qRound(view.split * area.width()));
     }
-    for (const Ruler& ruler : view.rulers) {
-        if (ruler.tilt == view.tilt) {
-            drawRuler(painter, mapping, ruler, info.geometry, view.cursor, view.rulers.size() > 1);
-        }
-    }
+    drawRulers(painter, mapping, view, info.geometry);
     return picture;
 }
 

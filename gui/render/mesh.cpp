@@ -4,7 +4,6 @@
 #include <vtkDecimatePro.h>
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageData.h>
-#include <vtkMassProperties.h>
 #include <vtkNew.h>
 #include <vtkPolyData.h>
 #include <vtkWindowedSincPolyDataFilter.h>
@@ -49,10 +48,24 @@ vtkSmartPointer<vtkPolyData> outputOf(const vtkNew<Filter>& filter, vtkDataObjec
     return filter->GetOutput();
 }
 
-double volumeWithin(vtkPolyData* surface) {
-    const vtkNew<vtkMassProperties> mass;
-    mass->SetInputData(surface);
-    return mass->GetVolume();
+Mesh placed(vtkPolyData& surface, const Geometry& geometry, bool ras) {
+    Mesh mesh;
+    mesh.points.resize(surface.GetNumberOfPoints());
+    const double sign = ras ? -1 : 1;
+    for (vtkIdType index = 0; index < surface.GetNumberOfPoints(); ++index) {
+        Vector3& point = mesh.points[index];
+        surface.GetPoint(index, point.data());
+        point = geometry.positionOf(point);
+        point = {sign * point[0], sign * point[1], point[2]};
+    }
+    const bool mirrored = dotOf(geometry.directionOf(0), crossOf(geometry.directionOf(1), geometry.directionOf(2))) < 0;
+    vtkIdType count = 0;
+    const vtkIdType* ids = nullptr;
+    for (surface.GetPolys()->InitTraversal(); surface.GetPolys()->GetNextCell(count, ids) != 0;) {
+        const auto corner = [&](int place) { return static_cast<std::int32_t>(ids[mirrored ? 2 - place : place]); };
+        mesh.triangles.push_back({corner(0), corner(1), corner(2)});
+    }
+    return mesh;
 }
 
 }  // namespace
@@ -100,23 +113,8 @@ Mesh meshOf(const Volume& volume, const Geometry& geometry, const MeshSpec& spec
         surface = outputOf(decimation, surface);
     }
 
-    Mesh mesh;
-    mesh.growth = surface == plain ? 0 : volumeWithin(surface) / volumeWithin(plain) - 1;
-    mesh.points.resize(surface->GetNumberOfPoints());
-    const double sign = spec.ras ? -1 : 1;
-    for (vtkIdType index = 0; index < surface->GetNumberOfPoints(); ++index) {
-        Vector3& point = mesh.points[index];
-        surface->GetPoint(index, point.data());
-        point = geometry.positionOf(point);
-        point = {sign * point[0], sign * point[1], point[2]};
-    }
-    const bool mirrored = dotOf(geometry.directionOf(0), crossOf(geometry.directionOf(1), geometry.directionOf(2))) < 0;
-    vtkIdType count = 0;
-    const vtkIdType* ids = nullptr;
-    for (surface->GetPolys()->InitTraversal(); surface->GetPolys()->GetNextCell(count, ids) != 0;) {
-        const auto corner = [&](int place) { return static_cast<std::int32_t>(ids[mirrored ? 2 - place : place]); };
-        mesh.triangles.push_back({corner(0), corner(1), corner(2)});
-    }
+    Mesh mesh = placed(*surface, geometry, spec.ras);
+    mesh.growth = surface == plain ? 0 : mesh.volume() / placed(*plain, geometry, spec.ras).volume() - 1;
     return mesh;
 }
 

@@ -53,7 +53,7 @@ struct Projection {
         for (int axis = 0; axis < 3; ++axis) {
             extent[axis] = (info.size[axis] - 1) * info.geometry.spacing[axis];
         }
-        diagonal = std::sqrt(dot(extent, extent));
+        diagonal = std::sqrt(dotOf(extent, extent));
         for (int axis = 0; axis < 3; ++axis) {
             focus[axis] =
                 extent[axis] / 2 - diagonal * (camera.shift[0] * basis.right[axis] + camera.shift[1] * basis.up[axis]);
@@ -65,8 +65,8 @@ struct Projection {
     QPointF map(const Vector3& position, const QSizeF& picture) const {
         const Vector3 offset{position[0] - focus[0], position[1] - focus[1], position[2] - focus[2]};
         const double scale = picture.height() / 2 / halfHeight;
-        return {picture.width() / 2 + scale * dot(offset, basis.right),
-                picture.height() / 2 - scale * dot(offset, basis.up)};
+        return {picture.width() / 2 + scale * dotOf(offset, basis.right),
+                picture.height() / 2 - scale * dotOf(offset, basis.up)};
     }
 };
 

@@ -7,9 +7,9 @@
 namespace voxlens::gui {
 
 TimeCourse TimeCourse::wantedBy(const Document& document) {
-    const NodePtr image = intensitiesOf(document) ? intensitiesOf(document) : document.shown().result();
+    const NodePtr image = measuredVoxelsOfEveryFrame(document).image;
     Selection selection = document.selection();
-    if (!selection.region && !selection.mask) {
+    if (!document.isRestricted()) {
         selection.region = {document.cursorVoxel(), {1, 1, 1}};
     }
     return {{image, {chosenFrame(image->info, document.view()).channel, 0}, selection}};

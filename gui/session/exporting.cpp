@@ -62,7 +62,7 @@ TabulationMaker batchTabulation(const Document& document, const TableChoice& cho
                                      "within Each > Nothing");
     }
     const std::optional<ObjectMeasurement>& shown = document.tabulated();
-    const bool restricted = document.selection().region || document.selection().mask;
+    const bool restricted = document.isRestricted();
     return [=, recipe = document.recipe(), columns = shown ? shown->query().columns : std::vector<std::string>()](
                const Pipeline& pipeline, const Warn& warn) {
         if (restricted) {

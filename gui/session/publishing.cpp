@@ -55,7 +55,7 @@ void Publishing::saveMeshes(const Document& document, const MeshSpec& spec, cons
     const Pipeline& pipeline = document.shown();
     const std::int64_t voxelLimit = session_.byteLimit() / 2;
     const Frame frame = chosenFrame(pipeline.info(), document.view());
-    const bool hasRegion = document.selection().region || document.selection().mask;
+    const bool hasRegion = document.isRestricted();
     session_.tasks().write("Making the mesh", [=, this](Engine& engine, const Progress& progress) {
         WrittenMeshes written = writeMeshes(engine, pipeline, frame, spec, path, overwrite, voxelLimit, progress);
         if (hasRegion) {

@@ -46,9 +46,7 @@ std::unique_ptr<SliceDrag> pressRulerTool(Document& document, const SlicePointer
     const ViewState& view = document.view();
     for (std::size_t index = 0; view.sketch.empty() && index < view.rulers.size(); ++index) {
         const std::vector<Index3> points = view.rulers[index].points();
-        const bool inSight =
-            view.rulers[index].tilt == view.tilt &&
-            boxAround(points).slab(pointer.normal(), pointer.voxel()[pointer.normal()]) == boxAround(points);
+        const bool inSight = view.rulers[index].liesIn(view.tilt, pointer.normal(), pointer.voxel());
         const auto held = std::ranges::find_if(
             points, [&](const Index3& point) { return pointer.isNear(pointer.mapping.centreOf(point)); });
         if (inSight && held != points.end()) {

@@ -135,11 +135,7 @@ void SliceView::drawAnnotations(QPainter& painter) {
         drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop,
                   fontMetrics().elidedText(badge, Qt::ElideRight, width() / 2));
     }
-    for (const Ruler& ruler : view.rulers) {
-        if (ruler.tilt == view.tilt) {
-            drawRuler(painter, now, ruler, info.geometry, view.cursor, view.rulers.size() > 1);
-        }
-    }
+    drawRulers(painter, now, view, info.geometry);
     if (!view.sketch.empty() && view.sketchNormal == now.axes().normal) {
         drawSketch(painter, now, view.sketch, pointer_);
     }

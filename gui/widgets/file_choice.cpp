@@ -97,9 +97,7 @@ void chooseFolder(QWidget* parent, const FileQuestion& question, const std::func
 QStringList imagesIn(const QString& folder) {
     QStringList patterns;
     for (const FileFormat& format : readableFormats()) {
-        for (const std::string& extension : format.extensions) {
-            patterns << '*' + QString::fromStdString(extension);
-        }
+        patterns << patternsOf(format).split(' ');
     }
     QStringList paths;
     for (const QFileInfo& file : QDir(folder).entryInfoList(patterns, QDir::Files, QDir::Name)) {

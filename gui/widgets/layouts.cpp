@@ -44,6 +44,12 @@ QLabel* addRow(QGridLayout* form, const QString& caption, QWidget* control) {
     return label;
 }
 
+void showRow(const QList<QWidget*>& parts, bool visible) {
+    for (QWidget* part : parts) {
+        part->setVisible(visible);
+    }
+}
+
 QWidget* inRow(const QList<QWidget*>& controls, int stretched) {
     auto* row = new QWidget;
     auto* layout = new QHBoxLayout(row);

@@ -15,6 +15,8 @@ QGridLayout* formLayout(QWidget* parent = nullptr);
 /// Adds a captioned row to such a form, and returns the caption.
 QLabel* addRow(QGridLayout* form, const QString& caption, QWidget* control);
 
+void showRow(const QList<QWidget*>& parts, bool visible);
+
 /// The controls side by side, one of them taking the spare room.
 QWidget* inRow(const QList<QWidget*>& controls, int stretched = 0);
 

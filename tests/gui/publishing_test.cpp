@@ -163,7 +163,7 @@ TEST(Meshes, AtAWholeLevel_ShareNoPlaceBetweenTwoPoints_AndTellWhatSmoothingCost
     const Mesh mesh = meshOf(noise, {}, {2});
     EXPECT_EQ(std::set(mesh.points.begin(), mesh.points.end()).size(), mesh.points.size());
     const Mesh smooth = meshOf(noise, {}, {.level = 2, .smoothing = 5});
-    EXPECT_NEAR(smooth.growth, smooth.volume() / mesh.volume() - 1, 0.02);
+    EXPECT_DOUBLE_EQ(smooth.growth, smooth.volume() / mesh.volume() - 1);
     EXPECT_LT(smooth.growth, -0.05);
 }
 
