@@ -208,9 +208,7 @@ TEST_F(Following, StatisticsEstimate_IsMarked_CannotBeCopiedOrExported_AndIsRepl
         waitUntil([&] { return wholeFrame.statisticsFreshness() != Freshness::Stale; }, "statistics");
     }
     ASSERT_TRUE(seen);
-    click("Export the statistics as CSV");
-    answerFileDialog(file("statistics.csv"));
-    settle();
+    giveFile("Export the statistics as CSV", file("statistics.csv"));
     const Statistics exact = Engine().statistics(document().shown(), {});
     EXPECT_EQ(wholeFrame.statisticsFreshness(), Freshness::Exact);
     EXPECT_EQ(textOf("Mean"), numberText(exact.mean, 6));

@@ -42,9 +42,7 @@ TEST_F(Layered, AnAtlas_ShowsItsNamesAndColours_AndMeasuresTheImageUnderIt) {
     EXPECT_THAT((*results().wholeFrame().objects())["mean"], testing::ElementsAre(66.5, 98.5));
     click(sliceView(), pointOf({30, 20, 0}));
     EXPECT_EQ(find<QTableView>("Objects")->currentIndex().siblingAtColumn(0).data().toString(), "700  Right, far");
-    click("Export the objects as CSV");
-    answerFileDialog(file("atlas.csv"));
-    settle();
+    giveFile("Export the objects as CSV", file("atlas.csv"));
     EXPECT_THAT(readText(file("atlas.csv")),
                 testing::AllOf(Mentions(",66.5,,'+Left\n"), Mentions(",98.5,,\"Right, far\"\n")));
 

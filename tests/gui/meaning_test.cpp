@@ -44,9 +44,7 @@ TEST_F(Window, ObjectTable_IsThatOfTheCommandLine_WhateverTheStepsAndTheChosenSt
         }
         settle();
         const QString name = file(QString::number(round));
-        click("Export the objects as CSV");
-        answerFileDialog(name + "-window.csv");
-        settle();
+        giveFile("Export the objects as CSV", name + "-window.csv");
         writeWholeFile(name + ".json", QByteArray::fromStdString(formatRecipe(document().recipe())));
         ASSERT_EQ(QProcess::execute(
                       VOXLENS_CLI, {"measure", file("cells.ome.tif"), "--recipe", name + ".json", "-o", name + ".csv"}),
@@ -88,7 +86,7 @@ TEST_F(Window, Corrections_SetContentAndTimeStep_AndCardsWarnOfLabels) {
     EXPECT_EQ(lookFor("Step 1 warning"), nullptr);
     EXPECT_THAT(textOf("Object count"), Mentions("2 objects"));
 
-    exportTo(file("turned.nii"));
+    giveFile("Export", file("turned.nii"));
     open(write("other.npy", {.size = {20, 16, 1}}, twoBlocks));
     drop({file("turned.nii")}, find("Pipeline"));
     settle();
@@ -140,7 +138,7 @@ TEST_F(Window, EditingTheMeanKernel_KeepsItAMean) {
 TEST_F(Window, ReplayOnAnImageThatWasClosed_ChangesNoOther) {
     open(writeBall());
     addStep("close");
-    exportTo(file("closed.nii"));
+    giveFile("Export", file("closed.nii"));
     open(writeRamp());
     open(file("closed.nii"));
     window().session().close(1);
@@ -189,9 +187,7 @@ TEST_F(Window, MaskAndDrawnRegion_StayInTheirPlace_AfterAFlip) {
 
     ImageInfo shifted = info;
     shifted.geometry.origin[0] = 2;
-    click("Restrict to a mask file");
-    answerFileDialog(write("shifted.nii", shifted, twoBlocks));
-    settle();
+    giveFile("Restrict to a mask file", write("shifted.nii", shifted, twoBlocks));
     EXPECT_THAT(textOf("Mask warning"), Mentions("elsewhere in space"));
 }
 

@@ -76,9 +76,7 @@ TEST_F(Measured, ARangeInThePlot_BecomesAStep_AndThePlotAVectorFile) {
     EXPECT_THAT(stepsText(), Mentions("label selectobjects:above="));
     EXPECT_THAT((*results().wholeFrame().objects())["label"], testing::ElementsAre(2, 3));
     for (const auto& [name, part] : {std::pair{"plot.svg", "Area (px²)"}, {"plot.pdf", "%PDF"}}) {
-        click("Save the plot");
-        answerFileDialog(file(name));
-        settle();
+        giveFile("Save the plot", file(name));
         EXPECT_THAT(readText(file(name)), Mentions(part));
     }
     pressKeys(QKeySequence::Undo);
@@ -94,9 +92,7 @@ TEST_F(Measured, ColumnsAndColours_AreChosen_AndKeptInTheWorkspace) {
     EXPECT_EQ(colourAt({53, 8, 0}), QColor(tableOf(ColourMap::Viridis).front()));
     pickColumns({"Count within Each", "1 · Threshold"});
     EXPECT_THAT((*results().wholeFrame().objects())["children"], testing::ElementsAre(1, 1, 1, 1));
-    click("Export the objects as CSV");
-    answerFileDialog(file("objects.csv"));
-    settle();
+    giveFile("Export the objects as CSV", file("objects.csv"));
     EXPECT_THAT(readText(file("objects.csv")), Mentions("mean,unit,surface,children\n"));
     writeWorkspace(workspaceOf(window().session()), file("kept.voxlens"));
     EXPECT_EQ(readWorkspace(file("kept.voxlens"), 0, {}).documents.at(0).view.value_or(ViewState()).colourBy, "mean");

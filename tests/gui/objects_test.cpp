@@ -117,7 +117,7 @@ TEST_F(Window, ObjectTable_SortsJumpsBothWays_AndExports) {
 
     click("Export the objects as CSV");
     answerFileDialog(file("window.csv"));
-    exportTo(file("labels.nii"));
+    giveFile("Export", file("labels.nii"));
     ASSERT_EQ(QProcess::execute(VOXLENS_CLI, {"measure", file("labels.nii"), "--intensity", file("squares.nii"), "-o",
                                               file("cli.csv")}),
               0);
@@ -148,15 +148,11 @@ TEST_F(Window, StatisticsOfObjects_AreTheirCountSizeAndIntensities_AndARegionRes
     EXPECT_EQ(textOf("Number of objects"), "2");
     EXPECT_EQ(textOf("Total size"), "17 mm²");
     EXPECT_THAT(textOf("Object count"), Mentions("2 objects in the region, cut at its edge · 17 mm², 6.3% of the box"));
-    click("Export the objects as CSV");
-    answerFileDialog(file("region.csv"));
-    settle();
+    giveFile("Export the objects as CSV", file("region.csv"));
     EXPECT_THAT(readText(file("region.csv")),
                 testing::AllOf(Mentions("label,voxels,volume,"), Mentions("\n2,32,8,"), Mentions("\n3,36,9,")));
     EXPECT_THAT(notices(), Mentions("within the region"));
-    click("Export the statistics as CSV");
-    answerFileDialog(file("under.csv"));
-    settle();
+    giveFile("Export the statistics as CSV", file("under.csv"));
     EXPECT_THAT(readText(file("under.csv")), Mentions("\n0,0,68,0,150,200,"));
 }
 
@@ -164,9 +160,7 @@ TEST_F(Window, StatisticsOfALabelFile_CountOnlyTheObjects_InThePanelAndInTheExpo
     open(write("labels.nii", {.size = {64, 48, 1}, .content = Content::Labels},
                [](const Index3& at, Frame frame) { return threeSquares(at, frame) - 10; }));
     EXPECT_EQ(textOf("Count"), "116");
-    click("Export the statistics as CSV");
-    answerFileDialog(file("labels.csv"));
-    settle();
+    giveFile("Export the statistics as CSV", file("labels.csv"));
     EXPECT_THAT(readText(file("labels.csv")), Mentions("\n0,0,116,0,90,190,"));
     EXPECT_THAT(notices(), Mentions("Only the objects"));
 }

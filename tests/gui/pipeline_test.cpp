@@ -32,7 +32,7 @@ TEST_F(Window, DropDragAndExport_GivesTheCommandLinesVoxels) {
     EXPECT_THAT(textOf("Time taken"), Mentions("In view"));
 
     click("Input");  // Export writes the result, whatever is on show.
-    exportTo(file("window.nii"));
+    giveFile("Export", file("window.nii"));
     ASSERT_EQ(
         QProcess::execute(VOXLENS_CLI, {"run", file("ball.nii"), "--step", "erode:radius=3", "-o", file("cli.nii")}),
         0);

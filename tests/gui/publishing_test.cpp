@@ -1,5 +1,4 @@
 #include <QClipboard>
-#include <QProcess>
 #include <QtEndian>
 #include <numbers>
 #include <set>
@@ -26,33 +25,15 @@ double enclosedVolume(const QByteArray& stl) {
 
 class Published : public Window {
 protected:
-    void saveAs(const QString& name) {
-        click("Save…");
-        answerFileDialog(file(name));
-        settle();
-    }
-
     double volumeIn(const QString& name) {
         return enclosedVolume(QByteArray::fromStdString(readTextFile(file(name), 1 << 26)));
     }
 
     /// Runs the program without a display. Gives what it has complained of.
     QString unattended(const QStringList& arguments) {
-        QProcess process;
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-            environment.remove(name);
-        }
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(scratch.path());
-        process.start(VOXLENS_WINDOW, arguments);
-        process.waitForFinished(120'000);
-        const bool worked = process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0;
-        complaints = process.readAllStandardError();
-        return worked ? "" : "failed: " + complaints;
+        const Outcome outcome = runVoxlens(arguments, noDisplay());
+        return outcome.status == 0 ? "" : "failed: " + outcome.errors;
     }
-
-    QString complaints;  ///< Of the latest run, even if it has worked.
 };
 
 TEST_F(Published, AFigure_HasItsSizeAndResolution_AndOnlyTheVoxelsOwnColours) {
@@ -64,7 +45,7 @@ TEST_F(Published, AFigure_HasItsSizeAndResolution_AndOnlyTheVoxelsOwnColours) {
     type("Figure resolution", "200");
     click("Scale bar");
     click("Colour bar");
-    saveAs("figure");
+    giveFile("Save…", file("figure"));
     const QImage figure(file("figure.png"));
     EXPECT_EQ(figure.size(), QSize(1000, 1000));
     EXPECT_EQ(qRound(figure.dotsPerMeterX() * 0.0254), 200);
@@ -80,7 +61,7 @@ TEST_F(Published, AFigureOfTheLayout_HasTheSolidInTheColoursOfItsBar) {
     document().changeRendering([](Rendering& rendering) { rendering.mode = RenderMode::Painted; });
     pickMenu({"Publish", "Figure"});
     type("Figure resolution", "96");
-    saveAs("layout.png");
+    giveFile("Save…", file("layout.png"));
     const QImage figure(file("layout.png"));
     const auto isGreen = [&](int x, int y) {
         return figure.pixelColor(x, y).green() > figure.pixelColor(x, y).red() + 60;
@@ -98,7 +79,7 @@ TEST_F(Published, AMovie_SweepsASlider_AndLeavesTheDocumentAndOtherFilesAlone) {
     for (const char* outcome : {"Saved", "exists"}) {
         pickMenu({"Publish", "Movie"});
         type("Movie frames", "3");
-        saveAs("sweep.png");
+        giveFile("Save…", file("sweep.png"));
         EXPECT_THAT(notices(), Mentions(outcome));
     }
     EXPECT_EQ(QDir(scratch.path()).entryList({"sweep*", ".voxlens*"}, QDir::AllEntries | QDir::Hidden),
@@ -117,7 +98,7 @@ TEST_F(Published, InAMovie_TheColoursOfAColumn_SpanAllFrames) {
     colourObjectsBy(document(), "volume");
     settle();
     pickMenu({"Publish", "Movie"});
-    saveAs("time.png");
+    giveFile("Save…", file("time.png"));
     const auto middleOf = [&](const QString& name) { return QImage(file(name)).pixelColor(440, 440); };
     EXPECT_LT(middleOf("time-0000.png").green(), 80);
     EXPECT_GT(middleOf("time-0001.png").green(), 200);
@@ -135,7 +116,7 @@ TEST_F(Published, AMesh_LiesAtTheLevelInItsDialog_WhateverTheContrast) {
         type("Mesh level", "18");
         type("Mesh smoothing", name == "light.stl" ? "5" : "0");
         type("Mesh decimation", name == "light.stl" ? "60" : "0");
-        saveAs(name);
+        giveFile("Save…", file(name));
         EXPECT_NEAR(volumeIn(name), ball, 0.02 * ball);
         EXPECT_THAT(notices(), Mentions("at the level 18"));
     }
@@ -179,8 +160,9 @@ TEST_F(Published, FiguresMoviesAndMeshes_NeedNoPersonAndNoDisplay) {
     EXPECT_GT(QFileInfo(file(canWriteMp4() ? "m.mp4" : "m-0005.png")).size(), 500);
     EXPECT_THAT(unattended(labels + QStringList{"--figure", "f.png"}), Mentions("--overwrite"));
     EXPECT_THAT(unattended(labels + QStringList{"--figure", "g.png", "--view", "3d"}), Mentions("xvfb-run"));
-    EXPECT_EQ(unattended({"sample:phantom", "--figure", "h.png", "--view", "xy", "--size", "40", "--dpi", "48"}), "");
-    EXPECT_THAT(complaints, Mentions("voxlens: warning: the figure has fewer pixels"));
+    EXPECT_THAT(
+        runVoxlens({"sample:phantom", "--figure", "h.png", "--view", "xy", "--size", "40", "--dpi", "48"}).errors,
+        Mentions("voxlens: warning: the figure has fewer pixels"));
     EXPECT_THAT(unattended({writeBall(), "--mesh", "ball.obj"}), Mentions("needs a level"));
     EXPECT_EQ(unattended(labels + QStringList{"--mesh", "all.obj", "--ras"}), "");
     EXPECT_TRUE(readText(file("all.obj")).startsWith("# Voxlens SPACE=RAS"));

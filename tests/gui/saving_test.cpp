@@ -63,7 +63,7 @@ TEST_F(Window, CopiedPython_Runs_WhateverTheFileIsCalled) {
 TEST_F(Window, Export_RecordsItsRecipe_WhichADropReplays) {
     open(writeBall());
     addStep("close");
-    exportTo(file("closed.nii"));
+    giveFile("Export", file("closed.nii"));
     open(writeRamp());
     open(file("closed.nii"));
     click("Notice action");
@@ -82,7 +82,7 @@ TEST_F(Window, Export_OffersToScale_WhatAFormatCannotHold_AndTellsWhatWasLost) {
         "flat.nii",
         {.size = {8, 8, 1}, .type = VoxelType::Float32, .geometry = {.unit = Unit::Millimetre, .origin = {5, 0, 0}}},
         [](const Index3& at, Frame) { return at[0] - 3.5; }));
-    exportTo(file("flat.png"));
+    giveFile("Export", file("flat.png"));
     EXPECT_FALSE(QFile::exists(file("flat.png")));
     click("Scale to Fit");
     settle();
@@ -109,10 +109,10 @@ TEST_F(Window, Saving_StartsBesideTheImage_OrAtHomeIfThatCannotBeWritten) {
 
 TEST_F(Window, SavingAgain_TakesAwayTheErrorOfTheLastTry) {
     open(writeBall());
-    exportTo(file("ball.unknown"));
+    giveFile("Export", file("ball.unknown"));
     EXPECT_THAT(notices(), Mentions("ball.unknown"));
     waitUntil([] { return find("Notice")->property("old").toBool(); }, "time to read the error");
-    exportTo(file("ball.nrrd"));
+    giveFile("Export", file("ball.nrrd"));
     EXPECT_THAT(notices(), testing::AllOf(Mentions("ball.nrrd"), testing::Not(Mentions("ball.unknown"))));
 }
 
@@ -137,19 +137,17 @@ TEST_F(Window, Batch_NamesTheBadFile_AndDoesTheRest) {
 TEST_F(Window, ExportThatDoesNotFit_IsRetriedAsItWasAskedFor_WhateverIsOnShowByThen) {
     open(write("signed.npy", {.size = {8, 8, 1}, .type = VoxelType::Float32},
                [](const Index3& at, Frame) { return at[0] - 3.5; }));
-    exportTo(file("signed.png"));
+    giveFile("Export", file("signed.png"));
     window().opening().openFiles({writeRamp()});
     settle();
-    click("Choose Another Format…");
-    answerFileDialog(file("signed.nii"));
-    settle();
+    giveFile("Choose Another Format…", file("signed.nii"));
     EXPECT_TRUE(sameVoxels(voxelsOf(file("signed.nii")), voxelsOf(file("signed.npy"))));
 }
 
 TEST_F(Window, ExportOfNumberedSlices_ReplacesNoFileUnasked) {
     open(write("stack.npy", {.size = {8, 8, 3}}, [](const Index3& at, Frame) { return at[2]; }));
     writeText("s01.png", "precious");
-    exportTo(file("s##.png"));
+    giveFile("Export", file("s##.png"));
     EXPECT_THAT(notices(), Mentions("exists already"));
     EXPECT_TRUE(readText(file("s01.png")) == "precious");
 }
@@ -164,7 +162,7 @@ TEST_F(Window, Export_ReplacesAFile_OnceTheUserHasAgreed) {
         }
     });
     agree.start(20);
-    exportTo(file("old.npy"));
+    giveFile("Export", file("old.npy"));
     EXPECT_TRUE(sameVoxels(voxelsOf(file("old.npy")), expectedResult()));
 }
 

@@ -221,9 +221,7 @@ TEST_F(Window, Region_RestrictsTheStatistics_WhileItIsDrawnAndMoved) {
     settle();
     EXPECT_EQ(textOf("Mean"), "49");
 
-    click("Export the statistics as CSV");
-    answerFileDialog(file("figures.csv"));
-    settle();
+    giveFile("Export the statistics as CSV", file("figures.csv"));
     EXPECT_THAT(readText(file("figures.csv")), Mentions("\n0,0,55,0,40,58,49,"));
 
     click("Ellipsoid Region");
@@ -240,9 +238,7 @@ TEST_F(Window, Region_RestrictsTheStatistics_WhileItIsDrawnAndMoved) {
 
 TEST_F(Window, MaskFile_RestrictsTheStatistics_IfItHasTheImagesSize) {
     open(writeRamp());
-    click("Restrict to a mask file");
-    answerFileDialog(writeBall());
-    settle();
+    giveFile("Restrict to a mask file", writeBall());
     EXPECT_THAT(notices(), Mentions("ball.nii is 40 x 32 x 24 but the image is 64 x 48 x 1"));
     click("Restrict to a mask file");
     answerFileDialog(write("mask.npy", {.size = {64, 48, 1}}, [](const Index3& at, Frame) { return at[1] == 5; }));

@@ -7,7 +7,6 @@
 #include <QKeySequence>
 #include <QListWidget>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QProcessEnvironment>
 #include <QScrollBar>
 #include <QTextBrowser>
@@ -19,23 +18,6 @@ namespace {
 
 QString fixture(const QString& name) {
     return QString(GUI_FIXTURES) + '/' + name;
-}
-
-struct Outcome {
-    int status;
-    QString errors;
-};
-
-Outcome runVoxlens(const QStringList& arguments, const QStringList& environment = {}) {
-    QProcess process;
-    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    for (const QString& setting : environment) {
-        variables.insert(setting.section('=', 0, 0), setting.section('=', 1));
-    }
-    process.setProcessEnvironment(variables);
-    process.start(VOXLENS_WINDOW, arguments);
-    process.waitForFinished(-1);
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardError()};
 }
 
 }  // namespace
@@ -174,7 +156,7 @@ TEST_F(Window, Program_FailsWithAMessage_WhereItCannotDoAsAsked) {
     expectFailure(runVoxlens({ramp, "--step", "erode:radios=2"}), 2, "radios");
     expectFailure(runVoxlens({file("gone.nii"), "--screenshot", file("a.png")}), 1, "gone.nii");
     expectFailure(runVoxlens({ramp, "--channel", "3", "--screenshot", file("a.png")}), 1, "channel 3");
-    expectFailure(runVoxlens({ramp}, {"DISPLAY=", "WAYLAND_DISPLAY=", "QT_QPA_PLATFORM="}), 1, "no display");
+    expectFailure(runVoxlens({ramp}, noDisplay()), 1, "no display");
     EXPECT_FALSE(QFile::exists(file("a.png")));
 }
 
@@ -207,13 +189,9 @@ TEST_F(Window, MissingImages_CanBeLocated_AndComeBackWithTheirSteps) {
     open(file("work.voxlens"));
     EXPECT_THAT(notices(), testing::AllOf(Mentions("first.npy is missing"), Mentions("second.npy is missing")));
 
-    click("Notice action");
-    answerFileDialog(writeText("wrong.npy", "not an image"));
-    settle();
+    giveFile("Notice action", writeText("wrong.npy", "not an image"));
     EXPECT_THAT(notices(), testing::AllOf(Mentions("wrong.npy"), Mentions("first.npy is missing")));
-    click("Notice action");
-    answerFileDialog(file("moved/renamed.npy"));
-    settle();
+    giveFile("Notice action", file("moved/renamed.npy"));
     ASSERT_EQ(window().session().documents().size(), 4);
     EXPECT_EQ(stepsText(), "dilate");
     window().session().setCurrent(2);
@@ -231,9 +209,7 @@ TEST_F(Window, Locating_NeverTakesOneImageForAnotherOfTheSameName) {
     writeWorkspace(workspaceOf(window().session()), file("work.voxlens"));
     ASSERT_TRUE(QDir(root).rename("study/3", "elsewhere") && QDir(root).rename("study", "moved"));
     open(file("work.voxlens"));
-    click("Notice action");
-    answerFileDialog(file("moved/1/scan.npy"));
-    settle();
+    giveFile("Notice action", file("moved/1/scan.npy"));
     ASSERT_EQ(window().session().documents().size(), 5);
     EXPECT_EQ(textOf("Maximum"), "20");
     EXPECT_THAT(notices(), Mentions("3/scan.npy is missing"));

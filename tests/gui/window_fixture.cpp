@@ -1,5 +1,6 @@
 #include "tests/gui/window_fixture.h"
 
+#include <QProcess>
 #include <cmath>
 
 #include "io/image_writer.h"
@@ -85,8 +86,21 @@ void Window::expectSlicesExact() {
     }
 }
 
-void Window::exportTo(const QString& path) {
-    click("Export");
+Window::Outcome Window::runVoxlens(const QStringList& arguments, const QStringList& environment) const {
+    QProcess process;
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const QString& setting : environment) {
+        variables.insert(setting.section('=', 0, 0), setting.section('=', 1));
+    }
+    process.setProcessEnvironment(variables);
+    process.setWorkingDirectory(scratch.path());
+    process.start(VOXLENS_WINDOW, arguments);
+    process.waitForFinished(-1);
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardError()};
+}
+
+void Window::giveFile(const QString& button, const QString& path) {
+    click(button);
     answerFileDialog(path);
     settle();
 }

@@ -67,7 +67,17 @@ protected:
     /// Checks every slice view against that separate computation.
     void expectSlicesExact();
 
-    void exportTo(const QString& path);
+    /// Clicks a button, answers the file dialog that it opens, and settles.
+    void giveFile(const QString& button, const QString& path);
+
+    struct Outcome {
+        int status;
+        QString errors;
+    };
+
+    /// Runs the program in the scratch folder. Each of `environment` is NAME=VALUE.
+    Outcome runVoxlens(const QStringList& arguments, const QStringList& environment = {}) const;
+    static QStringList noDisplay() { return {"DISPLAY=", "WAYLAND_DISPLAY=", "QT_QPA_PLATFORM="}; }
 };
 
 }  // namespace voxlens::gui
