@@ -113,6 +113,7 @@ int runWindow(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
+        prepareEnvironment();
         const DriverCache driverCache;
         return runWindow(argc, argv);
     } catch (const UsageError& error) {

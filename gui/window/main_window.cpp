@@ -54,6 +54,14 @@ bool belongsToTheMenus(const QKeyEvent& stroke) {
 
 }  // namespace
 
+void prepareEnvironment() {
+#ifdef Q_OS_UNIX
+    if (!qEnvironmentVariableIsSet("HWLOC_PLUGINS_PATH")) {
+        qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
+    }
+#endif
+}
+
 MainWindow::MainWindow(const EngineOptions& engine, const QString& stateFolder)
     : settings_(afterApplyingThemeIn(stateFolder)),
       session_(engine),

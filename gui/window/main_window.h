@@ -14,6 +14,10 @@ namespace voxlens::gui {
 
 class StatusLine;
 
+/// To be called before any thread starts. PoCL sets a variable when the worker opens it, and a new one moves the
+/// environment from under Qt's threads, which read it meanwhile. One that exists is replaced in place.
+void prepareEnvironment();
+
 /// Assembles the views, panels and menus around a session.
 class MainWindow : public QMainWindow {
 public:

@@ -5,7 +5,10 @@
 #include <QFile>
 #include <QTemporaryDir>
 
+#include "gui/window/main_window.h"
+
 int main(int argc, char** argv) {
+    voxlens::gui::prepareEnvironment();
     // Qt's file dialogs keep settings of their own.
     const QTemporaryDir settings;
     qputenv("XDG_CONFIG_HOME", QFile::encodeName(settings.path()));
