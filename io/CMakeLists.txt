@@ -15,9 +15,14 @@ foreach(part gdcmMSFF gdcmDSED gdcmCommon)
   target_link_libraries(voxlens-dicom PRIVATE "${${part}_LIBRARY}")
 endforeach()
 
-pkg_check_modules(IO_JPEG_XR REQUIRED IMPORTED_TARGET libjxr)
+# Only Debian gives jxrlib a pkg-config file.
+find_path(JXR_INCLUDE_DIR JXRGlue.h PATH_SUFFIXES jxrlib REQUIRED)
+find_library(JXR_GLUE_LIBRARY jxrglue REQUIRED)
+find_library(JXR_LIBRARY jpegxr REQUIRED)
 add_executable(voxlens-jpegxr formats/czi/decoder/jpeg_xr_main.cpp)
-target_link_libraries(voxlens-jpegxr PRIVATE voxlens_platform PkgConfig::IO_JPEG_XR)
+target_include_directories(voxlens-jpegxr SYSTEM PRIVATE "${JXR_INCLUDE_DIR}")
+target_compile_definitions(voxlens-jpegxr PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:__ANSI__> DISABLE_PERF_MEASUREMENT)
+target_link_libraries(voxlens-jpegxr PRIVATE voxlens_platform "${JXR_GLUE_LIBRARY}" "${JXR_LIBRARY}")
 
 install(TARGETS voxlens-dicom voxlens-jpegxr DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/voxlens")
 file(RELATIVE_PATH from_programs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/voxlens")
@@ -29,5 +34,5 @@ add_library(voxlens_io STATIC ${sources})
 target_compile_definitions(voxlens_io PRIVATE VOXLENS_DECODER_FOLDERS="${from_programs}:${from_libraries}")
 target_link_libraries(voxlens_io
   PUBLIC voxlens_image
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES PkgConfig::IO_HDF5 ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES PkgConfig::IO_HDF5 )
 add_dependencies(voxlens_io voxlens-dicom voxlens-jpegxr)

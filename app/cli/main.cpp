@@ -13,7 +13,7 @@ void serve(CommandLine request) {
     if (!request.output.empty()) {
         catchInterrupts();
     }
-    request.engine.notify = tell;
+    request.engine.notify = [](const std::string& message) { tell("warning: " + message); };
     std::optional<Cluster> cluster;
     if (request.shareable) {
         request.writing.team = cluster.emplace().team();

@@ -7,8 +7,9 @@
 #include "gui/display/wording.h"
 #include "gui/document/object_choice.h"
 #include "gui/panels/table_view.h"
-#include "gui/results/measurand.h"
+#include "gui/results/measured_voxels.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/layouts.h"
 
 namespace voxlens::gui {
 namespace {
@@ -82,7 +83,7 @@ AnalysisPanel::AnalysisPanel(Results& results)
     });
     connect(&document_, &Document::pipelineChanged, this, &AnalysisPanel::ask);
     connect(&document_, &Document::roiChanged, this, &AnalysisPanel::ask);
-    connect(&results.survey(), &Survey::changed, this, &AnalysisPanel::sync);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &AnalysisPanel::sync);
     offerChoices();
 }
 
@@ -107,7 +108,7 @@ void AnalysisPanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void AnalysisPanel::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setAnalysis({});
+    results_.wholeFrame().setAnalysis({});
 }
 
 void AnalysisPanel::offerChoices() {
@@ -127,9 +128,7 @@ void AnalysisPanel::offerChoices() {
     material_->setVisible(kind == TableKind::Summary);
     axis_->setVisible(kind == TableKind::Slices);
     const bool rows = kind == TableKind::Slices || kind == TableKind::Branches;
-    for (QWidget* part : std::initializer_list<QWidget*>{plotted_, save_, table_, chart_}) {
-        part->setVisible(rows);
-    }
+    showRow({plotted_, save_, table_, chart_}, rows);
     figures_->setVisible(!rows);
 }
 
@@ -146,7 +145,7 @@ void AnalysisPanel::ask() {
     } catch (const Error& error) {
         problem_ = warningsText({error.what()});
     }
-    results_.survey().setAnalysis(wanted);
+    results_.wholeFrame().setAnalysis(wanted);
     sync();
 }
 
@@ -154,16 +153,14 @@ void AnalysisPanel::sync() {
     if (!isVisible()) {
         return;
     }
-    const std::shared_ptr<const Table> table = results_.survey().analysis();
-    const Selection selection = document_.selection();
+    const std::shared_ptr<const Table> table = results_.wholeFrame().analysis();
     const bool inObjects = choice().kind == TableKind::Colocalisation && document_.showsOverlay();
     setLook(note_, "role", problem_.isEmpty() ? "muted" : "caution");
-    note_->setText(!problem_.isEmpty() ? problem_
-                   : !table            ? (results_.settled() ? "Out of date" : "Measuring…")
-                   : selection.region || selection.mask
-                       ? (inObjects ? "Within the objects in the region" : "Within the region")
-                   : inObjects ? "Within the objects"
-                               : "Of the whole image");
+    note_->setText(!problem_.isEmpty()        ? problem_
+                   : !table                   ? (results_.settled() ? "Out of date" : "Measuring…")
+                   : document_.isRestricted() ? (inObjects ? "Within the objects in the region" : "Within the region")
+                   : inObjects                ? "Within the objects"
+                                              : "Of the whole image");
     export_->setEnabled(table != nullptr);
     save_->setEnabled(table && table->rowCount() > 0);
     if (std::exchange(shown_, table) == table) {

@@ -13,7 +13,7 @@ namespace voxlens::gui {
 CoursePanel::CoursePanel(Results& results)
     : results_(results),
       document_(results.document()),
-      plot_(new CurvePlot("Time course")),
+      plot_(new ChartView("Time course", false)),
       copy_(named(new QPushButton("Copy"), "Copy the time course")),
       save_(named(new QPushButton("Save Plot…"), "Save the time course")) {
     auto* row = new QHBoxLayout(this);
@@ -24,24 +24,24 @@ CoursePanel::CoursePanel(Results& results)
     buttons->addWidget(save_);
     buttons->addStretch();
     row->addLayout(buttons);
-    connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(plot_->curves().chart()); });
+    connect(save_, &QPushButton::clicked, this, [this] { emit saveRequested(plot_->chart()); });
     connect(copy_, &QPushButton::clicked, this, &CoursePanel::copy);
-    connect(&results.survey(), &Survey::changed, this, &CoursePanel::sync);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &CoursePanel::sync);
 }
 
 void CoursePanel::showEvent(QShowEvent* /*event*/) {
-    results_.survey().setCourseWanted(true);
+    results_.wholeFrame().setCourseWanted(true);
     sync();
 }
 
 void CoursePanel::hideEvent(QHideEvent* /*event*/) {
-    results_.survey().setCourseWanted(false);
+    results_.wholeFrame().setCourseWanted(false);
 }
 
 void CoursePanel::copy() const {
     const std::optional<double> step = document_.shown().info().acquisition.timeStep;
     Table table{.columns = {{"time"}, {"seconds"}, {"mean"}}};
-    for (const double mean : plot_->curves().values) {
+    for (const double mean : plot_->chart().series.at(0).y) {
         const auto time = static_cast<double>(table.rowCount());
         table.addRow({time, roundedToDigits(time * step.value_or(NAN), 12), mean});
     }
@@ -52,29 +52,25 @@ void CoursePanel::sync() {
     if (!isVisible()) {
         return;
     }
-    const std::optional<TimeCourse>& course = results_.survey().course();
+    const std::optional<TimeCourse>& course = results_.wholeFrame().course();
     const TimeCourse wanted = TimeCourse::wantedBy(document_);
-    const ImageInfo& info = wanted.measurand.image->info;
+    const ImageInfo& info = wanted.measuredVoxels.image->info;
     const bool current = course && course->key() == wanted.key();
     copy_->setEnabled(current && info.times > 1);
     save_->setEnabled(copy_->isEnabled());
     if (!course || info.times == 1) {
-        plot_->showCurves({.title = info.times == 1 ? "This image has one time point." : "Measuring…"});
+        plot_->showChart({}, info.times == 1 ? "This image has one time point." : "Measuring…");
         return;
     }
-    const Selection selection = document_.selection();
     const QString place =
-        selection.region || selection.mask
+        document_.isRestricted()
             ? (document_.showsOverlay() ? "Mean of the whole region, objects or not" : "Mean of the region")
             : "At " + voxelText(document_.cursorVoxel(), info);
-    const QString channel = info.channels > 1 ? " · " + channelTitle(info, wanted.measurand.frame.channel) : "";
+    const QString channel = info.channels > 1 ? " · " + channelTitle(info, wanted.measuredVoxels.frame.channel) : "";
     const std::optional<double> step = info.acquisition.timeStep;
-    plot_->showCurves({.values = course->means,
-                       .title = current ? place + channel : "Updating…",
-                       .end = (info.times - 1) * step.value_or(1),
-                       .unit = step ? "s" : "",
-                       .quantity = step ? "Time" : "Time point",
-                       .marked = document_.view().time});
+    const QString across = (step ? "Time (s) · " : "Time point · ") + (current ? place + channel : "Updating…");
+    plot_->showChart(Chart::linesOf({{course->means}}, (info.times - 1) * step.value_or(1), across, "Value"));
+    plot_->mark(QPointF(document_.view().time * step.value_or(1), 0));
 }
 
 }  // namespace voxlens::gui

@@ -2,8 +2,8 @@
 
 #include <QPushButton>
 
+#include "gui/charts/chart_view.h"
 #include "gui/results/results.h"
-#include "gui/widgets/curve_plot.h"
 
 namespace voxlens::gui {
 
@@ -27,7 +27,7 @@ private:
 
     Results& results_;
     Document& document_;
-    CurvePlot* plot_;
+    ChartView* plot_;
     QPushButton* copy_;
     QPushButton* save_;
 };

@@ -80,7 +80,7 @@ DisplayPanel::DisplayPanel(Results& results)
     connect(&document_, &Document::viewChanged, this, &DisplayPanel::sync);
     connect(&document_, &Document::pipelineChanged, this, &DisplayPanel::sync);
     connect(&document_, &Document::contrastChanged, this, &DisplayPanel::syncLevels);
-    connect(&results.survey(), &Survey::changed, this, &DisplayPanel::syncPresets);
+    connect(&results.wholeFrame(), &WholeFrameResults::changed, this, &DisplayPanel::syncPresets);
     sync();
 }
 
@@ -159,11 +159,6 @@ void DisplayPanel::addTiltRows(QGridLayout* form) {
 void DisplayPanel::sync() {
     const ViewState& view = document_.view();
     const ImageInfo& info = pipelineOf(document_, adjustedAspect(document_)).info();
-    const auto showRow = [](const QList<QWidget*>& row, bool visible) {
-        for (QWidget* part : row) {
-            part->setVisible(visible);
-        }
-    };
     showRow(channelRow_, info.channels > 1);
     showRow(slabRow_, isVolume(info));
     showRow(opacityRow_, document_.showsOverlay());
@@ -197,7 +192,7 @@ void DisplayPanel::sync() {
 void DisplayPanel::syncPresets() {
     const Pipeline& before = document_.before();
     if (const Statistics* statistics =
-            results_.survey().wholeStatistics(before, chosenFrame(before.info(), document_.view()))) {
+            results_.wholeFrame().statisticsOf(before, chosenFrame(before.info(), document_.view()))) {
         isCt_ = looksLikeCt(before.info(), *statistics);
     }
     // A difference or an edge map of a CT is no longer in Hounsfield units.
@@ -210,7 +205,7 @@ void DisplayPanel::syncLevels() {
     const ChannelStyle style = chosenStyle(document_, adjustedAspect(document_));
     low_->showQuietly(style.levels.low);
     high_->showQuietly(style.levels.high);
-    const auto* window = std::ranges::find(ctWindows, style.levels, &CtWindow::levels);
+    const auto window = std::ranges::find(ctWindows, style.levels, &CtWindow::levels);
     presets_->setCurrentIndex(window == ctWindows.end() ? -1 : static_cast<int>(window - ctWindows.begin()));
     if (const QVariant look = QVariantList{static_cast<int>(style.map), style.tint};
         map_->currentIndex() == 0 && map_->itemData(0) != look) {

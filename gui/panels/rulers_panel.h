@@ -3,8 +3,8 @@
 #include <QPushButton>
 #include <QTableWidget>
 
+#include "gui/charts/chart_view.h"
 #include "gui/results/results.h"
-#include "gui/widgets/curve_plot.h"
 
 namespace voxlens::gui {
 
@@ -27,7 +27,7 @@ private:
     Results& results_;
     Document& document_;
     QTableWidget* list_;
-    CurvePlot* plot_;
+    ChartView* plot_;
     QPushButton* save_;
 };
 

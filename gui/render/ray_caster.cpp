@@ -4,7 +4,6 @@
 #include <vtkCamera.h>
 #include <vtkDataArray.h>
 #include <vtkGPUVolumeRayCastMapper.h>
-#include <vtkGenericOpenGLRenderWindow.h>
 #include <vtkImageData.h>
 #include <vtkLight.h>
 #include <vtkMath.h>
@@ -22,6 +21,7 @@
 
 #include "compute/image/error.h"
 #include "gui/render/cpu_mapper.h"
+#include "gui/render/offscreen_window.h"
 #include "gui/render/transfer_functions.h"
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
@@ -69,33 +69,6 @@ double worldScale(const ImageInfo& info) {
 }
 
 }  // namespace
-
-/// Draws into a context that is always current. VTK's own abort check comes only five times a second.
-class OffscreenWindow final : public vtkGenericOpenGLRenderWindow {
-public:
-    static OffscreenWindow* New() {
-        auto* window = new OffscreenWindow;
-        window->InitializeObjectBase();
-        return window;
-    }
-
-    bool IsCurrent() override { return true; }
-    int CheckAbortStatus() override { return GetAbortRender(); }
-
-    /// The CPU mapper asks before each row of rays.
-    int GetAbortRender() override {
-        if (control != nullptr && onCpu) {
-            control->giveWay();
-        }
-        return control != nullptr && mayAbandon && control->abandoned ? 1 : 0;
-    }
-
-    bool usable() const { return Initialized; }
-
-    const RenderControl* control = nullptr;
-    bool onCpu = false;
-    bool mayAbandon = false;
-};
 
 /// One resolution of one part of the scene, with its own mapper, which keeps the gradients or the texture for it.
 struct DetailLevel {
@@ -159,11 +132,12 @@ struct RayCaster::Parts {
     double draftScale = 0.5;
 
     /// Shows the level of a part that suits the scene. Returns whether that had to be loaded.
-    bool stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection);
-    void dress(const Scene& scene, DisplayVolume::Part part, DetailLevel& level, const Projection& projection) const;
+    bool showLevel(const Scene& scene, DisplayVolume::Part part, const Projection& projection);
+    void applyLook(const Scene& scene, DisplayVolume::Part part, DetailLevel& level,
+                   const Projection& projection) const;
 
     /// Returns whether the picture comes out mirrored, as it does for left-handed voxel axes.
-    bool aim(const Projection& projection, double scale) const;
+    bool aimCamera(const Projection& projection, double scale) const;
 };
 
 RayCaster::RayCaster(bool onCpu, const RenderControl& control) : parts_(std::make_unique<Parts>()) {
@@ -194,7 +168,7 @@ RayCaster::RayCaster(bool onCpu, const RenderControl& control) : parts_(std::mak
 
 RayCaster::~RayCaster() = default;
 
-bool RayCaster::Parts::stage(const Scene& scene, DisplayVolume::Part part, const Projection& projection) {
+bool RayCaster::Parts::showLevel(const Scene& scene, DisplayVolume::Part part, const Projection& projection) {
     const DisplayVolumePtr& volume = scene.volumes.at(part);
     const std::array wanted{volume, volume ? volume->draft : nullptr};
     const std::size_t shown = wanted[1] && (scene.draft || scene.isFaint(part)) ? 1 : 0;
@@ -208,14 +182,14 @@ bool RayCaster::Parts::stage(const Scene& scene, DisplayVolume::Part part, const
         }
         level.actor->SetVisibility(visible);
         if (visible) {
-            dress(scene, part, level, projection);
+            applyLook(scene, part, level, projection);
         }
     }
     return loaded;
 }
 
-void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, DetailLevel& level,
-                             const Projection& projection) const {
+void RayCaster::Parts::applyLook(const Scene& scene, DisplayVolume::Part part, DetailLevel& level,
+                                 const Projection& projection) const {
     const Rendering& rendering = scene.rendering;
     const double scale = worldScale(level.data->info);
     vtkVolumeProperty& property = *level.actor->GetProperty();
@@ -239,7 +213,7 @@ void RayCaster::Parts::dress(const Scene& scene, DisplayVolume::Part part, Detai
     }
 }
 
-bool RayCaster::Parts::aim(const Projection& projection, double scale) const {
+bool RayCaster::Parts::aimCamera(const Projection& projection, double scale) const {
     const ViewBasis& basis = projection.basis;
     Vector3 focus{};
     Vector3 eye{};
@@ -264,9 +238,9 @@ QImage RayCaster::draw(const Scene& scene, bool mayAbandon) {
     bool reloaded = false;
     for (const auto part :
          {DisplayVolume::Image, DisplayVolume::Objects, DisplayVolume::ChosenObject, DisplayVolume::Shells}) {
-        reloaded |= parts.stage(scene, part, projection);
+        reloaded |= parts.showLevel(scene, part, projection);
     }
-    const bool mirrored = parts.aim(projection, worldScale(info));
+    const bool mirrored = parts.aimCamera(projection, worldScale(info));
 
     const auto start = RenderControl::Clock::now();
     const QSize size = (scene.pixels * (scene.draft ? parts.draftScale : 1)).expandedTo({8, 8});

@@ -7,19 +7,19 @@
 namespace voxlens::gui {
 
 TimeCourse TimeCourse::wantedBy(const Document& document) {
-    const NodePtr image = intensitiesOf(document) ? intensitiesOf(document) : document.shown().result();
+    const NodePtr image = measuredVoxelsOfEveryFrame(document).image;
     Selection selection = document.selection();
-    if (!selection.region && !selection.mask) {
+    if (!document.isRestricted()) {
         selection.region = {document.cursorVoxel(), {1, 1, 1}};
     }
     return {{image, {chosenFrame(image->info, document.view()).channel, 0}, selection}};
 }
 
 void TimeCourse::find(Engine& engine, const Progress& progress) {
-    const int times = measurand.image->info.times;
+    const int times = measuredVoxels.image->info.times;
     for (int time = 0; time < times; ++time) {
-        const Statistics found = engine.statistics(measurand.image, {measurand.frame.channel, time},
-                                                   measurand.selection, progress.share(time, times));
+        const Statistics found = engine.statistics(measuredVoxels.image, {measuredVoxels.frame.channel, time},
+                                                   measuredVoxels.selection, progress.share(time, times));
         means.push_back(found.count > 0 ? found.mean : NAN);
     }
 }

@@ -8,8 +8,8 @@
 #include "gui/document/aspects.h"
 #include "gui/document/drawing.h"
 #include "gui/document/layer_images.h"
+#include "gui/render/annotations.h"
 #include "gui/render/scene.h"
-#include "gui/views/annotations.h"
 #include "gui/views/probe_text.h"
 #include "gui/widgets/controls.h"
 
@@ -135,11 +135,7 @@ void SliceView::drawAnnotations(QPainter& painter) {
         drawBadge(painter, rect(), Qt::AlignLeft | Qt::AlignTop,
                   fontMetrics().elidedText(badge, Qt::ElideRight, width() / 2));
     }
-    for (const Ruler& ruler : view.rulers) {
-        if (ruler.tilt == view.tilt) {
-            drawRuler(painter, now, ruler, info.geometry, view.cursor, view.rulers.size() > 1);
-        }
-    }
+    drawRulers(painter, now, view, info.geometry);
     if (!view.sketch.empty() && view.sketchNormal == now.axes().normal) {
         drawSketch(painter, now, view.sketch, pointer_);
     }

@@ -3,10 +3,10 @@
 #include <QListWidget>
 #include <QTableView>
 
+#include "gui/charts/chart_view.h"
 #include "gui/document/layer_images.h"
 #include "gui/session/recovery.h"
 #include "gui/views/volume_view.h"
-#include "gui/widgets/curve_plot.h"
 #include "tests/gui/window_fixture.h"
 
 namespace voxlens::gui {
@@ -39,12 +39,10 @@ TEST_F(Layered, AnAtlas_ShowsItsNamesAndColours_AndMeasuresTheImageUnderIt) {
 
     click("Tabulate the layer");
     settle();
-    EXPECT_THAT((*results().survey().objects())["mean"], testing::ElementsAre(66.5, 98.5));
+    EXPECT_THAT((*results().wholeFrame().objects())["mean"], testing::ElementsAre(66.5, 98.5));
     click(sliceView(), pointOf({30, 20, 0}));
     EXPECT_EQ(find<QTableView>("Objects")->currentIndex().siblingAtColumn(0).data().toString(), "700  Right, far");
-    click("Export the objects as CSV");
-    answerFileDialog(file("atlas.csv"));
-    settle();
+    giveFile("Export the objects as CSV", file("atlas.csv"));
     EXPECT_THAT(readText(file("atlas.csv")),
                 testing::AllOf(Mentions(",66.5,,'+Left\n"), Mentions(",98.5,,\"Right, far\"\n")));
 
@@ -139,11 +137,11 @@ TEST_F(Layered, ASeries_Plays_AndPlotsTheCrosshairOrTheRegion) {
     click("Plot the time course");
     document().jumpTo({7, 3, 1});
     settle();
-    EXPECT_THAT(find<CurvePlot>("Time course")->curves().values, testing::ElementsAre(7, 17, 27, 37));
+    EXPECT_THAT(find<ChartView>("Time course")->chart().series.at(0).y, testing::ElementsAre(7, 17, 27, 37));
     pressKeys(Qt::Key_B);
     drag(sliceView(), pointOf({2, 2, 1}), pointOf({5, 9, 1}));
     settle();
-    EXPECT_THAT(find<CurvePlot>("Time course")->curves().values, testing::ElementsAre(3.5, 13.5, 23.5, 33.5));
+    EXPECT_THAT(find<ChartView>("Time course")->chart().series.at(0).y, testing::ElementsAre(3.5, 13.5, 23.5, 33.5));
     click("Play or pause");
     waitUntil([this] { return document().view().time == 3; }, "the last time point");
     waitUntil([this] { return document().view().time == 0; }, "the first again");

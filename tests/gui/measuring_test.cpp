@@ -1,3 +1,4 @@
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
@@ -5,6 +6,8 @@
 #include <numeric>
 
 #include "gui/charts/chart_view.h"
+#include "gui/dialogs/batch_plot_dialog.h"
+#include "gui/document/layer_images.h"
 #include "gui/document/object_choice.h"
 #include "gui/session/workspace.h"
 #include "tests/gui/window_fixture.h"
@@ -71,11 +74,9 @@ TEST_F(Measured, ARangeInThePlot_BecomesAStep_AndThePlotAVectorFile) {
     drag(plot, plot->placeOf({17, 0.5}), plot->placeOf({60, 0.5}));
     settle();
     EXPECT_THAT(stepsText(), Mentions("label selectobjects:above="));
-    EXPECT_THAT((*results().survey().objects())["label"], testing::ElementsAre(2, 3));
+    EXPECT_THAT((*results().wholeFrame().objects())["label"], testing::ElementsAre(2, 3));
     for (const auto& [name, part] : {std::pair{"plot.svg", "Area (px²)"}, {"plot.pdf", "%PDF"}}) {
-        click("Save the plot");
-        answerFileDialog(file(name));
-        settle();
+        giveFile("Save the plot", file(name));
         EXPECT_THAT(readText(file(name)), Mentions(part));
     }
     pressKeys(QKeySequence::Undo);
@@ -90,13 +91,30 @@ TEST_F(Measured, ColumnsAndColours_AreChosen_AndKeptInTheWorkspace) {
     EXPECT_EQ(colourAt({3, 5, 0}), QColor(tableOf(ColourMap::Viridis).back()));
     EXPECT_EQ(colourAt({53, 8, 0}), QColor(tableOf(ColourMap::Viridis).front()));
     pickColumns({"Count within Each", "1 · Threshold"});
-    EXPECT_THAT((*results().survey().objects())["children"], testing::ElementsAre(1, 1, 1, 1));
-    click("Export the objects as CSV");
-    answerFileDialog(file("objects.csv"));
-    settle();
+    EXPECT_THAT((*results().wholeFrame().objects())["children"], testing::ElementsAre(1, 1, 1, 1));
+    giveFile("Export the objects as CSV", file("objects.csv"));
     EXPECT_THAT(readText(file("objects.csv")), Mentions("mean,unit,surface,children\n"));
     writeWorkspace(workspaceOf(window().session()), file("kept.voxlens"));
     EXPECT_EQ(readWorkspace(file("kept.voxlens"), 0, {}).documents.at(0).view.value_or(ViewState()).colourBy, "mean");
+}
+
+TEST_F(Measured, ANewLayer_IsNotCounted_InPlaceOfARemovedOne) {
+    openSquares();
+    pickColumns({"Count within Each", "1 · Threshold"});
+    click("Remove the layer");
+    addLayer(document(), {document().recipe().idOf(1)});
+    settle();
+    EXPECT_EQ(results().wholeFrame().objects()->find("children"), nullptr);
+}
+
+TEST_F(Measured, ABatchsPlot_BringsSizesToOneUnit_AndSaysWhatItLeavesOut) {
+    const auto fileIn = [](Unit unit) { return std::pair{std::string("a"), Table{unit, {{"volume", 2, {4e6}}}}}; };
+    const std::vector files{fileIn(Unit::Millimetre), fileIn(Unit::Micrometre), fileIn(Unit::None)};
+    showBatchPlot(&window(), std::make_shared<BatchTables::element_type>(files), {.size = {9, 9, 1}}, {});
+    choose("Batch plot up", "Area");
+    const ChartView* plot = find<ChartView>("Batch plot");
+    EXPECT_THAT(plot->chart().x, testing::ElementsAre(4e6, testing::DoubleEq(4), testing::IsNan()));
+    EXPECT_THAT(plot->window()->findChild<QLabel*>()->text(), Mentions("without a unit"));
 }
 
 TEST_F(Measured, TheAnalysis_FollowsTheStepsAndTheRegion) {
