@@ -1,4 +1,4 @@
-# Builds Voxlens without apt or root: VOXLENS_CONDA=1 ./run
+# Builds Voxlens on any Linux, without apt or root: VOXLENS_CONDA=1 ./run
 name: voxlens
 channels:
   - conda-forge

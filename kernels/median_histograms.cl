@@ -5,7 +5,6 @@
 #include "algebra.cl"
 
 #define PARTS 8
-#define EACH_PART(i) UNROLLED for (int i = 0; i < PARTS; ++i)
 
 // Count v is of the keys up to v.
 typedef char ColumnCounts __attribute__((ext_vector_type(256 / PARTS)));
@@ -31,28 +30,28 @@ kernel void medianByHistograms(global OUT* restrict out, global const Layout* re
         global const IN* entering = in + ROW(from, y + reach.y, to.lo[2]) + to.lo[0] - reach.x;
         global const IN* leaving = entering - (2 * reach.y + 1) * from.rowPitch;
         for (int x = 0; x < covered && y <= to.lo[1]; ++x) {
-            EACH_PART(i) columns[x * PARTS + i] += ONE_AT(entering[x], i);
+            EACH(i, PARTS) columns[x * PARTS + i] += ONE_AT(entering[x], i);
         }
         for (int x = 0; x < covered && y > to.lo[1]; ++x) {
-            EACH_PART(i) columns[x * PARTS + i] += ONE_AT(entering[x], i) - ONE_AT(leaving[x], i);
+            EACH(i, PARTS) columns[x * PARTS + i] += ONE_AT(entering[x], i) - ONE_AT(leaving[x], i);
         }
         if (y < to.lo[1]) {
             continue;
         }
         // Less the median's rank and one, so that the counts of the keys below the median are the negative ones.
         BoxCounts box[PARTS];
-        EACH_PART(i) box[i] = (short)(-(2 * reach.x + 1) * (2 * reach.y + 1) / 2 - 1);
+        EACH(i, PARTS) box[i] = (short)(-(2 * reach.x + 1) * (2 * reach.y + 1) / 2 - 1);
         for (int x = 0; x <= 2 * reach.x; ++x) {
-            EACH_PART(i) box[i] += WIDENED(columns[x * PARTS + i]);
+            EACH(i, PARTS) box[i] += WIDENED(columns[x * PARTS + i]);
         }
         for (int x = 0; x < EXTENT(to, 0); ++x) {
             BoxCounts below = (short)0;
-            EACH_PART(i) below += box[i] >> 15;
+            EACH(i, PARTS) below += box[i] >> 15;
             const short8 eight = below.lo.lo + below.lo.hi + (below.hi.lo + below.hi.hi);
             const ulong four = as_ulong(-eight.lo - eight.hi);
             out[ROW(to, y, to.lo[2]) + to.lo[0] + x] = encode(four * 0x0001000100010001UL >> 48, coding);
             local const ColumnCounts* next = columns + min(x + 2 * reach.x + 1, covered - 1) * PARTS;
-            EACH_PART(i) box[i] += WIDENED(next[i] - columns[x * PARTS + i]);
+            EACH(i, PARTS) box[i] += WIDENED(next[i] - columns[x * PARTS + i]);
         }
     }
 }

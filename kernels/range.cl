@@ -9,8 +9,6 @@ DECLARE_LANES(Lanes, VOXEL);
 DECLARE_LANES(Truths, SIGNED);
 DECLARE_LANES(MaskLanes, uchar);
 
-#define EACH_LANE UNROLLED for (int lane = 0; lane < LANES; ++lane)
-
 #if CPU_SCHEDULE
 #define LOAD_VECTOR(name, pointer) LOAD(name, global, pointer)
 #define FIRST_X(box) (box).lo[0]
@@ -23,7 +21,7 @@ INLINE void includeLanes(WIDE* low, WIDE* high, Lanes least, Lanes greatest) {
     VOXEL spilled[2][LANES];
     STORE(Lanes, private, spilled[0], least);
     STORE(Lanes, private, spilled[1], greatest);
-    EACH_LANE {
+    EACH(lane, LANES) {
         *low = min(*low, (WIDE)spilled[0][lane]);
         *high = max(*high, (WIDE)spilled[1][lane]);
     }
@@ -33,7 +31,7 @@ kernel void findRange(global const VOXEL* restrict in, Layout box, global const 
                       global VOXEL* restrict ranges) {
     local WIDE found[2][GROUP];
     SIGNED numbers[LANES];
-    EACH_LANE {
+    EACH(lane, LANES) {
         numbers[lane] = lane;
     }
     const Truths lanes = LOAD(Truths, private, numbers);
@@ -53,7 +51,7 @@ kernel void findRange(global const VOXEL* restrict in, Layout box, global const 
 #if MASKED
                 uchar chosen[LANES];
                 STORE(MaskLanes, private, chosen, LOAD_VECTOR(MaskLanes, mask + AT(maskBox, x, row)));
-                EACH_LANE {
+                EACH(lane, LANES) {
                     numbers[lane] = -(SIGNED)chosen[lane];
                 }
                 counts &= LOAD(Truths, private, numbers);

@@ -3,9 +3,44 @@
 
 #include "rounding.cl"
 
-// Twin of the struct in affine.h: row i gives the input's coordinate i from (x, y, z, 1).
+// A coordinate as a whole number and a fraction from 0 to 1.
 typedef struct {
-    Real rows[3][4];
+    long whole;
+    Real fraction;
+} Place;
+
+#if HAS_FP64
+typedef double Entry;
+
+INLINE Place placeOf(const Entry* m, int x, int y, int z) {
+    const double place = m[0] * x + (m[1] * y + (m[2] * z + m[3]));
+    const double below = floor(place);
+    const Place parts = {below, place - below};
+    return parts;
+}
+#else
+// Float32 would take the wrong one of two voxels, so this has 64 bits on either side of the point.
+typedef struct {
+    long whole;
+    ulong fraction;
+} Entry;
+
+INLINE Place placeOf(const Entry* m, int x, int y, int z) {
+    const ulong at[3] = {x, y, z};
+    Entry sum = m[3];
+    EACH(axis, 3) {
+        const ulong part = m[axis].fraction * at[axis];
+        sum.fraction += part;
+        sum.whole += m[axis].whole * (long)at[axis] + (long)mul_hi(m[axis].fraction, at[axis]) + (sum.fraction < part);
+    }
+    const Place parts = {sum.whole, (sum.fraction >> 40) * 0x1p-24f};
+    return parts;
+}
+#endif
+
+// Row i gives the input's coordinate i from (x, y, z, 1). Filled by mapArgument in mapping.cpp.
+typedef struct {
+    Entry rows[3][4];
 } Affine;
 
 // A place more than half a voxel beyond `size` gives `outside`. Nearer than that, the edge voxels stand in.
@@ -17,12 +52,13 @@ kernel void resample(global OUT* restrict out, Layout to, global const OUT* rest
         WORK share[3];
         bool inside = true;
         UNROLLED for (int axis = 0; axis < 3; ++axis) {
-            const Real* m = map.rows[axis];
-            const Real place = m[0] * x + (m[1] * row.y + (m[2] * row.z + m[3]));
-            inside &= place >= -0.5f && place <= sizes[axis] - 0.5f;
-            const Real clamped = place < 0 ? 0 : place > sizes[axis] - 1 ? sizes[axis] - 1 : place;
-            low[axis] = LINEAR ? clamped : clamped + 0.5f;
-            share[axis] = clamped - low[axis];
+            const Place place = placeOf(map.rows[axis], x, row.y, row.z);
+            const int last = sizes[axis] - 1;
+            const bool between = place.whole >= 0 && place.whole < last;
+            inside &= between || (place.whole == -1 && place.fraction >= 0.5f) ||
+                      (place.whole == last && place.fraction <= 0.5f);
+            low[axis] = between ? place.whole + (!LINEAR && place.fraction >= 0.5f) : place.whole < 0 ? 0 : last;
+            share[axis] = between ? place.fraction : 0;
         }
         OUT value = outside;
         if (inside && !LINEAR) {

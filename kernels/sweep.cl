@@ -7,7 +7,7 @@
 
 #include "algebra.cl"
 
-// Twins of the structs in sweep.cpp.
+// Twins of the structs in sweep_tabled.cpp.
 typedef struct {
     int firstTap;
     int endTap;

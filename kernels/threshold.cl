@@ -3,11 +3,20 @@
 
 #include "layout.cl"
 
+// A device may take denormal floats for 0, and the bound of "above 0" is one. So floats are compared by their bits.
+INLINE int orderOf(float value) {
+    return as_int(value) < 0 ? -(as_int(value) & INT_MAX) : as_int(value);
+}
+
+INLINE bool isAtLeast(VOXEL a, VOXEL b) {
+    return sizeof(VOXEL) == 4 && (VOXEL)0.5f != 0 ? (orderOf(a) >= orderOf(b)) & (a == a) & (b == b) : a >= b;
+}
+
 kernel void threshold(global uchar* restrict out, Layout to, global const VOXEL* restrict in, Layout from, VOXEL low,
                       VOXEL high, int inverts) {
     FOR_VOXELS(x, row, to) {
         const VOXEL voxel = in[AT(from, x, row)];
-        out[AT(to, x, row)] = (voxel >= low & voxel <= high) ^ inverts;
+        out[AT(to, x, row)] = (isAtLeast(voxel, low) & isAtLeast(high, voxel)) ^ inverts;
     }
 }
 
@@ -22,7 +31,7 @@ kernel void phases(global uchar* restrict out, Layout to, global const VOXEL* re
         const VOXEL voxel = in[AT(from, x, row)];
         uchar phase = voxel == voxel;
         EACH(i, 4) {
-            phase += (i < count) & (voxel >= starts.values[i]);
+            phase += (i < count) & isAtLeast(voxel, starts.values[i]);
         }
         out[AT(to, x, row)] = phase;
     }

@@ -20,7 +20,7 @@ void warnOfEditedMask(OpenedImage& opened) {
 
 }  // namespace
 
-bool turnsOnObjects(const Recipe& recipe) {
+bool dependsOnContent(const Recipe& recipe) {
     return std::ranges::any_of(recipe.steps(), [](const Step& step) {
         const Operation& operation = step.operation();
         return step.enabled && (operation.content.takes == Takes::Objects ||
@@ -38,7 +38,7 @@ OpenedImage Source::open(const Recipe& recipe, Patience patience, const Progress
         throw Error(inputs.front().string() + ": " + error.what());
     }
     if (!options.describeOnly) {
-        addContentGuess(opened, patience == Patience::AsNeeded && turnsOnObjects(recipe), progress.part(0.95, 1));
+        addContentGuess(opened, patience == Patience::AsNeeded && dependsOnContent(recipe), progress.part(0.95, 1));
         if (!recipe.content) {
             warnOfEditedMask(opened);
         }

@@ -45,7 +45,7 @@ struct Source {
 };
 
 /// Whether the result depends on the input's being a mask or labels.
-bool turnsOnObjects(const Recipe& recipe);
+bool dependsOnContent(const Recipe& recipe);
 
 /// Adds a guess of the content to an image that has none declared.
 void addContentGuess(OpenedImage& opened, bool readsAll, const Progress& progress = {});

@@ -32,8 +32,7 @@ std::vector<std::string> faultsOf(const DeviceInfo& device, bool prints) {
     };
     told("the quick check", quickCheck(device));
     if (faults.empty()) {
-        Engine engine({std::to_string(device.index), 0, tell});
-        fullCheck(engine, told);
+        fullCheck(device, told);
     }
     return faults;
 }

@@ -14,7 +14,7 @@ void levelsCommand(const CommandLine& request) {
     OutputJson entries = OutputJson::array();
     for (const Frame frame : frames) {
         const std::vector<Findings> found =
-            findingsOfSteps(engine, pipeline, recipe, frame, ProgressLine("surveying").progress());
+            findingsOfSteps(engine, pipeline, recipe, frame, ProgressLine("scanning").progress());
         const Frame inFile = frameInFile(request.source, frame);
         for (std::size_t index = 0; index < found.size(); ++index) {
             const Operation& operation = recipe.steps()[index].operation();

@@ -76,7 +76,8 @@ std::string readableNumber(double value) {
         return formatNumber(value + 0.0);
     }
     std::array<char, 32> digits{};
-    return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::general, 7).ptr};
+    return {digits.data(),
+            std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 7).ptr};
 }
 
 }  // namespace voxlens

@@ -22,7 +22,7 @@ void runEnvelope(Device& device, const char* result, const std::optional<DeviceV
     const std::int64_t units = device.info().computeUnits;
     const std::int64_t room = device.gpuSchedule()
                                   ? std::min(std::clamp<std::int64_t>(productOf(size) * 3, 128 << 20, 512 << 20),
-                                             static_cast<std::int64_t>(device.workPerLaunch() / 8))
+                                             static_cast<std::int64_t>(device.workPerLaunch() / 32))
                                   : units << 21;
     const std::int64_t columnBytes = (size[1] | 1) * 8;
     const std::int64_t columns = std::max(room / columnBytes, device.gpuSchedule() ? group : 2 * units * block);

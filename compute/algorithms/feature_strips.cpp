@@ -29,9 +29,9 @@ public:
     std::int32_t featureCount() const { return featureGroup * static_cast<std::int32_t>(scales_.size()); }
     std::int64_t stripBytes() const { return std::int64_t{4} * lanes() * featureCount(); }
     std::int64_t mostStrips() const {
+        const double bytes = device_.gpuSchedule() ? std::min(device_.workPerLaunch() / 16, 0x1.9p28) : 6 << 20;
         return std::max<std::int64_t>(
-            1, std::min<std::int64_t>(device_.spareBytes() / 2, device_.gpuSchedule() ? 400 << 20 : 6 << 20) /
-                   stripBytes());
+            1, std::min(device_.spareBytes() / 2, static_cast<std::int64_t>(bytes)) / stripBytes());
     }
 
     std::array<std::int32_t, 4> stepAlong(int index) const {

@@ -100,7 +100,8 @@ void runRankedMedian(Device& device, const Arithmetic& keys, const Index3& reach
         std::max(scratchRoom(in) / scratchBytes, std::min(units, device.spareBytes() / scratchBytes));
     const std::int64_t groups = std::clamp<std::int64_t>(affordable, 1, std::min(count, units * (gpu ? 4 : 2)));
     const BufferPtr scratch = device.allocate(groups * scratchBytes);
-    const std::int64_t batch = gpu ? groups : std::min(groups, units);
+    const auto inTime = static_cast<std::int64_t>(4 * device.workPerLaunch() / tile.work(gpu, bytes));
+    const std::int64_t batch = std::min(groups, gpu ? std::max(inTime, units / 8 + 1) : units);
     const double cost = tile.work(gpu, bytes) * static_cast<double>(batch) * (gpu ? 0.25 : 4);
     device.inBatches(divideUp(count, batch), cost, progress, [&](std::int64_t first, std::int64_t end) {
         device.launch(program, "medianByRanks", {{groups, 1, 1}, {group, 1, 1}}, out, in, keys.coding(),

@@ -117,8 +117,9 @@ struct PieceSearch {
 
     void run(std::int64_t total) {
         // Scattered labels give a piece for every voxel, so the batches follow what has been found so far.
+        const double inTime = device.gpuSchedule() ? std::clamp(device.workPerLaunch() / 4096, 0x1p12, 0x1p20) : 0x1p14;
         const std::int64_t mostPieces =
-            std::clamp<std::int64_t>(device.spareBytes() / 512, 1 << 12, device.gpuSchedule() ? 1 << 20 : 1 << 14);
+            std::clamp<std::int64_t>(device.spareBytes() / 512, 1 << 12, static_cast<std::int64_t>(inTime));
         for (std::int64_t first = 0; first < total;) {
             const std::int64_t count = std::clamp<std::int64_t>(mostPieces / perBrick[0], 1, total - first);
             first += tryBricks(static_cast<std::int32_t>(first), static_cast<std::int32_t>(count)) ? count : 0;

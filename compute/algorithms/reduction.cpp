@@ -5,9 +5,9 @@
 namespace voxlens {
 namespace {
 
-// Twins of the structs in survey.cl.
+// Twins of the structs in statistics.cl.
 template <class Real, class Voxel>
-struct alignas(64) GroupSurvey {
+struct alignas(64) GroupMoments {
     Real sum;
     Real squares;
     std::uint32_t count;
@@ -31,12 +31,13 @@ ProgramSource reductionProgram(std::string_view file, VoxelType type, bool maske
 }
 
 /// Keeps the better of two extrema: the lesser when `sign` is 1, and on a tie the first with x fastest.
-void keepBetter(std::optional<Survey::Extremum>& best, double sign, double value, std::int64_t index,
+void keepBetter(std::optional<StatisticsPass::Extremum>& best, double sign, double value, std::int64_t index,
                 const Region& box) {
-    const Survey::Extremum found{value,
-                                 {box.start[0] + index % box.size[0], box.start[1] + index / box.size[0] % box.size[1],
-                                  box.start[2] + index / box.size[0] / box.size[1]}};
-    const auto rank = [sign](const Survey::Extremum& e) {
+    const StatisticsPass::Extremum found{
+        value,
+        {box.start[0] + index % box.size[0], box.start[1] + index / box.size[0] % box.size[1],
+         box.start[2] + index / box.size[0] / box.size[1]}};
+    const auto rank = [sign](const StatisticsPass::Extremum& e) {
         return std::tuple(sign * e.value, e.at[2], e.at[1], e.at[0]);
     };
     if (!best || rank(found) < rank(*best)) {
@@ -71,11 +72,12 @@ ValueRange findRange(Device& device, const DeviceVolume& volume, const std::opti
     return range;
 }
 
-Survey::Survey(const ValueRange& range, Binning binning) : histogram(binning.count), binning_(std::move(binning)) {
+StatisticsPass::StatisticsPass(const ValueRange& range, Binning binning)
+    : histogram(binning.count), binning_(std::move(binning)) {
     if (range.empty()) {
         return;
     }
-    beyondFloats_ = std::max(-range.low, range.high) > 0x1p23;
+    beyondFloats_ = std::max(-range.low, range.high) > 0x1p21;
     // A centre on a coarse grid and a power of two keep the sums of whole numbers exact.
     const double halfWidth = range.high / 2 - range.low / 2;
     const int exponent = halfWidth > 0 ? std::ilogb(halfWidth) : 0;
@@ -84,19 +86,14 @@ Survey::Survey(const ValueRange& range, Binning binning) : histogram(binning.cou
     shrink_ = std::ldexp(1.0, std::clamp(-exponent, -1000, 120));
 }
 
-void Survey::add(Device& device, const DeviceVolume& volume, const std::optional<DeviceVolume>& mask,
-                 const Progress& progress) {
+void StatisticsPass::add(Device& device, const DeviceVolume& volume, const std::optional<DeviceVolume>& mask,
+                         const Progress& progress) {
     if (beyondFloats_ && !isFloat(volume.type)) {
         device.requireFp64();
     }
     // The sums round with the cuts, so those must not depend on the device's timing.
-    const Index3& size = volume.region.size;
-    const std::int64_t voxels =
-        (device.gpuSchedule() ? 1 << 26 : device.info().computeUnits << 22) / (device.wantsShortLaunches() ? 6 : 1);
-    const std::int64_t rows = std::max<std::int64_t>(1, voxels / std::max<std::int64_t>(size[0], 32));
-    const std::vector<Region> slabs =
-        tilesOf(volume.region,
-                {size[0], evenShare(size[1], rows), evenShare(size[2], std::max<std::int64_t>(1, rows / size[1]))});
+    const std::int64_t voxels = device.gpuSchedule() ? 1 << 25 : device.info().computeUnits << 22;
+    const std::vector<Region> slabs = slabsOf(volume.region, voxels / (device.wantsShortLaunches() ? 4 : 1));
     for (std::size_t index = 0; index < slabs.size(); ++index) {
         withVoxelType(volume.type, [&]<class T>(T) {
             device.hasFp64() ? addSlab<double, T>(device, volume.view(slabs[index]), mask)
@@ -107,8 +104,8 @@ void Survey::add(Device& device, const DeviceVolume& volume, const std::optional
 }
 
 template <class Real, class Voxel>
-void Survey::addSlab(Device& device, const DeviceVolume& slab, const std::optional<DeviceVolume>& mask) {
-    using Found = GroupSurvey<Real, Voxel>;
+void StatisticsPass::addSlab(Device& device, const DeviceVolume& slab, const std::optional<DeviceVolume>& mask) {
+    using Found = GroupMoments<Real, Voxel>;
     const LaunchGrid grid = device.overRows(slab.region, 1, true);
     const std::int64_t bins = binning_.count;
     const double width = binning_.high * shrink_ - binning_.low * shrink_;
@@ -123,12 +120,12 @@ void Survey::addSlab(Device& device, const DeviceVolume& slab, const std::option
         edges.push_back(near < edge ? std::nextafter(near, std::numeric_limits<Real>::infinity()) : near);
     }
     const BufferPtr counts = device.table(std::vector<std::uint32_t>(bins));
-    const BufferPtr surveys = device.allocate(grid.groups[1] * std::int64_t{sizeof(Found)});
-    device.launch(reductionProgram("survey.cl", slab.type, mask.has_value(), grid), "survey", grid, slab,
+    const BufferPtr moments = device.allocate(grid.groups[1] * std::int64_t{sizeof(Found)});
+    device.launch(reductionProgram("statistics.cl", slab.type, mask.has_value(), grid), "gatherStatistics", grid, slab,
                   mask.value_or(slab), scaling, static_cast<std::int32_t>(bins), std::int32_t{!binning_.edges.empty()},
-                  device.table(edges), std::int32_t{local}, LocalBytes{local ? bins * 4 : 4}, counts, surveys);
+                  device.table(edges), std::int32_t{local}, LocalBytes{local ? bins * 4 : 4}, counts, moments);
     std::ranges::transform(histogram, device.read<std::uint32_t>(counts, bins), histogram.begin(), std::plus());
-    for (const Found& found : device.read<Found>(surveys, grid.groups[1])) {
+    for (const Found& found : device.read<Found>(moments, grid.groups[1])) {
         count += found.count;
         nanCount += found.nanCount;
         sum_ += found.sum;
@@ -140,11 +137,11 @@ void Survey::addSlab(Device& device, const DeviceVolume& slab, const std::option
     }
 }
 
-double Survey::mean() const {
+double StatisticsPass::mean() const {
     return static_cast<double>((sum_ / shrink_ + static_cast<long double>(centre_) * count) / count);
 }
 
-double Survey::deviation() const {
+double StatisticsPass::deviation() const {
     const long double variance = (squares_ - sum_ * sum_ / count) / count;
     return variance < 0 ? 0 : static_cast<double>(std::sqrt(variance) / shrink_);
 }

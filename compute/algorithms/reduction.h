@@ -25,15 +25,16 @@ struct Binning {
     double low = 0;
     double high = 1;
     std::int64_t count = 1;
-    std::vector<double>
-        edges{};  ///< If given, the first edge of each bin, which then decides cases that rounding blurs.
+
+    /// If given, the first edge of each bin, which then decides cases that rounding blurs.
+    std::vector<double> edges{};
 };
 
 /// What one pass over some voxels finds. It can be given further volumes.
-class Survey {
+class StatisticsPass {
 public:
     /// `range` is that of all the voxels to come.
-    Survey(const ValueRange& range, Binning binning);
+    StatisticsPass(const ValueRange& range, Binning binning);
 
     void add(Device& device, const DeviceVolume& volume, const std::optional<DeviceVolume>& mask,
              const Progress& progress);

@@ -57,7 +57,8 @@ std::uint32_t crossPlateaus(Device& device, const Courses& courses, const Buffer
             ++now.steps;
         }
         const std::uint32_t width = now.end - now.head;
-        const std::int32_t work = width > widest ? 1 << 23 : 1 << 17;
+        const auto work = static_cast<std::int32_t>(
+            width > widest ? std::clamp(device.workPerLaunch() / 1024, 0x1p17, 0x1p23) : 0x1p17);
         const std::int64_t groups = width > widest ? divideUp(std::min<std::int64_t>(width, work), group) : 1;
         device.launch(courses.program, "crossPlateaus", {{groups, 1, 1}, {group, 1, 1}}, courses.bytes, heights,
                       courses.neighbours, queue, frontier, now, work, widest);
@@ -130,8 +131,9 @@ void floodFromSeeds(Device& device, const DeviceVolume& values, const DeviceVolu
     const Courses courses = coursesUp(device, heights, heights, -INFINITY, {}, faces, progress.part(0.6, 0.7));
     device.launchOverRows({courses.program, "settleSeeds"}, courses.bytes, progress.part(0.7, 0.7), heights.buffer,
                           labels.buffer);
-    const std::uint32_t steps = crossPlateaus(device, courses, heights.buffer, marker.buffer, progress.part(0.7, 0.9));
-    labelAlongCourses(device, courses, steps, labels, progress.part(0.9, 1));
+    crossPlateaus(device, courses, heights.buffer, marker.buffer, progress.part(0.7, 0.9));
+    // Unlike a distance map, these values can wind, so a course may have any length.
+    labelAlongCourses(device, courses, longestFollowed + 1, labels, progress.part(0.9, 1));
 }
 
 }  // namespace voxlens

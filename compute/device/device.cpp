@@ -376,7 +376,21 @@ double Device::workPerLaunch() {
     if (state_->bytesPerSecond == 0) {
         state_->bytesPerSecond = withDeviceErrors([&] { return copySpeedOf(state_->context, state_->queue); });
     }
-    return state_->bytesPerSecond * launchSeconds / slowness_ / (state_->pace.shortLaunches ? 16 : 1);
+    return state_->bytesPerSecond * launchSeconds / (state_->pace.shortLaunches ? 16 : 1);
+}
+
+std::int64_t Device::groupLimitOf(const RowKernel& kernel) {
+    if (!gpuSchedule()) {
+        return 1;
+    }
+    if (state_->bytesPerSecond > 0 && info().gpu && kernel.cost > state_->bytesPerSecond / 200) {
+        throw DeviceError(DeviceError::Kind::Unable, "a single voxel would hold the device for too long",
+                          "make the step smaller, or use --device cpu");
+    }
+    select(kernel.source, kernel.name);
+    return withDeviceErrors([&] {
+        return static_cast<std::int64_t>(state_->kernel->getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device));
+    });
 }
 
 bool Device::wantsShortLaunches() const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <future>
+#include <map>
 #include <span>
 #include <type_traits>
+#include <typeindex>
 
 #include "compute/device/device_list.h"
 #include "compute/device/device_volume.h"
@@ -167,21 +169,21 @@ public:
     void launchOverRows(const RowKernel& kernel, const DeviceVolume& target, const Progress& progress,
                         const Arguments&... arguments) {
         inSlabs(target.region, kernel.cost, progress, [&](const Region& slab) {
-            launch(kernel.source, kernel.name, overRows(slab, kernel.lanes, kernel.fewGroups), target.view(slab),
-                   arguments...);
+            launch(kernel.source, kernel.name, overRows(slab, kernel.lanes, kernel.fewGroups, groupLimitOf(kernel)),
+                   target.view(slab), arguments...);
         });
     }
 
     /// The grid for a kernel that walks `region` with FOR_ROWS, each item taking `lanes` voxels at a time.
     /// With `fewGroups`, there are only enough to fill the device, as suits a reduction.
-    LaunchGrid overRows(const Region& region, std::int64_t lanes = 1, bool fewGroups = false) const;
+    LaunchGrid overRows(const Region& region, std::int64_t lanes = 1, bool fewGroups = false,
+                        std::int64_t groupLimit = 256) const;
 
     /// The grid for a kernel that walks `count` pieces of work with FOR_ITEMS.
     LaunchGrid overItems(std::int64_t count) const;
 
-    /// The bytes that one launch may load, to take tens of milliseconds. On a GPU that follows from how fast it has
-    /// been
-    /// seen to be, so nothing whose rounding depends on the cuts may use it.
+    /// The bytes that one launch may load, to take tens of milliseconds. On a GPU that follows from its measured speed,
+    /// so no rounding may depend on it.
     double workPerLaunch();
     bool wantsShortLaunches() const;
 
@@ -213,8 +215,16 @@ private:
 
     static constexpr double launchSeconds = 0.035;
 
-    /// Waits for a slab, and makes the next ones smaller if a watchdog might soon object.
-    void finishSlab(bool full);
+    /// How much slower a kind of work has been than the speed of copying lets one expect.
+    struct Slowness {
+        double factor = 1;
+        double lastSlowSeconds = 0;  ///< Of the slab before, if that was too slow.
+
+        void learnFrom(double seconds, bool fullSlab);
+    };
+
+    /// The most work-items that a group of this kernel may have. Throws if one of them alone might rouse a watchdog.
+    std::int64_t groupLimitOf(const RowKernel& kernel);
 
     DeviceVolume compacted(const DeviceVolume& volume);
     BufferPtr tableOf(std::span<const std::byte> bytes);
@@ -236,8 +246,7 @@ private:
     void add(const T& value) { addBytes(&value, sizeof value); }
 
     std::unique_ptr<State> state_;
-    double slowness_ = 1;         ///< Of kernels, beyond what the speed of copying lets one expect.
-    double slowSlabSeconds_ = 0;  ///< Of the slab before, if that was too slow.
+    std::map<std::type_index, Slowness> slowness_;
 };
 
 }  // namespace voxlens

@@ -13,13 +13,14 @@ constexpr std::int64_t narrowestRow = 32;
 
 }  // namespace
 
-LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGroups) const {
+LaunchGrid Device::overRows(const Region& region, std::int64_t lanes, bool fewGroups, std::int64_t groupLimit) const {
     const std::int64_t rows = region.size[1] * region.size[2];
     const std::int64_t units = info().computeUnits;
     if (!gpuSchedule()) {
         return {.groups = {1, std::min(rows, units * (fewGroups ? 8 : 32)), 1}};
     }
-    const std::int64_t items = std::min<std::int64_t>(256, std::bit_floor(static_cast<std::uint64_t>(largestGroup())));
+    const std::int64_t items = static_cast<std::int64_t>(
+        std::bit_floor<std::uint64_t>(std::min<std::int64_t>({256, groupLimit, largestGroup()})));
     const std::int64_t columns = divideUp(region.size[0], lanes);
     const std::int64_t across = std::min<std::int64_t>(columns == 1    ? 1
                                                        : columns <= 16 ? 8
@@ -38,19 +39,15 @@ LaunchGrid Device::overItems(std::int64_t count) const {
     return {{std::clamp<std::int64_t>(divideUp(count, group), 1, most), 1, 1}, {group, 1, 1}};
 }
 
-void Device::finishSlab(bool full) {
-    const double seconds = millisecondsOf([this] { finish(); }) / 1000;
-    if (!gpuSchedule()) {
-        return;
-    }
+void Device::Slowness::learnFrom(double seconds, bool fullSlab) {
     const bool slow = seconds > 6 * launchSeconds;
     // If smaller slabs are no quicker, it is single work-items that take so long.
-    if (slow && (slowSlabSeconds_ == 0 || seconds < 0.7 * slowSlabSeconds_)) {
-        slowness_ = std::min(slowness_ * std::min(seconds / launchSeconds / 2, 16.0), 1024.0);
-    } else if (full && seconds < launchSeconds / 8) {
-        slowness_ = std::max(slowness_ / 1.25, 1.0);
+    if (slow && (lastSlowSeconds == 0 || seconds < 0.7 * lastSlowSeconds)) {
+        factor = std::min(factor * std::min(seconds / launchSeconds / 2, 16.0), 1024.0);
+    } else if (fullSlab && seconds < launchSeconds / 8) {
+        factor = std::max(factor / 1.25, 1.0);
     }
-    slowSlabSeconds_ = slow ? seconds : 0;
+    lastSlowSeconds = slow ? seconds : 0;
 }
 
 void Device::inSlabs(const Region& region, double cost, const Progress& progress,
@@ -59,19 +56,34 @@ void Device::inSlabs(const Region& region, double cost, const Progress& progress
     const auto length = static_cast<double>(std::max<std::int64_t>(region.size[3 - outer - inner], narrowestRow));
     const std::int64_t breadth = region.size[inner];
     const std::int64_t all = breadth * region.size[outer];
+    Slowness& slowness = slowness_[work.target_type()];
     for (std::int64_t done = 0; done < all;) {
         // Kernels count the voxels of one launch in 32 bits.
-        const auto lines = static_cast<std::int64_t>(std::max(1.0, std::min(workPerLaunch() / cost, 1e9) / length));
+        const auto lines =
+            static_cast<std::int64_t>(std::max(1.0, std::min(workPerLaunch() / slowness.factor / cost, 1e9) / length));
         const bool layers = done % breadth == 0 && lines >= breadth;
         const Region slab =
             region
                 .slab(outer, region.start[outer] + done / breadth,
                       layers ? evenShare((all - done) / breadth, lines / breadth) : 1)
                 .slab(inner, region.start[inner] + done % breadth, evenShare(breadth - done % breadth, lines));
-        work(slab);
         done += slab.size[outer] * slab.size[inner];
-        if (!gpuSchedule() || lines < all) {
-            finishSlab(done < all);
+        if (!gpuSchedule()) {
+            work(slab);
+            finish();
+        } else if (lines >= all) {  // It runs while the host goes on.
+            work(slab);
+        } else {
+            finish();
+            const std::size_t kernels = kernelCount();
+            const double seconds = millisecondsOf([&] {
+                                       work(slab);
+                                       finish();
+                                   }) /
+                                   1000;
+            if (kernelCount() == kernels) {  // Else it has waited for a compiler.
+                slowness.learnFrom(seconds, done < all);
+            }
         }
         progress.report(static_cast<double>(done) / static_cast<double>(all));
     }

@@ -8,7 +8,11 @@
 namespace voxlens {
 namespace {
 
-constexpr const char* buildOptions = "-cl-std=CL1.2 -w";
+/// Without the last option, a quotient or a root may be 3 ulp off, and so on the wrong side of a tie or a threshold.
+std::string buildOptionsFor(const cl::Device& device) {
+    const bool rounds = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    return std::string("-cl-std=CL1.2 -w") + (rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
 
 std::size_t checksumOf(const std::vector<unsigned char>& binary) {
     return std::hash<std::string_view>{}({reinterpret_cast<const char*>(binary.data()), binary.size()});
@@ -53,7 +57,13 @@ cl::Kernel& ProgramCache::kernel(const ProgramSource& source, const std::string&
              meanwhile && building.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;) {
             meanwhile();
         }
-        entry.program = building.get();  // A failure stays, so that no request waits for it again.
+        try {
+            entry.program = building.get();
+        } catch (
+            const cl::Error&) {  // Memory may be short for now. A program that cannot be compiled is not tried again.
+            entry.building = {};
+            throw;
+        }
         entry.building = {};
     }
     return entry.kernels.try_emplace(name, entry.program, name.c_str()).first->second;
@@ -103,7 +113,8 @@ std::size_t ProgramCache::kernelCount() const {
 }
 
 std::filesystem::path ProgramCache::fileFor(const std::string& text) const {
-    const std::string identity = device_.getInfo<CL_DEVICE_NAME>() + device_.getInfo<CL_DRIVER_VERSION>() + text;
+    const std::string identity =
+        device_.getInfo<CL_DEVICE_NAME>() + device_.getInfo<CL_DRIVER_VERSION>() + buildOptionsFor(device_) + text;
     return folder_ / (std::to_string(std::hash<std::string>{}(identity)) + ".bin");
 }
 
@@ -120,7 +131,7 @@ cl::Program ProgramCache::load(const std::string& text) const {
     }
     try {
         cl::Program program(context_, {device_}, {binary});
-        program.build(buildOptions);
+        program.build(buildOptionsFor(device_).c_str());
         return program;
     } catch (const cl::Error&) {
         return {};
@@ -130,8 +141,11 @@ cl::Program ProgramCache::load(const std::string& text) const {
 cl::Program ProgramCache::compile(const std::string& text, const std::string& name) const {
     cl::Program program(context_, text);
     try {
-        program.build(buildOptions);
-    } catch (const cl::BuildError&) {
+        program.build(buildOptionsFor(device_).c_str());
+    } catch (const cl::BuildError& error) {
+        if (error.err() != CL_BUILD_PROGRAM_FAILURE) {
+            throw;
+        }
         throw DeviceError(DeviceError::Kind::Unable, "the OpenCL driver cannot compile " + name,
                           "remove " + cacheFolder().string() +
                               " and check that the disk has room, or try another --device\n" +

@@ -11,6 +11,7 @@ namespace voxlens {
 namespace {
 
 constexpr std::string_view goodVerdict = "passed";
+constexpr std::string_view badVerdict = "failed: ";
 
 ProgramSource checkProgram() {
     return ProgramSource("known_answers.cl");
@@ -66,7 +67,7 @@ std::string quickCheck(const DeviceInfo& device) {
     std::filesystem::remove(file, ignored);
     if (lasts && !file.empty()) {
         std::filesystem::create_directories(file.parent_path(), ignored);
-        std::ofstream(file) << (fault.empty() ? goodVerdict : fault) << '\n';
+        std::ofstream(file) << (fault.empty() ? std::string(goodVerdict) : std::string(badVerdict) + fault) << '\n';
     }
     return fault;
 }
@@ -76,9 +77,12 @@ DeviceInfo chooseDevice(const std::string& choice, const std::function<void(cons
     for (const DeviceInfo& device : devicesFor(choice)) {
         std::string verdict;
         std::ifstream file(verdictFileOf(device));
-        const bool known = std::getline(file, verdict).good() && (verdict == goodVerdict || verdict.starts_with("it"));
+        const bool known =
+            std::getline(file, verdict).good() && (verdict == goodVerdict || verdict.starts_with(badVerdict));
         file.close();
-        const std::string fault = !known ? quickCheck(device) : verdict == goodVerdict ? "" : verdict;
+        const std::string fault = !known                   ? quickCheck(device)
+                                  : verdict == goodVerdict ? ""
+                                                           : verdict.substr(badVerdict.size());
         if (!fault.empty()) {
             complaints += device.name + " is not used, as " + fault + "; ";
             continue;

@@ -85,6 +85,7 @@ struct ImageInfo {
     VoxelGrid grid() const { return {size, geometry}; }
     Region region() const { return Region::whole(size); }
     bool isAlpha(int channel) const;
+    int channelsWithoutAlpha() const { return channels - (isAlpha(channels - 1) ? 1 : 0); }
 
     /// The same image with only this channel.
     ImageInfo channelAlone(int channel) const;

@@ -22,8 +22,9 @@ struct Table {
     Unit unit = Unit::None;
     std::vector<Column> columns{};
     std::shared_ptr<const LabelNames> names{};  ///< For the column `label`.
-    std::size_t appended =
-        0;  ///< So many of the last columns were asked for, and follow the unit and the name in a file.
+
+    /// So many of the last columns were asked for, and follow the unit and the name in a file.
+    std::size_t appended = 0;
 
     std::size_t rowCount() const { return columns.empty() ? 0 : columns.front().values.size(); }
 

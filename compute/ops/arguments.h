@@ -68,6 +68,10 @@ public:
 
     bool flag(const std::string& name) const { return std::get<bool>(values_.at(name)); }
     double number(const std::string& name) const { return std::get<double>(values_.at(name)); }
+    std::optional<double> numberIfSet(const std::string& name) const {
+        return find<double>(name) != nullptr ? std::optional(number(name)) : std::nullopt;
+    }
+
     const std::string& word(const std::string& name) const { return std::get<std::string>(values_.at(name)); }
 
     /// A choice as the enumerator in the same place.

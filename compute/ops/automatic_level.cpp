@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "compute/algorithms/level_choice.h"
-#include "compute/ops/frame_survey.h"
+#include "compute/ops/frame_statistics.h"
 #include "compute/ops/threshold.h"
 
 namespace voxlens {
@@ -93,7 +93,7 @@ double otsuLevel(const Request& request, const NodePtr& input, const ValueRange&
         const Binning binning = levelBinning(input->info.type, range);
         return Levels{
             range, binning,
-            surveyOfFrame(request.upstream, input, request.frame, selection, range, binning, request.inputProgress)
+            passOverFrame(request.upstream, input, request.frame, selection, range, binning, request.inputProgress)
                 .histogram};
     };
     constexpr std::int64_t veryFew = 4;
@@ -116,7 +116,7 @@ double otsuLevel(const Request& request, const NodePtr& input, const ValueRange&
 
 double meanLevel(const Request& request, const NodePtr& input, const ValueRange& range) {
     const auto meanOf = [&](const Selection& selection) {
-        return surveyOfFrame(request.upstream, input, request.frame, selection, range, {range.low, range.high},
+        return passOverFrame(request.upstream, input, request.frame, selection, range, {range.low, range.high},
                              request.inputProgress)
             .mean();
     };
@@ -126,7 +126,7 @@ double meanLevel(const Request& request, const NodePtr& input, const ValueRange&
 
 Bins binsOf(const Request& request, const ValueRange& range, const Binning& binning) {
     const Levels levels{range, binning,
-                        surveyOfFrame(request.upstream, request.node.inputs.front().node, request.frame, {}, range,
+                        passOverFrame(request.upstream, request.node.inputs.front().node, request.frame, {}, range,
                                       binning, request.inputProgress)
                             .histogram};
     Bins bins{{}, {levels.counts.begin(), levels.counts.end()}};

@@ -17,8 +17,7 @@ NodePtr planLocalThreshold(const NodePtr& input, const Arguments& arguments) {
     const Index3 reach = reachOf(arguments.reach("radius"));
     const double k = method == LocalMethod::Mean ? 0 : arguments.number("k");
     const double offset = arguments.number("offset");
-    const double* stated = arguments.find<double>("range");
-    const std::optional<double> range = stated != nullptr ? std::optional(*stated) : std::nullopt;
+    const std::optional<double> range = arguments.numberIfSet("range");
     if (method == LocalMethod::Sauvola && range == 0) {
         throw Error("range is 0; give the greatest deviation to expect, or leave it unset");
     }
@@ -61,7 +60,7 @@ NodePtr planLocalThreshold(const NodePtr& input, const Arguments& arguments) {
     };
     Node node = filterNode(Signature("local threshold", method, reach, k, offset, range, border.mode, border.value),
                            around(input, reach, border.mode), VoxelType::UInt8, filter);
-    node.surveysInput = method == LocalMethod::Sauvola && !range;
+    node.scansInput = method == LocalMethod::Sauvola && !range;
     node.scratchPerVoxel = 40;
     return share(std::move(node));
 }

@@ -35,6 +35,20 @@ NodePtr regriddedNode(Signature signature, Input input, const VoxelGrid& grid, V
     return share(std::move(node));
 }
 
+/// The struct Affine of resample.cl.
+ArgumentBytes mapArgument(const Device& device, const Affine& map) {
+    if (device.hasFp64()) {
+        return device.reals(map.rows);
+    }
+    std::vector<std::uint64_t> fixed;
+    for (const double entry : map.rows) {
+        fixed.push_back(static_cast<std::int64_t>(std::floor(entry)));
+        fixed.push_back(static_cast<std::uint64_t>(std::ldexp(std::min(entry - std::floor(entry), 1 - 0x1p-53), 64)));
+    }
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(fixed));
+    return {bytes.begin(), bytes.end()};
+}
+
 }  // namespace
 
 NodePtr croppedNode(const NodePtr& input, const Region& box) {
@@ -58,7 +72,7 @@ NodePtr resampledNode(const NodePtr& input, const VoxelGrid& grid, const Affine&
             roundingProgram("resample.cl", linear ? floatHolding(out.type) : VoxelType::Float32, out.type)
                 .define("LINEAR", linear);
         request.device.launchOverRows({program, "resample", 512}, out, request.progress, in,
-                                      request.device.reals(map.rows), int4Of(inputSize),
+                                      mapArgument(request.device, map), int4Of(inputSize),
                                       voxelArgument(out.type, outside));
     };
     return regriddedNode(Signature("resample", map.rows, linear, outside), {input, needs}, grid, input->info.type,
@@ -88,14 +102,17 @@ NodePtr pooledNode(const NodePtr& input, const Index3& factors, Pooling pooling,
         return region;
     };
     const auto filter = [=](const Request& request, const DeviceVolume& in, const DeviceVolume& out) {
-        // A long sum needs more precision than its terms, and cannot do without it where it is rounded to a whole
-        // number.
-        const bool wide = pooling == Pooling::Mean && (!isFloat(type) || request.device.hasFp64());
-        const VoxelType work = wide ? VoxelType::Float64 : workTypeFor({in.type, type});
-        ProgramSource program =
-            pooling == Pooling::Commonest
-                ? ProgramSource("commonest.cl")
-                : roundingProgram("pool.cl", work, type).define("POOLING", static_cast<int>(pooling));
+        // A long sum needs more precision than its terms.
+        const bool mean = pooling == Pooling::Mean;
+        const bool fp64 = request.device.hasFp64();
+        const bool inIntegers = mean && !fp64 && !isFloat(in.type);
+        const bool wide = mean && !inIntegers && (fp64 || productOf(factors) > 64);
+        const VoxelType work =
+            wide ? VoxelType::Float64 : workTypeFor({inIntegers ? VoxelType::Float32 : in.type, type});
+        ProgramSource program = pooling == Pooling::Commonest ? ProgramSource("commonest.cl")
+                                                              : roundingProgram("pool.cl", work, type)
+                                                                    .define("POOLING", static_cast<int>(pooling))
+                                                                    .define("IN_INTEGERS", inIntegers);
         request.device.launchOverRows(
             {program.define("VOXEL", in.type), "pool", 64.0 * static_cast<double>(productOf(factors))}, out,
             request.progress, in, int4Of(factors));

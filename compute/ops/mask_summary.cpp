@@ -5,7 +5,7 @@
 
 #include "compute/algorithms/object_shape.h"
 #include "compute/algorithms/padding.h"
-#include "compute/ops/frame_survey.h"
+#include "compute/ops/frame_statistics.h"
 #include "compute/ops/mapping.h"
 #include "compute/ops/object_columns.h"
 #include "compute/ops/object_table.h"

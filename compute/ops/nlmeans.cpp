@@ -5,7 +5,7 @@
 #include "compute/ops/arguments.h"
 #include "compute/ops/correlation.h"
 #include "compute/ops/families.h"
-#include "compute/ops/frame_survey.h"
+#include "compute/ops/frame_statistics.h"
 #include "compute/ops/pointwise.h"
 #include "compute/ops/threshold.h"
 
@@ -57,14 +57,13 @@ NodePtr planNonLocalMeans(const NodePtr& given, const Arguments& arguments) {
     const Index3 patch = reachOf(arguments.reach("patch"));
     const Index3 search = reachOf(arguments.reach("search"));
     const Index3 reach{patch[0] + search[0], patch[1] + search[1], patch[2] + search[2]};
-    const double* stated = arguments.find<double>("strength");
-    const std::optional<double> strength = stated != nullptr ? std::optional(*stated) : std::nullopt;
+    const std::optional<double> strength = arguments.numberIfSet("strength");
     const Border border = arguments.border();
     const NonLocalMeans filter{patch, search, border, input->info.size};
     Node node{.signature = Signature("nlmeans", patch, search, strength, border.mode, border.value),
               .info = input->info,
               .inputs = {around(input, reach, border.mode)},
-              .surveysInput = !strength,
+              .scansInput = !strength,
               .scratchPerVoxel = filter.scratchPerVoxel()};
     node.run = [=](const Request& request) {
         const double noise = strength ? *strength : noiseOf(request);

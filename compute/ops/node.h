@@ -77,7 +77,7 @@ struct Node {
     std::function<DeviceVolume(const Request&, std::int64_t workingBytes)> runStreamed{};
 
     bool wholeFrames = false;    ///< It can only compute a whole frame at once.
-    bool surveysInput = false;   ///< It first reads all of its input, tile by tile.
+    bool scansInput = false;     ///< It first reads all of its input, tile by tile.
     bool treatsAlpha = false;    ///< It deals with an alpha channel itself; otherwise alpha passes around it.
     double scratchPerVoxel = 0;  ///< The bytes that it works in, for each voxel of its input region.
     bool fleeting = false;       ///< Asking for it keeps only what cannot be had again in parts.

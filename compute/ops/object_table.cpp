@@ -82,9 +82,9 @@ private:
     std::unordered_map<std::int64_t, ObjectSums> sums_;
 };
 
-class ObjectSurvey {
+class ObjectScan {
 public:
-    ObjectSurvey(const NodePtr& labels, Frame frame, const ObjectQuery& query)
+    ObjectScan(const NodePtr& labels, Frame frame, const ObjectQuery& query)
         : labels_(onlySelected(labels, query.selection, frame)),
           frame_(frame),
           query_(query),
@@ -101,7 +101,7 @@ public:
         if (query.intensity) {
             const ImageInfo& info = query.intensity->info;
             space_.valueType = info.type;
-            space_.channels = info.channels - (info.isAlpha(info.channels - 1) ? 1 : 0);
+            space_.channels = info.channelsWithoutAlpha();
         }
     }
 
@@ -265,21 +265,21 @@ NodePtr objectsOf(const NodePtr& image) {
 void measureObjects(const Inspector& inspect, const NodePtr& labels, Frame frame, const ObjectQuery& query,
                     const TableSink& take, const Progress& progress) {
     constexpr std::size_t rowsAtOnce = 4096;
-    const ObjectSurvey survey(labels, frame, query);
+    const ObjectScan scan(labels, frame, query);
     double done = 0;  // How many passes there are is not known, so each gets most of what is left.
     for (std::optional first = std::numeric_limits<std::int64_t>::min(); first; done += 0.8 * (1 - done)) {
         const Progress part = progress.part(done, done + 0.8 * (1 - done));
         ObjectPass pass(0, 0);
         try {
             inspect([&, from = *first](Upstream& upstream,
-                                       const Progress& inner) { pass = survey.pass(upstream, from, inner); },
+                                       const Progress& inner) { pass = scan.pass(upstream, from, inner); },
                     part);
         } catch (const std::bad_alloc&) {
             throw OutOfMemory("the table of objects is too large for the memory; close other programs");
         }
         const std::vector<ObjectSums*> objects = pass.inOrder();
         for (std::size_t row = 0; row == 0 || row < objects.size(); row += rowsAtOnce) {
-            take(survey.rowsOf(std::span(objects).subspan(row, std::min(rowsAtOnce, objects.size() - row))));
+            take(scan.rowsOf(std::span(objects).subspan(row, std::min(rowsAtOnce, objects.size() - row))));
             part.report(1);
         }
         first = pass.end();

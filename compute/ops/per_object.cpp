@@ -103,7 +103,7 @@ NodePtr agreedNode(const NodePtr& first, const NodePtr& second, bool orBackgroun
                   }});
 }
 
-NodePtr grownNode(const NodePtr& labels, const Probe& probe, bool closes) {
+NodePtr dilatedObjects(const NodePtr& labels, const Probe& probe, bool closes) {
     requireSearchable(probe);
     const Index3 reach = probe.reach();
     const Index3 further = closes ? reach : Index3{};
@@ -168,7 +168,7 @@ NodePtr asMaskNode(const NodePtr& input, const NodePtr& parts) {
                               voxelArgument(out.type, range.high != 0 ? range.high : range.low));
                           return out;
                       },
-                  .surveysInput = true});
+                  .scansInput = true});
 }
 
 }  // namespace
@@ -204,7 +204,7 @@ NodePtr erodedEach(const NodePtr& labels, const Probe& probe) {
 }
 
 NodePtr dilatedEach(const NodePtr& labels, const Probe& probe) {
-    return grownNode(labels, probe, false);
+    return dilatedObjects(labels, probe, false);
 }
 
 NodePtr openedEach(const NodePtr& labels, const Probe& probe) {
@@ -212,7 +212,7 @@ NodePtr openedEach(const NodePtr& labels, const Probe& probe) {
 }
 
 NodePtr closedEach(const NodePtr& labels, const Probe& probe) {
-    return grownNode(labels, probe, true);
+    return dilatedObjects(labels, probe, true);
 }
 
 }  // namespace voxlens

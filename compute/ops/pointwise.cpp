@@ -78,26 +78,23 @@ void stretch(const Request& request, const ValueRange& from, const ValueRange& t
 
 NodePtr planRescale(const NodePtr& input, const Arguments& arguments) {
     const VoxelType type = arguments.resultType();
-    const auto given = [&](const char* name) {
-        return arguments.find<double>(name) != nullptr ? std::optional(arguments.number(name)) : std::nullopt;
-    };
-    const std::optional<double> low = given("low");
-    const std::optional<double> high = given("high");
+    const std::optional<double> low = arguments.numberIfSet("low");
+    const std::optional<double> high = arguments.numberIfSet("high");
     Node node{.signature = Signature("rescale", low, high),
               .info = input->info,
               .inputs = {{input}},
-              .surveysInput = !low || !high,
+              .scansInput = !low || !high,
               .treatsAlpha = true,
               .scratchPerVoxel = 8};
     node.info.type = type;
     node.run = [=](const Request& request) {
         const ImageInfo& info = input->info;
         ValueRange target = isFloat(type) ? ValueRange{0, 1} : ValueRange{lowestOf(type), highestOf(type)};
-        ValueRange from = request.node.surveysInput ? rangeOfInput(request) : ValueRange{};
+        ValueRange from = request.node.scansInput ? rangeOfInput(request) : ValueRange{};
         from = {low.value_or(from.low), high.value_or(from.high)};
         if (info.isAlpha(request.frame.channel)) {
             from = {0, isFloat(info.type) ? 1 : highestOf(info.type)};
-        } else if (request.node.surveysInput && from.high <= from.low) {
+        } else if (request.node.scansInput && from.high <= from.low) {
             // The whole image lies beyond the one end that is given.
             from = {0, 0};
             target.low = high ? target.high : target.low;
@@ -149,7 +146,7 @@ NodePtr planChannel(const NodePtr& input, const Arguments& arguments) {
 
 NodePtr planGrey(const NodePtr& input, const Arguments& /*arguments*/) {
     const ImageInfo& info = input->info;
-    const int count = info.channels - (info.isAlpha(info.channels - 1) ? 1 : 0);
+    const int count = info.channelsWithoutAlpha();
     const bool colour = info.colours == ColourModel::Rgb || info.colours == ColourModel::Rgba;
     const std::vector<double> weights =
         colour ? std::vector{0.2125, 0.7154, 0.0721} : std::vector<double>(count, 1.0 / count);

@@ -50,7 +50,7 @@ private:
             throw Error("by=" + column + " needs an image of intensities; name it with intensity=");
         }
         const std::string stem(columnStem(column));
-        const int channels = image->info.channels - (image->info.isAlpha(image->info.channels - 1) ? 1 : 0);
+        const int channels = image->info.channelsWithoutAlpha();
         const int channel = stem == column ? 0 : parseCount(column.substr(stem.size() + 2)).value_or(0);
         if (channel >= channels || (stem == column && channels > 1)) {
             throw Error("the intensities have " + std::to_string(channels) + " channels; write by=" + stem + "_c0" +
@@ -71,12 +71,8 @@ NodePtr planSelectObjects(const NodePtr& input, const Arguments& arguments) {
             "the input looks like a mask, so its objects are its connected parts; for a table of the same, say "
             "--content mask");
     }
-    const auto limit = [&](const char* name) {
-        const double* given = arguments.find<double>(name);
-        return given != nullptr ? std::optional(*given) : std::nullopt;
-    };
-    const std::optional<double> above = limit("above");
-    const std::optional<double> below = limit("below");
+    const std::optional<double> above = arguments.numberIfSet("above");
+    const std::optional<double> below = arguments.numberIfSet("below");
     if (above && below && *above >= *below) {
         arguments.warn("no value is both above " + formatNumber(*above) + " and below " + formatNumber(*below) +
                        ", so no object is kept");
@@ -85,7 +81,7 @@ NodePtr planSelectObjects(const NodePtr& input, const Arguments& arguments) {
         Node node{.signature = Signature("select objects", criterion.query.key(), above, below),
                   .info = labels->info,
                   .inputs = {{labels}},
-                  .surveysInput = true};
+                  .scansInput = true};
         node.run = [=](const Request& request) {
             const std::shared_ptr<const Table> table = criterion.valuesIn(labels, request);
             std::vector<double> kept;

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "compute/algorithms/shape_blend.h"
-#include "compute/ops/frame_survey.h"
+#include "compute/ops/frame_statistics.h"
 #include "compute/ops/object_cut.h"
 #include "compute/ops/pointwise.h"
 #include "compute/ops/threshold.h"

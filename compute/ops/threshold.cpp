@@ -4,7 +4,7 @@
 
 #include "compute/ops/automatic_level.h"
 #include "compute/ops/families.h"
-#include "compute/ops/frame_survey.h"
+#include "compute/ops/frame_statistics.h"
 
 namespace voxlens {
 namespace {
@@ -22,9 +22,8 @@ double strictlyBeyond(VoxelType type, double bound, double sign) {
 }
 
 NodePtr maskNode(Signature signature, const NodePtr& input, const std::function<ValueRange(const Request&)>& window,
-                 bool inverts, bool surveysInput) {
-    Node node{
-        .signature = std::move(signature), .info = input->info, .inputs = {{input}}, .surveysInput = surveysInput};
+                 bool inverts, bool scansInput) {
+    Node node{.signature = std::move(signature), .info = input->info, .inputs = {{input}}, .scansInput = scansInput};
     node.info.type = VoxelType::UInt8;
     node.run = [window, inverts, type = input->info.type](const Request& request) {
         ValueRange range = window(request);
@@ -126,7 +125,7 @@ NodePtr planPhases(const NodePtr& input, const Arguments& arguments) {
             request.device.launchOverRows({ProgramSource("threshold.cl").defineVoxel(type), "phases"}, out,
                                           request.progress, in, levels, static_cast<std::int32_t>(starts.size()));
         });
-    node.surveysInput = std::ranges::count(stated, std::optional<double>()) > 0;
+    node.scansInput = std::ranges::count(stated, std::optional<double>()) > 0;
     return share(std::move(node));
 }
 

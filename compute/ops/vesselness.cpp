@@ -40,15 +40,14 @@ NodePtr planVesselness(const NodePtr& input, const Arguments& arguments) {
             "sigma and sigma2 must be above 0; give about half the diameter of the thinnest and thickest tubes");
     }
     arguments.warnIfSheared();
-    const double* stated = arguments.find<double>("contrast");
-    const std::optional<double> contrast = stated != nullptr ? std::optional(*stated) : std::nullopt;
+    const std::optional<double> contrast = arguments.numberIfSet("contrast");
     const bool bright = arguments.flag("bright");
     const Border border;
-    // The first input is only surveyed.
+    // The first input is only scanned for its range.
     Node node{.signature = Signature("vesselness", scales, contrast, bright),
               .info = input->info,
               .inputs = {{input}},
-              .surveysInput = !contrast,
+              .scansInput = !contrast,
               .scratchPerVoxel = 4};
     node.info.type = VoxelType::Float32;
     for (const Vector3& sigmas : scales) {

@@ -20,10 +20,6 @@ std::optional<int> flatAxisOf(const ImageInfo& image, bool sliceWise) {
     return sliceWise && !image.grid().flatAxis() ? 2 : image.grid().flatAxis();
 }
 
-int channelsWithoutAlpha(const ImageInfo& image) {
-    return image.channels - (image.isAlpha(image.channels - 1) ? 1 : 0);
-}
-
 /// A length in the voxels along each axis that features take.
 Vector3 inVoxelsOf(const ImageInfo& image, std::optional<int> flat, double length) {
     Vector3 voxels{};
@@ -86,8 +82,8 @@ double groupNearby(std::span<Index3> voxels, const Index3& halo, std::vector<std
 }  // namespace
 
 FeatureChoice featuresFor(const ImageInfo& image, bool sliceWise, double finest) {
-    FeatureChoice choice{channelsWithoutAlpha(image), flatAxisOf(image, sliceWise) ? 2 : 3,  {0.7, 1, 1.6, 3.5, 5, 10},
-                         image.geometry.unit,         image.grid().finestSpacing(sliceWise), image.type};
+    FeatureChoice choice{image.channelsWithoutAlpha(), flatAxisOf(image, sliceWise) ? 2 : 3,  {0.7, 1, 1.6, 3.5, 5, 10},
+                         image.geometry.unit,          image.grid().finestSpacing(sliceWise), image.type};
     if (choice.channels > classifiedChannelLimit) {
         throw Error("a classifier takes up to " + std::to_string(classifiedChannelLimit) +
                     " channels; choose one first");
@@ -106,7 +102,7 @@ VoxelFeatures::VoxelFeatures(const NodePtr& image, const FeatureChoice& choice)
     : info_(image->info.channelAlone(0)),
       flat_(flatAxisOf(info_, choice.dimensions == 2)),
       scaleCount_(choice.scales.size()) {
-    if (const int channels = channelsWithoutAlpha(image->info); channels != choice.channels) {
+    if (const int channels = image->info.channelsWithoutAlpha(); channels != choice.channels) {
         throw Error("the model was trained on " + std::to_string(choice.channels) +
                     (choice.channels == 1 ? " channel" : " channels") + ", but the image has " +
                     std::to_string(channels));

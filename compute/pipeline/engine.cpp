@@ -8,7 +8,7 @@
 #include "compute/image/host_memory.h"
 #include "compute/image/text.h"
 #include "compute/ops/arguments.h"
-#include "compute/ops/frame_survey.h"
+#include "compute/ops/frame_statistics.h"
 #include "compute/ops/object_table.h"
 #include "compute/pipeline/evaluation.h"
 
@@ -103,8 +103,11 @@ void Engine::withRemedies(const Progress& progress, const Work& work) {
     using enum DeviceError::Kind;
     double farthest = 0;  // Branches of a pipeline, and second tries, report the same stretch twice.
     const Progress forwards([&](double fraction) { progress.report(farthest = std::max(farthest, fraction)); });
-    if (sparingFor_ > 0 && --sparingFor_ == 0) {
+    if (requestsUntilRetry_ > 0 && --requestsUntilRetry_ == 0) {
         evaluator_->restoreBudget();
+        if (standby_) {
+            standby_->restoreBudget();
+        }
     }
     std::shared_ptr<Evaluator> standby;
     for (int losses = 0, shortages = 0;;) {
@@ -113,7 +116,7 @@ void Engine::withRemedies(const Progress& progress, const Work& work) {
         try {
             const PaceScope pace(tried->device(), {interruptible_, [&] { forwards.report(0); }});
             work(*tried, forwards);
-            shortSpell_ = sparingFor_ > 0 ? shortSpell_ : 0;
+            retryInterval_ = requestsUntilRetry_ > 0 ? retryInterval_ : 0;
             return;
         } catch (const DeviceError& error) {
             const bool lost = error.kind() != OutOfMemory && error.kind() != Unable && !tried->device().responds();
@@ -131,6 +134,7 @@ void Engine::withRemedies(const Progress& progress, const Work& work) {
             }
             if (!standby && !lost && error.kind() != OutOfMemory) {
                 standby = standbyAfter(error);
+                tried->restoreBudget();  // Memory was not the cause.
             }
             if (!standby || standby == tried) {
                 throw;
@@ -140,10 +144,10 @@ void Engine::withRemedies(const Progress& progress, const Work& work) {
 }
 
 bool Engine::shrinkTiles(Evaluator& evaluator, bool firstTime) {
-    shortSpell_ = firstTime ? std::clamp(2 * shortSpell_, 1, 64) : shortSpell_;
-    sparingFor_ = std::max(shortSpell_, 1);
+    retryInterval_ = firstTime ? std::clamp(2 * retryInterval_, 1, 64) : retryInterval_;
+    requestsUntilRetry_ = std::max(retryInterval_, 1);
     const bool shrunk = evaluator.shrink();
-    if (shrunk && firstTime && shortSpell_ == 1) {
+    if (shrunk && firstTime && retryInterval_ == 1) {
         options_.notify(evaluator.device().info().name + " ran out of memory; the work goes on in smaller tiles");
     }
     return shrunk;

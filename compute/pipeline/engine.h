@@ -139,8 +139,8 @@ private:
     std::shared_ptr<Evaluator> standby_;
     std::set<std::string> causesTold_;
     bool interruptible_ = false;
-    int shortSpell_ = 0;  ///< The requests between tries of the whole budget; 0 once a try has succeeded.
-    int sparingFor_ = 0;  ///< How many of those are left.
+    int retryInterval_ = 0;       ///< The requests between tries of the whole budget; 0 once a try has succeeded.
+    int requestsUntilRetry_ = 0;  ///< How many of those are left.
 };
 
 }  // namespace voxlens

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compute/image/text.h"
+#include "compute/pipeline/engine.h"
 
 namespace voxlens {
 namespace {
@@ -55,6 +56,7 @@ std::vector<KnownCase> knownCases() {
         {"gaussian:sigma=6", level, level, 1e-3},
         {"nlmeans:strength=5", level, level, 1e-3},
         {"threshold", ballOf(9), [](double x, double y, double z) { return ballOf(9)(x, y, z) / 100; }},
+        {"threshold:above=0", ballOf(9), [](double x, double y, double z) { return ballOf(9)(x, y, z) / 100; }},
         {"label", stripes, [=](double x, double y, double z) { return stripes(x, y, z) * ((x + 37) / 3 + 1); }},
         {"fillholes", [](double x, double y, double z) { return boxOf(8)(x, y, z) - boxOf(5)(x, y, z); }, boxOf(8, 1)},
         {"distance", [](double x, double y, double z) { return 100 - ballOf(0)(x, y, z); },
@@ -85,7 +87,9 @@ std::string faultIn(Engine& engine, const KnownCase& known, VoxelType type) {
 
 }  // namespace
 
-void fullCheck(Engine& engine, const std::function<void(const std::string&, const std::string&)>& told) {
+void fullCheck(const DeviceInfo& device, const std::function<void(const std::string&, const std::string&)>& told) {
+    std::string remedy;  // A right result that took one is a fault too. No case needs float64.
+    Engine engine({std::to_string(device.index), 0, [&](const std::string& message) { remedy = message; }});
     for (const KnownCase& known : knownCases()) {
         for (const VoxelType type : {VoxelType::UInt8, VoxelType::Int16, VoxelType::Float32}) {
             std::string fault;
@@ -94,7 +98,8 @@ void fullCheck(Engine& engine, const std::function<void(const std::string&, cons
             } catch (const Error& error) {
                 fault = error.what();
             }
-            told(known.step + " on " + std::string(nameOf(type)), fault);
+            told(known.step + " on " + std::string(nameOf(type)), fault.empty() ? remedy : fault);
+            remedy.clear();
         }
     }
 }

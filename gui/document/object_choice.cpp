@@ -39,7 +39,7 @@ std::vector<std::string> possibleColumnsOf(const Document& document) {
         return names;
     }
     const ImageInfo& values = measuredImageOf(document);
-    const int channels = objects->intensity() ? values.channels - (values.isAlpha(values.channels - 1) ? 1 : 0) : 0;
+    const int channels = objects->intensity() ? values.channelsWithoutAlpha() : 0;
     for (const ObjectColumn& column : objectColumns()) {
         using enum ObjectColumn::From;
         const int count = column.from == Intensity                               ? channels

@@ -9,6 +9,7 @@
 
 #include "io/formats/format_table.h"
 #include "io/storage/array_shape.h"
+#include "io/storage/byte_sink.h"
 #include "io/storage/encoding.h"
 #include "io/storage/file_error.h"
 
@@ -100,14 +101,12 @@ void writeJpeg(const WriteJob& job) {
         throw Error("JPEG holds at most " + std::to_string(JPEG_MAX_DIMENSION) + " pixels a side; use .png or .tif");
     }
     Volume pixels = readInterleaved(job.image, 0, info.region(), job.progress.part(0, 0.8));
-    std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(job.path.c_str(), "wbe"), std::fclose);
-    if (!file) {
-        throw systemFailure("cannot create the file");
-    }
+    unsigned char* coded = nullptr;
+    unsigned long codedBytes = 0;
     JpegCodec<jpeg_compress_struct> codec;
     jpeg_compress_struct& state = codec.state;
     jpeg_create_compress(&state);
-    jpeg_stdio_dest(&state, file.get());
+    jpeg_mem_dest(&state, &coded, &codedBytes);
     state.image_width = info.size[0];
     state.image_height = info.size[1];
     state.input_components = info.channels;
@@ -121,9 +120,8 @@ void writeJpeg(const WriteJob& job) {
         jpeg_write_scanlines(&state, &row, 1);
     }
     jpeg_finish_compress(&state);
-    if (std::fclose(file.release()) != 0) {
-        throw systemFailure("cannot write the file");
-    }
+    const std::unique_ptr<void, void (*)(void*)> owned(coded, std::free);
+    writeWholeFile(job.path, {reinterpret_cast<const char*>(coded), codedBytes});
     job.warnings.emplace_back("JPEG changes the values slightly; use .png or .tif for anything to be measured");
 }
 

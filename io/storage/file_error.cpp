@@ -1,7 +1,5 @@
 #include "io/storage/file_error.h"
 
-#include <cerrno>
-
 #include "io/image_writer.h"
 
 namespace voxlens {
@@ -33,10 +31,6 @@ void rethrowNaming(const std::filesystem::path& path) {
     } catch (const std::exception& error) {
         throw FileError(path, error.what());
     }
-}
-
-Error systemFailure(const std::string& what) {
-    return Error(what + ": " + std::generic_category().message(errno));
 }
 
 std::string excerpt(std::string_view text) {

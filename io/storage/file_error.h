@@ -35,9 +35,6 @@ decltype(auto) withSystemErrors(Work&& work) {
     }
 }
 
-/// An Error of `what` and the system's reason for the last failed call.
-Error systemFailure(const std::string& what);
-
 /// A piece of a file, made short and printable and put in quotes.
 std::string excerpt(std::string_view text);
 

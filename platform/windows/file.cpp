@@ -111,7 +111,7 @@ bool isWritableFolder(const std::filesystem::path& folder) {
 
 // A file that is shared with nobody is the lock.
 LockFile::LockFile(std::filesystem::path path, bool waits) : path_(std::move(path)) {
-    for (;; Sleep(20)) {
+    for (int denials = 0;; Sleep(20)) {
         handle_ = numberOf(CreateFileW(path_.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
                                        FILE_ATTRIBUTE_HIDDEN | FILE_FLAG_DELETE_ON_CLOSE, nullptr));
         const DWORD reason = GetLastError();
@@ -119,7 +119,7 @@ LockFile::LockFile(std::filesystem::path path, bool waits) : path_(std::move(pat
             return;
         }
         // Access is denied, too, while the last holder's file is being deleted.
-        const bool going = reason == ERROR_ACCESS_DENIED && isWritableFolder(path_.parent_path());
+        const bool going = reason == ERROR_ACCESS_DENIED && ++denials < 25;
         if (reason != ERROR_SHARING_VIOLATION && !going) {
             fail("cannot write in the folder " + path_.parent_path().string(), reason);
         }

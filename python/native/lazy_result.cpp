@@ -88,7 +88,7 @@ LazyResult LazyResult::then(const Sequel& sequel, const Warn& warn, const Progre
         ImageInfo declared = input.image->info();
         declareContent(declared, *recipe.content);
         input.image = describedAs(input.image, declared);
-    } else if (input.image->info().meaning.looksAreUnsure && turnsOnObjects(recipe)) {
+    } else if (input.image->info().meaning.looksAreUnsure && dependsOnContent(recipe)) {
         addContentGuess(input, true, progress);
     }
     return {source_, std::move(input), std::move(recipe), onlyNew(warn), progress};

@@ -54,6 +54,19 @@ def test_a_damaged_program_cache_is_discarded(cli, home, pattern, length):
     assert_right(done)
 
 
+def test_a_driver_that_miscompiles_is_refused_until_a_check_clears_it(cli, home, monkeypatch):
+    monkeypatch.setenv("OCL_ICD_VENDORS", "pocl.icd")
+    faulty = {**os.environ, "POCL_EXTRA_BUILD_FLAGS": "-D_cl_popcount=_cl_clz"}
+    assert "wrong answers" in cli.refusal(*JOB, env=faulty)
+    assert "wrong answers" in cli.refusal("devices", "--check", env=faulty)
+    assert "wrong answers" in cli.refusal(*JOB), "The verdict is remembered."
+    fallen_back = cli.ok(*JOB, env={**os.environ, "POCL_DEVICES": "pthread basic"})
+    assert_right(fallen_back)
+    assert "wrong answers; the work goes to basic" in fallen_back.stderr.replace("cpu-minimal", "basic")
+    assert json.loads(cli.ok("devices", "--check", "--json").stdout)[0]["faults"] == []
+    assert_right(cli.ok(*JOB))
+
+
 def test_two_programs_fill_one_cache_at_once(cli, home):
     with ThreadPoolExecutor() as pool:
         for done in pool.map(lambda _: cli.ok(*JOB), range(2)):

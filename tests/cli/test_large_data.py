@@ -13,6 +13,7 @@ from conftest import same, unsanitized, voxels
 
 STEPS = ["--step", "dilate:shape=box,radius=2x3x4,border=wrap"]
 ZARR3 = os.environ.get("VOXLENS_ZARR3_PYTHON")
+ANOTHER_DEVICE = {"POCL_DEVICES": "basic", "OCL_ICD_VENDORS": "pocl.icd"}
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "plm", "isolated",
           "--mca", "btl", "self,vader", "--mca", "pml", "ob1", "--mca", "btl_vader_single_copy_mechanism", "none"]
 
@@ -156,7 +157,8 @@ def test_a_killed_run_resumes_to_the_same_store_unless_something_changed(cli):
     assert "input has changed" in cli.refusal("run", "other.npy", *job[2:], "b.zarr", "--resume")
     written = Path("b.zarr.partial/0/0/0/0").stat().st_mtime_ns
     Path("b.zarr.partial/0/1/0/0").write_bytes(b"")
-    cli.ok(*job, "b.zarr", "--resume")
+    elsewhere = cli.ok(*job, "b.zarr", "--resume", env={**os.environ, **ANOTHER_DEVICE})
+    assert "was begun on" in elsewhere.stderr and "last bits" in elsewhere.stderr
     assert files_of("b.zarr") == files_of("whole.zarr")
     assert Path("b.zarr/0/0/0/0").stat().st_mtime_ns == written
 
@@ -177,6 +179,10 @@ def test_ranks_give_the_same_store_and_statistics(cli, ranks):
     assert done.returncode == 0, done.stderr
     assert files_of("shared.zarr") == files_of("alone.zarr")
     assert json.loads(shared("stats", "a.zarr", *STEPS, "--json").stdout) == pytest.approx(cli.stats("a.zarr", *STEPS))
+    job = [cli.program, "stats", "a.zarr"]
+    elsewhere = ["env", *(f"{name}={value}" for name, value in ANOTHER_DEVICE.items())]
+    assert "different devices" in shared(*job[1:], ":", "-n", "1", *elsewhere, *job).stderr
+    assert "different devices" not in done.stderr
     Path("a.zarr/0/1/0/0").unlink()
     assert "is missing" in shared("run", "a.zarr", "-o", "failed.zarr").stderr
     assert not Path("failed.zarr").exists()

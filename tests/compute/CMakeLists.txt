@@ -8,6 +8,11 @@ target_link_libraries(echo-child PRIVATE voxlens_platform)
 add_dependencies(compute-tests echo-child)
 gtest_discover_tests(compute-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS compute)
 
+# Many GPUs take denormal floats for 0.
+add_test(NAME compute.without_denormals COMMAND compute-tests --gtest_filter=DeviceChecks.*:On/Voxelwise.Threshold*)
+set_tests_properties(compute.without_denormals PROPERTIES
+  LABELS compute ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero)
+
 # Oclgrind interprets the kernels and reports what a GPU would let pass. Union-find and reconstruction race by design.
 find_program(OCLGRIND oclgrind)
 function(add_oclgrind_test name option)

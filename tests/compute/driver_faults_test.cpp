@@ -199,10 +199,26 @@ TEST_F(DriverFaults, WithoutFp64_LabelsAndNarrowVoxelsStayOnTheDevice) {
     EXPECT_THAT(notices, testing::IsEmpty());
 }
 
+TEST_F(DriverFaults, WithoutFp64_MeansOfIntegersAndNearestVoxels_AreExactOnTheDevice) {
+    Engine limited = engineWith({.withoutFp64 = true});
+    Engine full({"cpu"});
+    for (const auto& [size, step] :
+         std::vector<std::pair<Index3, std::string>>{{{5, 3, 4000}, "project:mode=mean"},
+                                                     {{31, 13, 7}, "bin:factor=3x2x1"},
+                                                     {{30000, 2, 1}, "resample:spacing=0.7x1x1,interpolation=nearest"},
+                                                     {{900, 700, 1}, "rotate:angle=17,interpolation=nearest"}}) {
+        const Volume input = anyVolume(VoxelType::Int16, size);
+        EXPECT_TRUE(
+            sameVoxels(computeAll(limited, makeImage(input), {step}), computeAll(full, makeImage(input), {step}), 2e-4))
+            << step;
+    }
+    EXPECT_THAT(notices, testing::IsEmpty());
+}
+
 TEST(DeviceChecks, TheDevice_PassesBoth) {
-    Engine engine(testOptions());
-    EXPECT_EQ(quickCheck(engine.device()), "");
-    fullCheck(engine, [](const std::string& name, const std::string& fault) { EXPECT_EQ(fault, "") << name; });
+    const DeviceInfo device = chooseDevice(testOptions().device);
+    EXPECT_EQ(quickCheck(device), "");
+    fullCheck(device, [](const std::string& name, const std::string& fault) { EXPECT_EQ(fault, "") << name; });
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 add_executable(library-tests library_test.cpp)
-target_link_libraries(library-tests PRIVATE Voxlens::io GTest::gmock_main)
+target_link_libraries(library-tests PRIVATE Voxlens::io voxlens_platform GTest::gmock_main)
 add_test(NAME package.library COMMAND library-tests)
 
 add_test(NAME package.install

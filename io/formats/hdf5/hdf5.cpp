@@ -88,7 +88,7 @@ void requireHdf5Sources(hid_t dataset, const std::filesystem::path& path) {
 
 StoredImage readHdf5(const ReadJob& job) {
     const auto lock = lockHdf5();
-    const Hdf5Id file(H5Fopen(job.path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    const Hdf5Id file(H5Fopen(job.path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
     const auto dataset =
         std::make_shared<Hdf5Id>(H5Dopen2(file, chosenHdf5Dataset(file, job.options.part).c_str(), H5P_DEFAULT));
     requireHdf5Sources(*dataset, job.path);
@@ -103,10 +103,11 @@ StoredImage readHdf5(const ReadJob& job) {
 /// Copies the file that the export replaces, if that holds more than an earlier export, and says whether it did.
 bool stageOtherHdf5Objects(const WriteJob& job) {
     const std::filesystem::path earlier = StagingFolder::targetOf(job.path);
-    if (!job.options.overwrite || !std::filesystem::is_regular_file(earlier) || H5Fis_hdf5(earlier.c_str()) <= 0) {
+    if (!job.options.overwrite || !std::filesystem::is_regular_file(earlier) ||
+        H5Fis_hdf5(earlier.string().c_str()) <= 0) {
         return false;
     }
-    const hid_t opened = H5Fopen(earlier.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+    const hid_t opened = H5Fopen(earlier.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
     if (opened < 0) {
         throw Error(
             "the HDF5 file that is there is damaged or in use, so its other datasets cannot be kept; close it, "
@@ -135,8 +136,8 @@ std::int64_t createHdf5(const WriteJob& job, const ArrayShape& shape) {
     const ImageInfo& info = job.image.info();
     const auto lock = lockHdf5();
     const Hdf5Id file(stageOtherHdf5Objects(job)
-                          ? H5Fopen(job.path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT)
-                          : H5Fcreate(job.path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+                          ? H5Fopen(job.path.string().c_str(), H5F_ACC_RDWR, H5P_DEFAULT)
+                          : H5Fcreate(job.path.string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
     if (H5Lexists(file, "data", H5P_DEFAULT) > 0) {
         checkHdf5(H5Ldelete(file, "data", H5P_DEFAULT));
     }

@@ -107,7 +107,7 @@ StoredImage readImaris(const ReadJob& job) {
                     conversionAdvice(".ims"));
     }
     const auto lock = lockHdf5();
-    const auto file = std::make_shared<Hdf5Id>(H5Fopen(job.path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    const auto file = std::make_shared<Hdf5Id>(H5Fopen(job.path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
     StoredImage stored = storedImarisLevel(file, job.bytes, 0);
     takeImarisGeometry(*file, stored);
     takeImarisAcquisition(*file, stored);

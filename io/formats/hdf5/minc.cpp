@@ -138,7 +138,7 @@ StoredImage readMinc(const ReadJob& job) {
         throw Error("MINC1 files cannot be read; convert it with mincconvert -2 INPUT.mnc OUTPUT.mnc");
     }
     const auto lock = lockHdf5();
-    const Hdf5Id file(H5Fopen(job.path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    const Hdf5Id file(H5Fopen(job.path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
     const auto dataset = std::make_shared<Hdf5Id>(H5Dopen2(file, mincImage, H5P_DEFAULT));
     const std::string order = hdf5Text(file, mincImage, "dimorder");
     const std::vector<std::string_view> names = wordsOf(order, ", ");

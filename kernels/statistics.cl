@@ -1,5 +1,5 @@
 // Counts, extremes with their first positions, two moments and a histogram, in one pass. Launched over rows; each
-// work-group adds to the histogram and leaves one Survey for the host to merge.
+// work-group adds to the histogram and leaves one GroupMoments for the host to merge.
 // Expects VOXEL, LOWEST, HIGHEST, GROUP, FLOATING and MASKED (each 0 or 1). Cost per voxel: one load and one increment.
 
 #include "layout.cl"
@@ -14,7 +14,7 @@ typedef struct {
     uint greatestAt;
     VOXEL least;
     VOXEL greatest;
-} __attribute__((aligned(64))) Survey;
+} __attribute__((aligned(64))) GroupMoments;
 
 typedef struct {
     Real centre;  // Moments are of (voxel - centre) * shrink, which neither cancels nor overflows.
@@ -25,7 +25,7 @@ typedef struct {
 
 #define NOWHERE UINT_MAX
 
-INLINE Survey merged(Survey a, Survey b) {
+INLINE GroupMoments merged(GroupMoments a, GroupMoments b) {
     a.sum += b.sum;
     a.squares += b.squares;
     a.count += b.count;
@@ -52,10 +52,11 @@ INLINE void accumulate(Real* sum, Real* lost, Real value) {
 
 // With `checksEdges`, a voxel's bin is the one whose `edges` enclose it exactly. With `binsAreLocal`, `tally` holds
 // them.
-kernel void survey(global const VOXEL* restrict in, Layout box, global const uchar* restrict mask, Layout maskBox,
-                   Scaling scaling, int bins, int checksEdges, global const Real* restrict edges, int binsAreLocal,
-                   local uint* tally, global uint* histogram, global Survey* restrict surveys) {
-    local Survey found[GROUP];
+kernel void gatherStatistics(global const VOXEL* restrict in, Layout box, global const uchar* restrict mask,
+                             Layout maskBox, Scaling scaling, int bins, int checksEdges,
+                             global const Real* restrict edges, int binsAreLocal, local uint* tally,
+                             global uint* histogram, global GroupMoments* restrict moments) {
+    local GroupMoments found[GROUP];
     const int item = get_local_id(0) + get_local_size(0) * get_local_id(1);
     for (int bin = item; binsAreLocal && bin < bins; bin += GROUP) {
         tally[bin] = 0;
@@ -63,9 +64,9 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
     barrier(CLK_LOCAL_MEM_FENCE);
 
 #if FLOATING
-    Survey own = {0, 0, 0, 0, NOWHERE, NOWHERE, INFINITY, -INFINITY};
+    GroupMoments own = {0, 0, 0, 0, NOWHERE, NOWHERE, INFINITY, -INFINITY};
 #else
-    Survey own = {0, 0, 0, 0, NOWHERE, NOWHERE, HIGHEST, LOWEST};
+    GroupMoments own = {0, 0, 0, 0, NOWHERE, NOWHERE, HIGHEST, LOWEST};
 #endif
     Real lost[2] = {0, 0};
     // Work-items would queue up for the bin of a background, so the likeliest two are counted apart.
@@ -84,7 +85,7 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
                 continue;
             }
             if (voxel < own.least || voxel > own.greatest || own.count == 0) {
-                own = merged(own, (Survey){0, 0, 0, 0, rowStart + x, rowStart + x, voxel, voxel});
+                own = merged(own, (GroupMoments){0, 0, 0, 0, rowStart + x, rowStart + x, voxel, voxel});
             }
             ++own.count;
             const Real value = ((Real)voxel - scaling.centre) * scaling.shrink;
@@ -134,6 +135,6 @@ kernel void survey(global const VOXEL* restrict in, Layout box, global const uch
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     if (item == 0) {
-        surveys[get_group_id(1)] = found[0];
+        moments[get_group_id(1)] = found[0];
     }
 }

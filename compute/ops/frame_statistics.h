@@ -11,8 +11,8 @@ namespace voxlens {
 ValueRange rangeOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                         const Progress& progress);
 
-Survey surveyOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
-                     const ValueRange& range, const Binning& binning, const Progress& progress);
+StatisticsPass passOverFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
+                             const ValueRange& range, const Binning& binning, const Progress& progress);
 
 Statistics statisticsOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                              const Progress& progress);

@@ -1,4 +1,4 @@
-#include "compute/ops/frame_survey.h"
+#include "compute/ops/frame_statistics.h"
 
 #include <utility>
 
@@ -57,29 +57,29 @@ ValueRange rangeOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, co
     return range;
 }
 
-Survey surveyOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
-                     const ValueRange& range, const Binning& binning, const Progress& progress) {
-    Survey survey(range, binning);
+StatisticsPass passOverFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
+                             const ValueRange& range, const Binning& binning, const Progress& progress) {
+    StatisticsPass scan(range, binning);
     forEachSelectedTile(upstream, node, frame, selection, progress, [&](auto& tile, const auto& mask, auto& part) {
-        survey.add(upstream.device(), tile, mask, part);
+        scan.add(upstream.device(), tile, mask, part);
     });
-    return survey;
+    return scan;
 }
 
 Statistics statisticsOfFrame(Upstream& upstream, const NodePtr& node, Frame frame, const Selection& selection,
                              const Progress& progress) {
     const ValueRange range = rangeOfFrame(upstream, node, frame, selection, progress.part(0, 0.5));
     const Binning binning = displayBinning(node->info.type, range);
-    const Survey survey = surveyOfFrame(upstream, node, frame, selection, range, binning, progress.part(0.5, 1));
+    const StatisticsPass scan = passOverFrame(upstream, node, frame, selection, range, binning, progress.part(0.5, 1));
     Statistics found{
-        .count = survey.count, .nanCount = survey.nanCount, .histogram = {binning.low, binning.high, survey.histogram}};
-    if (survey.least && survey.greatest) {
-        found.min = survey.least->value;
-        found.minAt = survey.least->at;
-        found.max = survey.greatest->value;
-        found.maxAt = survey.greatest->at;
-        found.mean = survey.mean();
-        found.deviation = survey.deviation();
+        .count = scan.count, .nanCount = scan.nanCount, .histogram = {binning.low, binning.high, scan.histogram}};
+    if (scan.least && scan.greatest) {
+        found.min = scan.least->value;
+        found.minAt = scan.least->at;
+        found.max = scan.greatest->value;
+        found.maxAt = scan.greatest->at;
+        found.mean = scan.mean();
+        found.deviation = scan.deviation();
     }
     return found;
 }
