@@ -27,7 +27,9 @@ typedef struct {
 
 INLINE Place placeOf(const Entry* m, int x, int y, int z) {
     const ulong at[3] = {x, y, z};
-    Entry sum = m[3];
+    // A tie that the entries miss by their own rounding should count as one, as it does in doubles.
+    const ulong nudge = 1ul << 30;
+    Entry sum = {m[3].whole + (m[3].fraction + nudge < nudge), m[3].fraction + nudge};
     EACH(axis, 3) {
         const ulong part = m[axis].fraction * at[axis];
         sum.fraction += part;

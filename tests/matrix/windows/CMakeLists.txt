@@ -28,6 +28,7 @@ foreach(name IN LISTS names)
 endforeach()
 file(GLOB found /usr/include/libpng16/*.h)
 file(COPY ${found} DESTINATION "${headers}")
+file(TOUCH "${headers}/features.h")  # HDF5 was configured for glibc.
 include_directories(SYSTEM "${headers}" /usr/include/hdf5/serial)
 add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
 
