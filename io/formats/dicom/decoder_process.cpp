@@ -6,7 +6,7 @@ namespace voxlens {
 
 void DicomDecoder::ask(const std::filesystem::path& path, int frame, std::int64_t workBytes, const Progress& progress,
                        const std::function<std::span<std::byte>(const DicomHeader&)>& roomFor) {
-    const std::string name = std::filesystem::absolute(path);
+    const std::string name = std::filesystem::absolute(path).string();
     const DicomRequest request{static_cast<std::int32_t>(name.size()), frame, paletteIndices_};
     DicomHeader header;
     helpers_.use([&](const HelperProcess& helper) {
