@@ -4,7 +4,7 @@
 #include <map>
 #include <span>
 #include <type_traits>
-#include <typeindex>
+#include <typeinfo>
 
 #include "compute/device/device_list.h"
 #include "compute/device/device_volume.h"
@@ -246,7 +246,7 @@ private:
     void add(const T& value) { addBytes(&value, sizeof value); }
 
     std::unique_ptr<State> state_;
-    std::map<std::type_index, Slowness> slowness_;
+    std::map<const std::type_info*, Slowness> slowness_;  ///< By the type of the function that does the work.
 };
 
 }  // namespace voxlens

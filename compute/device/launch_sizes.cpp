@@ -56,7 +56,7 @@ void Device::inSlabs(const Region& region, double cost, const Progress& progress
     const auto length = static_cast<double>(std::max<std::int64_t>(region.size[3 - outer - inner], narrowestRow));
     const std::int64_t breadth = region.size[inner];
     const std::int64_t all = breadth * region.size[outer];
-    Slowness& slowness = slowness_[work.target_type()];
+    Slowness& slowness = slowness_[&work.target_type()];
     for (std::int64_t done = 0; done < all;) {
         // Kernels count the voxels of one launch in 32 bits.
         const auto lines =

@@ -54,3 +54,7 @@ add_executable(voxlens-cli ${sources})
 target_compile_definitions(voxlens-cli PRIVATE VOXLENS_DECODER_FOLDERS="." XXH_INLINE_ALL)
 target_link_libraries(voxlens-cli PRIVATE voxlens_compute z)
 target_link_options(voxlens-cli PRIVATE -Wl,--noinhibit-exec)
+
+add_library(missing_call OBJECT missing_call.cpp)
+target_link_libraries(voxlens-cli PRIVATE missing_call)
+target_link_libraries(compute-tests PRIVATE missing_call)
