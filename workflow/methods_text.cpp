@@ -117,7 +117,7 @@ std::string methodsText(Engine& engine, const ImagePtr& input, const Recipe& rec
     const std::vector<Findings> found = findingsOfSteps(engine, pipeline, active, {}, progress);
     std::vector<std::string> steps;
     for (std::size_t index = 0; index < found.size(); ++index) {
-        const ImageInfo& own = pipeline.upTo(active.inputStageOf(index)).info();
+        const ImageInfo own = pipeline.upTo(active.inputStageOf(index)).info();
         steps.push_back('(' + std::to_string(index + 1) + ") " +
                         stepInWords(active.steps()[index], own.frames().size() == 1 ? found[index] : Findings(), own));
     }

@@ -83,6 +83,9 @@ void devicesCommand(const CommandLine& request) {
     if (!sound) {
         throw Error("a device has failed its check; please report this with all of the output");
     }
+    if (request.check && !request.json) {
+        std::cout << "\nEvery device has passed.\n";
+    }
 }
 
 }  // namespace voxlens

@@ -50,7 +50,10 @@ double unitRatio(Unit from, Unit to) {
         return 1;
     }
     constexpr std::array exponents{0, 0, -3, -6, -9, -10};
-    return std::pow(10.0, exponents.at(static_cast<std::size_t>(from)) - exponents.at(static_cast<std::size_t>(to)));
+    // Not pow, whose last bit differs between systems.
+    constexpr std::array powers{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10};
+    const int exponent = exponents.at(static_cast<std::size_t>(from)) - exponents.at(static_cast<std::size_t>(to));
+    return exponent < 0 ? 1 / powers.at(-exponent) : powers.at(exponent);
 }
 
 Affine Geometry::toSpace() const {

@@ -63,6 +63,12 @@ std::vector<KnownCase> knownCases() {
          [](double x, double y, double z) { return std::hypot(x, y, z); }, 1e-4},
         {"watershed", twoBoxes,
          [=](double x, double y, double z) { return (twoBoxes(x, y, z) + rightBox(x, y, z)) / 100; }},
+        {"deconvolve:iterations=2", level, level, 1e-2},
+        {"vesselness:contrast=9", level, boxOf(0, 0), 1e-4},
+        {"thickness", ballOf(0), boxOf(0, 2), 1e-4},
+        {"skeleton", boxOf(0), boxOf(0, 1)},
+        {"selectobjects:by=centroid_x,above=37", twoBoxes,
+         [=](double x, double y, double z) { return rightBox(x, y, z) / 50; }},
         {"flip:axis=x", ramp, [=](double x, double y, double z) { return ramp(-x, y, z); }},
     };
 }

@@ -77,7 +77,7 @@ void storeRegion(Json& json, const Edits& edits) {
     std::optional<StepError> ignored;
     const Pipeline pipeline(edits.image, edits.recipe, ignored);
     if (const std::optional<std::size_t> stage = roi.stageIn(pipeline)) {
-        const ImageInfo& info = pipeline.upTo(*stage).info();
+        const ImageInfo info = pipeline.upTo(*stage).info();
         const Selection shape = roi.shapeOn(info);
         json["region"] = {{"box", shape.region.value_or(Region())},
                           {"drawnOn", info.size},

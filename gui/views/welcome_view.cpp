@@ -27,7 +27,7 @@ WelcomeView::WelcomeView() {
     connect(open, &QPushButton::clicked, this, &WelcomeView::openRequested);
     for (QWidget* part : std::initializer_list<QWidget*>{
              logo, plainLabel("Drop an image, a volume or a folder here", "headline"),
-             plainLabel("TIFF, DICOM, NIfTI, NRRD, MetaImage, PNG, JPEG, NumPy and more", "muted"), open}) {
+             plainLabel("TIFF, CZI, ND2, LIF, DICOM, NIfTI, NRRD, Zarr, PNG and more", "muted"), open}) {
         invitation->addWidget(part, 0, Qt::AlignHCenter);
     }
 
