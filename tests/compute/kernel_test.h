@@ -56,8 +56,7 @@ protected:
         if (GetParam() == Path::Cpu && !takesCpuSchedule()) {
             GTEST_SKIP() << "The CPU schedule needs vectors that a GPU's compiler does not have.";
         }
-        if (const DeviceInfo& device = engine.device(); GetParam() == Path::GpuSpecialised &&
-                                                        device.driver.starts_with("6.0") &&
+        if (const DeviceInfo& device = engine.device(); GetParam() != Path::Cpu && device.driver.starts_with("6.0") &&
                                                         device.platform == "Portable Computing Language") {
             GTEST_SKIP() << "PoCL 6.0 aborts on some of these programs, which only a GPU is otherwise given.";
         }
