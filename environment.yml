@@ -32,6 +32,7 @@ dependencies:
   - zstd=1.5.7
   - qt6-main=6.12.0
   - vtk-base=9.7.0
+  - vtk-io-ffmpeg=9.7.0  # VTK's CMake package insists on it.
   - libgl-devel=1.7.0
   - libegl-devel=1.7.0
   - libopengl-devel=1.7.0
