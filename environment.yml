@@ -4,9 +4,9 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - gcc=15.3.0
-  - gxx=15.3.0
-  - cmake=4.4.4
+  - gcc=16.2.0
+  - gxx=16.2.0
+  - cmake=4.2.3
   - ninja=1.13.2
   - pkg-config=0.29.2
   - cli11=2.7.2
@@ -16,7 +16,7 @@ dependencies:
   - pocl-cpu=7.1
   - blosc=1.21.6
   - gdcm=3.2.4
-  - hdf5=2.2.0
+  - hdf5=1.14.6
   - isa-l=2.32.1
   - jxrlib=1.1
   - libexif=0.6.26
@@ -30,9 +30,9 @@ dependencies:
   - xxhash=0.8.3
   - zlib=1.3.2
   - zstd=1.5.7
-  - qt6-main=6.12.0
-  - vtk-base=9.7.0
-  - vtk-io-ffmpeg=9.7.0  # VTK's CMake package insists on it.
+  - qt6-main=6.9.0
+  - vtk-base=9.4.2
+  - vtk-io-ffmpeg=9.4.2  # VTK's CMake package insists on it.
   - libgl-devel=1.7.0
   - libegl-devel=1.7.0
   - libopengl-devel=1.7.0
