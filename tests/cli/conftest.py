@@ -58,6 +58,13 @@ def voxels(shape=(5, 6, 7), dtype="uint16"):
     return rng.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape).astype(dtype)
 
 
+def zarr_version_2(kind, path, **options):
+    """A new group or array of that format, from either version of zarr-python."""
+    import zarr
+    options.update({} if zarr.__version__.startswith("2.") else {"zarr_format": 2})
+    return getattr(zarr, "open_" + kind)(path, mode="w", **options)
+
+
 def same(got, want):
     assert (got.shape, got.dtype) == (want.shape, want.dtype.newbyteorder("="))
     np.testing.assert_array_equal(got, want)

@@ -11,8 +11,7 @@ import nibabel
 import numpy as np
 import pytest
 import tifffile
-import zarr
-from conftest import RAS, same, voxels
+from conftest import RAS, same, voxels, zarr_version_2
 
 FILM = voxels((2, 3, 4, 6, 7))
 
@@ -105,7 +104,7 @@ def test_maps_may_be_gzipped_and_keep_their_start_indices(cli):
 
 
 def test_zarr_with_unannounced_folders_nan_and_named_axes(cli):
-    array = zarr.open_array("a.zarr", "w", shape=(6, 7, 3), chunks=(4, 4, 2), dtype="u2", dimension_separator="/")
+    array = zarr_version_2("array", "a.zarr", shape=(6, 7, 3), chunks=(4, 4, 2), dtype="u2", dimension_separator="/")
     array[:] = np.moveaxis(FILM[0, :, 0], 0, -1)
     array.attrs.update(_ARRAY_DIMENSIONS=["y", "x", "channel"], gain=[float("nan"), -float("inf")], note='a \\" NaN')
     header = json.loads(Path("a.zarr/.zarray").read_text())

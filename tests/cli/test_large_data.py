@@ -9,13 +9,15 @@ import numcodecs
 import numpy as np
 import pytest
 import zarr
-from conftest import same, unsanitized, voxels
+from conftest import same, unsanitized, voxels, zarr_version_2
 
 STEPS = ["--step", "dilate:shape=box,radius=2x3x4,border=wrap"]
 ZARR3 = os.environ.get("VOXLENS_ZARR3_PYTHON")
 ANOTHER_DEVICE = {"POCL_DEVICES": "basic", "OCL_ICD_VENDORS": "pocl.icd"}
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "plm", "isolated",
-          "--mca", "btl", "self,vader", "--mca", "pml", "ob1", "--mca", "btl_vader_single_copy_mechanism", "none"]
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader",
+          "--mca", "pml", "ob1", "--mca", "btl_vader_single_copy_mechanism", "none"]
+if shutil.which("orted"):  # Open MPI 4 would look for ssh.
+    MPIRUN += ["--mca", "plm", "isolated"]
 
 
 def dilated(a):
@@ -62,9 +64,10 @@ def test_loading_takes_little_more_than_the_voxels_and_streaming_little_more_tha
 def test_we_read_zarr_pythons_ome_zarr(cli, options):
     a = voxels((2, 9, 10, 11))
     a[0, :4, :4, :4] = 7
-    group = zarr.open_group("a.zarr", "w")
-    group.create_dataset("s0", data=a, chunks=(2, 4, 4, 4) if "order" in options else (1, 4, 4, 4), fill_value=7,
-                         write_empty_chunks=False, **options)
+    group = zarr_version_2("group", "a.zarr")
+    chunks = (2, 4, 4, 4) if "order" in options else (1, 4, 4, 4)
+    options = {"dtype": "u2", "write_empty_chunks": False, **options}
+    zarr_version_2("array", "a.zarr/s0", shape=a.shape, chunks=chunks, fill_value=7, **options)[:] = a
     axes = [{"name": "c", "type": "channel"}] + [{"name": n, "type": "space", "unit": "nanometer"} for n in "zyx"]
     moves = [{"type": "scale", "scale": [1, 30, 5, 4]}, {"type": "translation", "translation": [0, 3, 2, 1]}]
     group.attrs["multiscales"] = [
@@ -78,7 +81,7 @@ def test_zarr_python_reads_our_pyramid(cli):
     a = voxels((6, 300, 600))
     np.save("a.npy", a)
     cli.ok("run", "a.npy", "--spacing", "1x1x2um", "-o", "a.zarr")
-    group = zarr.open_group("a.zarr", "r")
+    group = zarr.open_group("a.zarr", mode="r")
     multiscale = group.attrs["multiscales"][0]
     same(group["0"][:], a)
     same(group["1"][:], np.floor(a.reshape(6, 150, 2, 300, 2).mean((2, 4)) + 0.5).astype("uint16"))

@@ -97,7 +97,7 @@ def test_geometry_changed_by_another_program_wins_over_our_record(cli):
 
 
 def vectors(rows):
-    return " ".join("(" + ", ".join(map(repr, row)) + ")" for row in rows)
+    return " ".join("(" + ", ".join(map(str, row)) + ")" for row in rows)
 
 
 @pytest.mark.parametrize("space,signs", [("left-posterior-superior", [1, 1, 1]), ("RAS", [-1, -1, 1]),
@@ -142,7 +142,7 @@ def test_nrrd_header_holds_the_geometry(cli):
 def test_metaimage_with_detached_data(cli, tail):
     Path("a.zraw").write_bytes(zlib.compress(voxels().tobytes()))
     Path("a.raw").write_bytes(b"a foreign header" + voxels().tobytes())
-    numbers = [" ".join(map(repr, values)) for values in (DIRECTION.T.flat, ORIGIN, SPACING)]
+    numbers = [" ".join(map(str, values)) for values in (DIRECTION.T.flat, ORIGIN, SPACING)]
     Path("a.mhd").write_text("NDims = 3\nDimSize = 7 6 5\nTransformMatrix = {}\nOffset = {}\nElementSpacing = {}\n"
                              "ElementType = MET_USHORT\n{}".format(*numbers, tail))
     same(cli.read("a.mhd"), voxels())

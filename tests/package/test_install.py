@@ -92,7 +92,10 @@ def test_completion(prefix, line, offered):
 def test_the_desktop_files_are_valid_and_name_known_types(prefix, window):
     entry = prefix / "share/applications/voxlens.desktop"
     output_of("desktop-file-validate", entry)
-    output_of("appstreamcli", "validate", "--no-net", *(prefix / "share/metainfo").iterdir())
+    report = subprocess.run(["appstreamcli", "validate", "--no-net", *(prefix / "share/metainfo").iterdir()],
+                            capture_output=True, text=True)
+    # The project has no address of its own to give.
+    assert report.returncode == 0 or re.findall(r"^[EW]: .* (\S+)$", report.stdout, re.M) == ["url-homepage-missing"]
     output_of("update-mime-database", prefix / "share/mime")
     known = (prefix / "share/mime/types").read_text().split() + Path("/usr/share/mime/types").read_text().split()
     parser = configparser.ConfigParser(interpolation=None)
