@@ -31,6 +31,7 @@ dependencies:
   - zlib=1.3.2
   - zstd=1.5.7
   - qt6-main=6.9.0
+  - tbb-devel=2022.3.0
   - vtk-base=9.4.2
   - vtk-io-ffmpeg=9.4.2  # VTK's CMake package insists on it.
   - libgl-devel=1.7.0

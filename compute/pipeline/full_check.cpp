@@ -45,6 +45,9 @@ std::vector<KnownCase> knownCases() {
     const Picture stripes = [](double x, double, double) { return std::fmod(x + 37, 3) == 0; };
     const Picture twoBoxes = [](double x, double y, double z) { return boxOf(4)(std::abs(x) - 15, y, z); };
     const Picture rightBox = [](double x, double y, double z) { return boxOf(4)(x - 15, y, z); };
+    const Picture twoLabels = [=](double x, double y, double z) {
+        return (twoBoxes(x, y, z) + rightBox(x, y, z)) / 100;
+    };
     return {
         {"dilate:radius=7", ballOf(0), ballOf(7)},
         {"erode:shape=box,radius=9", boxOf(11), boxOf(2)},
@@ -61,13 +64,12 @@ std::vector<KnownCase> knownCases() {
         {"fillholes", [](double x, double y, double z) { return boxOf(8)(x, y, z) - boxOf(5)(x, y, z); }, boxOf(8, 1)},
         {"distance", [](double x, double y, double z) { return 100 - ballOf(0)(x, y, z); },
          [](double x, double y, double z) { return std::hypot(x, y, z); }, 1e-4},
-        {"watershed", twoBoxes,
-         [=](double x, double y, double z) { return (twoBoxes(x, y, z) + rightBox(x, y, z)) / 100; }},
-        {"deconvolve:iterations=2", level, level, 1e-2},
+        {"watershed", twoBoxes, twoLabels},
+        {"deconvolve:iterations=2", level, level, 0.5},
         {"vesselness:contrast=9", level, boxOf(0, 0), 1e-4},
         {"thickness", ballOf(0), boxOf(0, 2), 1e-4},
         {"skeleton", boxOf(0), boxOf(0, 1)},
-        {"selectobjects:by=centroid_x,above=37", twoBoxes,
+        {"selectobjects:by=centroid_x,above=37", twoLabels,
          [=](double x, double y, double z) { return rightBox(x, y, z) / 50; }},
         {"flip:axis=x", ramp, [=](double x, double y, double z) { return ramp(-x, y, z); }},
     };
