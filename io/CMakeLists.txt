@@ -2,7 +2,9 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(IO_LIBRARIES REQUIRED IMPORTED_TARGET
   blosc libcrypto libexif libisal libjpeg liblz4 liblzf libpng "libtiff-4>=4.5" libxxhash libzstd pugixml zlib)
-pkg_search_module(IO_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
+# Not CMake's own search, whose result VTK would share: it wants the HDF5 that is built with MPI.
+find_path(IO_HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_library(IO_HDF5_LIBRARY NAMES hdf5_serial hdf5 NAMES_PER_DIR REQUIRED)
 
 # GDCM's own CMake package also asks for its tools and language bindings.
 find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.1 gdcm-3.2 REQUIRED)
@@ -32,7 +34,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/formats/[^/]+/decoder/")
 add_library(voxlens_io STATIC ${sources})
 target_compile_definitions(voxlens_io PRIVATE VOXLENS_DECODER_FOLDERS="${from_programs}:${from_libraries}")
+target_include_directories(voxlens_io SYSTEM PRIVATE "${IO_HDF5_INCLUDE_DIR}")
 target_link_libraries(voxlens_io
   PUBLIC voxlens_image
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES PkgConfig::IO_HDF5 )
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::IO_LIBRARIES "${IO_HDF5_LIBRARY}" )
 add_dependencies(voxlens_io voxlens-dicom voxlens-jpegxr)
