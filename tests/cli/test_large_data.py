@@ -169,8 +169,8 @@ def test_a_killed_run_resumes_to_the_same_store_unless_something_changed(cli):
 @pytest.mark.skipif(not shutil.which("mpirun"), reason="MPI is not installed")
 @pytest.mark.parametrize("ranks", [2, 3])
 def test_ranks_give_the_same_store_and_statistics(cli, ranks):
-    def shared(*args):
-        return subprocess.run([*MPIRUN, "-n", str(ranks), cli.program, *args], capture_output=True, text=True,
+    def shared(*args, before=()):
+        return subprocess.run([*MPIRUN, "-n", str(ranks), *before, cli.program, *args], capture_output=True, text=True,
                               timeout=200)
 
     np.save("a.npy", voxels((70, 150, 300)))
@@ -182,9 +182,8 @@ def test_ranks_give_the_same_store_and_statistics(cli, ranks):
     assert done.returncode == 0, done.stderr
     assert files_of("shared.zarr") == files_of("alone.zarr")
     assert json.loads(shared("stats", "a.zarr", *STEPS, "--json").stdout) == pytest.approx(cli.stats("a.zarr", *STEPS))
-    job = [cli.program, "stats", "a.zarr"]
-    elsewhere = ["env", *(f"{name}={value}" for name, value in ANOTHER_DEVICE.items())]
-    assert "different devices" in shared(*job[1:], ":", "-n", "1", *elsewhere, *job).stderr
+    second_elsewhere = ["sh", "-c", '[ $OMPI_COMM_WORLD_RANK = 1 ] && export POCL_DEVICES=basic; exec "$@"', "-"]
+    assert "different devices" in shared("stats", "a.zarr", "--device", "cpu", before=second_elsewhere).stderr
     assert "different devices" not in done.stderr
     Path("a.zarr/0/1/0/0").unlink()
     assert "is missing" in shared("run", "a.zarr", "-o", "failed.zarr").stderr
