@@ -81,7 +81,11 @@ INLINE void sortingPass(const bool inChunk, local Entry* chunk, global Entry* al
             }
         }
     }
-    barrier(inChunk ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
+    if (inChunk) {  // Mesa's SPIR-V translator aborts unless a barrier's flags are a literal.
+        barrier(CLK_LOCAL_MEM_FENCE);
+    } else {
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
 }
 
 INLINE int3 placeIn(const int* sides, uint index) {
