@@ -4,6 +4,8 @@
 
 #if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 4, 0)
 #include <vtk_glew.h>
+#else
+#include <QOpenGLContext>
 #endif
 
 namespace voxlens::gui {
@@ -21,6 +23,9 @@ void OffscreenWindow::OpenGLInitContext() {
         Initialized = GlewInitValid = true;
         MaximumHardwareLineWidth = 1;
     }
+#elif VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 4, 0)
+    SetOpenGLSymbolLoader(
+        [](void*, const char* name) { return QOpenGLContext::currentContext()->getProcAddress(name); }, nullptr);
 #endif
     vtkGenericOpenGLRenderWindow::OpenGLInitContext();
 }

@@ -147,6 +147,7 @@ RayCaster::RayCaster(bool onCpu, const RenderControl& control) : parts_(std::mak
     parts.window->SetReadyForRendering(true);
     parts.window->SetMultiSamples(0);
     parts.window->SetFrameBlitModeToNoBlit();
+    parts.window->OpenGLInitContext();  // From 9.4 on, OpenGLInit calls OpenGL before it has loaded it.
     parts.window->OpenGLInit();
     if (!parts.window->usable()) {
         throw Error(
