@@ -28,10 +28,9 @@ if(OCLGRIND)
                     LinearDetails.LongLines*/Gpu)
   add_oclgrind_test(voxels --data-races Reductions.* Voxelwise.Threshold* Voxelwise.Arithmetic*/Gpu
                     Regridding.Projections* Regridding.Rotation* Distances.Map*)
-  # The CPU schedule's median runs unoptimised because Oclgrind 21.10 miscomputes the optimiser's arithmetic on the results
-  # of vector comparisons: with ushort4, `a < n ? n + 1 : n` adds 255.
+  # The CPU schedule's median is left out because Oclgrind 21.10 miscomputes the optimiser's arithmetic on the results
+  # of vector comparisons: with ushort4, `a < n ? n + 1 : n` adds 255. Unoptimised, it cannot load the kernel.
   add_oclgrind_test(median --data-races Median.*/Gpu*)
-  add_oclgrind_test(median_unoptimised "--build-options;-cl-opt-disable" Median.*/Cpu)
   add_oclgrind_test(objects --check-api Connected.Labels* Connected.Remove*/Gpu Connected.Reconstruction*/Gpu
                     Connected.Watershed_Gives*/Gpu Connected.FillHoles*/Gpu PerObject.FillHoles_Fills*/Gpu)
   add_oclgrind_test(meaning --data-races PerObject.Morphology*/Gpu PerObject.Bin*/Gpu Shear.Distances*/Gpu)
