@@ -166,7 +166,7 @@ NodePtr planGrey(const NodePtr& input, const Arguments& /*arguments*/) {
 }  // namespace
 
 VoxelType workTypeFor(std::initializer_list<VoxelType> types) {
-    return floatHolding(std::ranges::max(types, {}, floatHolding));
+    return floatHolding(*std::ranges::max_element(types, {}, floatHolding));
 }
 
 ProgramSource roundingProgram(std::string_view file, VoxelType work, VoxelType result) {
