@@ -22,6 +22,7 @@ SliderField::SliderField(const QString& name, Document& document, const std::fun
     column->setSpacing(1);
     column->addLayout(line_);
     column->addWidget(slider_);
+    slider_->setRange(0, 0);  // One notch for each stop, also while the scale waits for the input's statistics.
     makeDragOneGesture(slider_, [&document](bool down) { down ? document.beginGesture() : document.endGesture(); });
     connect(slider_, &QSlider::valueChanged, this, [this, commit](int notch) { commit(valueAt(notch)); });
     connect(field_, &NumberField::valueChanged, this, commit);

@@ -113,6 +113,17 @@ TEST_F(Window, NewCard_OpensInSight) {
     }
 }
 
+TEST_F(Window, Slider_ThatHasNoScaleYet_ChangesNothing) {
+    open(writeBall());
+    std::vector<double> committed;
+    SliderField field("Level", document(), [&](double value) { committed.push_back(value); });
+    auto* slider = field.findChild<QSlider*>();
+    QTest::keyClick(slider, Qt::Key_End);
+    field.setScale({1, 2, 5}, 1);
+    QTest::keyClick(slider, Qt::Key_End);
+    EXPECT_EQ(committed, std::vector{5.0});
+}
+
 TEST_F(Window, Slider_HasTheCardsWidth_AndGivesSmallSizesRoom) {
     open(writeBall());
     setSteps({Step("erode"), Step("gaussian")});
