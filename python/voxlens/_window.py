@@ -8,15 +8,17 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
+from typing import IO
 
 from numpy.typing import ArrayLike
 
-from ._calls import Error, public
+from ._calls import Error, public, warn
 from ._files import write
 from ._image import Image, image_of
 from ._inputs import FileInput, Spacing
 
 _HERE = Path(__file__).resolve().parent
+_START_SECONDS = 0.5
 
 
 def _program() -> str:
@@ -48,6 +50,20 @@ def _arguments_for(image: Image, layers: list[Image], folder: Path) -> list[str]
     return words
 
 
+def _complaint(window: subprocess.Popen[bytes], output: IO[bytes]) -> str | None:
+    """Waits for the window to end. Gives what it printed if it has failed."""
+    with output:
+        if window.wait() <= 0:  # Less means that the caller has ended it by a signal.
+            return None
+        output.seek(0)
+        return output.read().decode(errors="replace").strip().removeprefix("voxlens: ") or "the window has failed"
+
+
+def _warn_of_failure(window: subprocess.Popen[bytes], output: IO[bytes]) -> None:
+    if complaint := _complaint(window, output):
+        warn(complaint)
+
+
 @public
 def view(image: ArrayLike | Image, *layers: ArrayLike | Image, layout: str | None = None, spacing: Spacing = None,
          unit: str | None = None, content: str | None = None) -> subprocess.Popen[bytes]:
@@ -55,7 +71,8 @@ def view(image: ArrayLike | Image, *layers: ArrayLike | Image, layout: str | Non
 
     The window outlives this program. Its process is returned, whose `wait()` waits for it. Arrays reach it through
     temporary files, which go when it closes, and so do layers with steps, which are computed first. `layout`,
-    `spacing`, `unit` and `content` describe an array, as for `Image`.
+    `spacing`, `unit` and `content` describe an array, as for `Image`. A window that fails at once raises an error, and
+    one that fails later gives a warning.
     """
     first = image_of(image, layout=layout, spacing=spacing, unit=unit, content=content)
     program = _program()
@@ -64,18 +81,19 @@ def view(image: ArrayLike | Image, *layers: ArrayLike | Image, layout: str | Non
     foreign = ("QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR")
     try:
         words = _arguments_for(first, [first._companion(layer) for layer in layers], folder)
-        with tempfile.TemporaryFile() as complaints:
-            window = subprocess.Popen([sys.executable, "-I", _HERE / "_window_keeper.py", folder, program, *words],
-                                      stdin=subprocess.DEVNULL, stdout=complaints, stderr=complaints,
-                                      env={name: text for name, text in os.environ.items() if name not in foreign},
-                                      start_new_session=True)
-            waiter = threading.Thread(target=window.wait, daemon=True)
-            waiter.start()
-            waiter.join(0.5)
-            if window.returncode:
-                complaints.seek(0)
-                raise Error(complaints.read().decode(errors="replace").strip().removeprefix("voxlens: "))
-            return window
+        output = tempfile.TemporaryFile()
+        window = subprocess.Popen([sys.executable, "-I", _HERE / "_window_keeper.py", folder, program, *words],
+                                  stdin=subprocess.DEVNULL, stdout=output, stderr=output,
+                                  env={name: text for name, text in os.environ.items() if name not in foreign},
+                                  start_new_session=True)
+        try:
+            window.wait(_START_SECONDS)
+        except subprocess.TimeoutExpired:
+            threading.Thread(target=_warn_of_failure, args=(window, output), daemon=True).start()
+        else:
+            if complaint := _complaint(window, output):
+                raise Error(complaint)
+        return window
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

@@ -64,10 +64,17 @@ def test_view_shows_the_window_and_tidies_up_after_it(shown, tmp_path):
 
 
 @needs_window
-def test_view_without_a_display_says_so():
+@pytest.mark.parametrize("patience, told_by", [(600, "error"), (0, "warning")])
+def test_view_without_a_display_says_so_however_slowly_the_window_starts(patience, told_by):
     shown = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    assert "no display" in script("""
+    assert script(f"""
+        import queue, warnings
+        told = queue.Queue()
+        warnings.showwarning = lambda message, *_: told.put(f"warning: {{message}}")
+        voxlens._window._START_SECONDS = {patience}
         try:
             voxlens.view(np.ones((3, 3)))
         except voxlens.Error as error:
-            print(error)""", env={name: value for name, value in os.environ.items() if name not in shown})
+            told.put(f"error: {{error}}")
+        print(told.get())""", env={name: value for name, value in os.environ.items() if name not in shown}
+                  ).startswith(f"{told_by}: there is no display")
