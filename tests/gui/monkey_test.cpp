@@ -5,6 +5,7 @@
 #include <QEvent>
 #include <QFile>
 #include <QKeySequence>
+#include <QLabel>
 #include <QRegularExpression>
 #include <QSlider>
 #include <QTabBar>
@@ -39,6 +40,12 @@ protected:
     }
 
     void act() {
+        // Dragging a notice's selected text would start an event loop that waits for a real mouse.
+        for (QLabel* label : window().findChildren<QLabel*>()) {
+            if (label->hasSelectedText()) {
+                label->setSelection(0, 0);
+            }
+        }
         const Session& session = window().session();
         if (session.current() == nullptr || (below(30) == 0 && session.documents().size() < 3)) {
             dropAnyFile();

@@ -136,7 +136,10 @@ void WindowDriver::open(const QString& input) {
 }
 
 void WindowDriver::addStep(const QString& search) {
-    click("Add step");
+    QWidget* button = find("Add step");
+    press(button, button->rect().center());
+    reveal(button);  // A warning that arrives in a card while the button is down moves it.
+    release(button, button->rect().center());
     type("Search steps", search);
     QCoreApplication::processEvents();
 }
